@@ -1,4 +1,5 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { basename } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
 import { licenceNotices } from './licences.js'
@@ -43,9 +44,14 @@ const sharedStart = (lazy) => ({
   },
 })
 
+/** A file named `…-thread.ts` or `…-child.ts` runs on its own, so it is built as `dist/<its name>.js`. */
+const workers = readdirSync(new URL('src', root), { recursive: true })
+  .filter((path) => /-(thread|child)\.ts$/.test(path))
+  .map((path) => [basename(path, '.ts'), `src/${path}`])
+
 const options = {
   absWorkingDir: fileURLToPath(root),
-  entryPoints: { main: 'src/main.ts', 'opener-thread': 'src/core/courier/opener-thread.ts' },
+  entryPoints: { main: 'src/main.ts', ...Object.fromEntries(workers) },
   outdir: 'dist',
   bundle: true,
   splitting: true,

@@ -1,7 +1,7 @@
 import { basename } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { saveScope } from '../../src/core/contacts/scopes.ts'
 import { inOrder } from '../../src/core/doctor/scripted-model.ts'
+import { saveScope } from '../../src/core/scopes/scopes.ts'
 import { answerByHand } from '../../src/core/tickets/answering.ts'
 import { docx, pdf } from '../fence/documents.ts'
 import { QUESTION } from '../responder/office.ts'

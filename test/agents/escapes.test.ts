@@ -2,12 +2,12 @@ import { execFileSync } from 'node:child_process'
 import { cpSync, mkdirSync, rmSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { saveScope } from '../../src/core/contacts/scopes.ts'
 import { plantCanaries } from '../../src/core/doctor/canaries.ts'
 import { hostileQuestion, throughOurTools, throughTheirTools } from '../../src/core/doctor/escapes.ts'
 import { prove } from '../../src/core/doctor/prove.ts'
 import { inOrder, type Script } from '../../src/core/doctor/scripted-model.ts'
 import { CODEX_EXTRA_TOOLS } from '../../src/core/fence/lockdown/codex.ts'
+import { saveScope } from '../../src/core/scopes/scopes.ts'
 import { bare, call, ENGINES, ignoring, reply, rig } from './rig.ts'
 
 const FIVE = ['question', 'list', 'search', 'read', 'reply']

@@ -1,6 +1,10 @@
 import { chmodSync, existsSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
+import { auditFolder } from '../../src/core/fence/audit.ts'
+import { survey } from '../../src/core/fence/browse.ts'
+import { createFence } from '../../src/core/fence/fence.ts'
+import type { Fence } from '../../src/core/fence/types.ts'
 import {
   chooseFolders,
   choosePersonalFolder,
@@ -8,11 +12,7 @@ import {
   rememberProfile,
   removeScope,
   saveScope,
-} from '../../src/core/contacts/scopes.ts'
-import { auditFolder } from '../../src/core/fence/audit.ts'
-import { survey } from '../../src/core/fence/browse.ts'
-import { createFence } from '../../src/core/fence/fence.ts'
-import type { Fence } from '../../src/core/fence/types.ts'
+} from '../../src/core/scopes/scopes.ts'
 import { revoke } from '../../src/core/tickets/revoke.ts'
 import { folder } from '../support/files.ts'
 import { introduce, person } from '../support/people.ts'

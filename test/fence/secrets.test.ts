@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { findSecrets, maskSecrets, refuseSecrets, SECRET_HINT } from '../../src/core/fence/secrets.ts'
+import { findSecrets, maskSecrets, refuseSecrets, SECRET_HINT } from '../../src/core/fence/mask/secrets.ts'
 import { bindTools } from '../../src/core/responder/tools.ts'
 import { folder } from '../support/files.ts'
 import { FILLER, fenceOver, found, SIZES } from './tree.ts'

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { readScope } from '../../src/core/contacts/scopes.ts'
+import { readScope } from '../../src/core/scopes/scopes.ts'
 import { failure, json, start } from '../support/command.ts'
 import { office, QUESTION } from './office.ts'
 import { NO_PUPPETS, puppetOffice } from './puppet.ts'

@@ -1,6 +1,5 @@
 import { onTestFinished } from 'vitest'
 import { setConfig } from '../../src/core/config.ts'
-import { saveScope } from '../../src/core/contacts/scopes.ts'
 import { Home } from '../../src/core/home.ts'
 import {
   type ResponderEvent,
@@ -9,6 +8,7 @@ import {
   responderWork,
 } from '../../src/core/responder/responder.ts'
 import { type EngineChoice, saveEngineSettings } from '../../src/core/responder/settings.ts'
+import { saveScope } from '../../src/core/scopes/scopes.ts'
 import { type AskOptions, ask } from '../../src/core/tickets/asking.ts'
 import { getTicket, type Ticket } from '../../src/core/tickets/tickets.ts'
 import { folder } from '../support/files.ts'

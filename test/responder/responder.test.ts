@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest'
 import { setConfig } from '../../src/core/config.ts'
-import { removeScope } from '../../src/core/contacts/scopes.ts'
 import { claim } from '../../src/core/responder/queue.ts'
 import { pauseResponder } from '../../src/core/responder/responder.ts'
 import { saveEngineSettings } from '../../src/core/responder/settings.ts'
+import { removeScope } from '../../src/core/scopes/scopes.ts'
 import { viewTicket } from '../../src/core/tickets/view.ts'
 import { office } from './office.ts'
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
-import { removeScope, saveScope } from '../../src/core/contacts/scopes.ts'
 import { responderDuty } from '../../src/core/responder/duty.ts'
 import { readEngineSettings } from '../../src/core/responder/settings.ts'
+import { removeScope, saveScope } from '../../src/core/scopes/scopes.ts'
 import { ask } from '../../src/core/tickets/asking.ts'
 import { carry, introduce, person } from '../support/people.ts'
 import { testRelay } from '../support/relay.ts'

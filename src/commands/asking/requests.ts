@@ -6,8 +6,8 @@ import {
   reject as rejectRequest,
   type Terms,
 } from '../../core/contacts/requests.ts'
-import { readScope } from '../../core/contacts/scopes.ts'
 import { responderDuty } from '../../core/responder/duty.ts'
+import { readScope } from '../../core/scopes/scopes.ts'
 import { contactWords } from '../../i18n/contacts.ts'
 import type { Cli } from '../cli.ts'
 import { catchingUpOn, catchUp, deliver } from '../network.ts'

@@ -1,4 +1,6 @@
 import { findContact, listContacts, updateContact, viewContact } from '../../core/contacts/contacts.ts'
+import { BridgeError } from '../../core/errors.ts'
+import type { Scope } from '../../core/fence/types.ts'
 import {
   chooseFolders,
   choosePersonalFolder,
@@ -8,9 +10,7 @@ import {
   listScopes,
   readScope,
   removeScope,
-} from '../../core/contacts/scopes.ts'
-import { BridgeError } from '../../core/errors.ts'
-import type { Scope } from '../../core/fence/types.ts'
+} from '../../core/scopes/scopes.ts'
 import type { Reader } from '../../core/store/store.ts'
 import { fold } from '../../core/text.ts'
 import { scopeWords } from '../../i18n/scopes.ts'
@@ -46,7 +46,7 @@ export async function list(cli: Cli): Promise<void> {
 async function personalScope(cli: Cli, name: string, { exclude, confirm }: AddOptions): Promise<Scope> {
   const home = await cli.home()
   const words = scopeWords()
-  const { personalFolder } = await import('../../core/fence/vault.ts')
+  const { personalFolder } = await import('../../core/fence/gate/vault.ts')
   cli.say(words.personalNotice(personalFolder(home.env)).join('\n'))
   if (confirm === undefined && !canAsk(cli)) throw new BridgeError('needs_terminal', { flag: words.confirmFlag })
   return choosePersonalFolder(home, { name, exclude }, confirm ?? (await ask(words.typeConfirm)))

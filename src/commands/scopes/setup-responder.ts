@@ -1,7 +1,7 @@
 import { answering } from '../../core/contacts/contacts.ts'
-import { chooseFolders, DEFAULT_SCOPE, readScope, rememberProfile, replaceFolders } from '../../core/contacts/scopes.ts'
 import { BridgeError } from '../../core/errors.ts'
 import { type EngineChoice, readEngineSettings, saveEngineSettings } from '../../core/responder/settings.ts'
+import { chooseFolders, DEFAULT_SCOPE, readScope, rememberProfile, replaceFolders } from '../../core/scopes/scopes.ts'
 import { programHelp } from '../../i18n/help/program.ts'
 import { scopeWords } from '../../i18n/scopes.ts'
 import type { Cli } from '../cli.ts'

@@ -1,7 +1,7 @@
 import { answering } from '../../core/contacts/contacts.ts'
-import { DEFAULT_SCOPE, readScope } from '../../core/contacts/scopes.ts'
 import { variablesFile } from '../../core/install/service/environment.ts'
 import * as core from '../../core/install/service/service.ts'
+import { DEFAULT_SCOPE, readScope } from '../../core/scopes/scopes.ts'
 import { installWords } from '../../i18n/install.ts'
 import { responderWords } from '../../i18n/responder.ts'
 import { serviceWords } from '../../i18n/service.ts'

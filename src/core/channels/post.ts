@@ -62,7 +62,7 @@ export async function prepare(home: Home, posting: Posting, leaves: boolean): Pr
     paths.length > 0 ? await (await import('./files/attachments.ts')).readFiles(home, paths, { guarded, within }) : []
   const draft = { ...posting, files: [...(posting.files ?? []), ...read] }
   checkSize(draft)
-  if (guarded) await (await import('./scan.ts')).scanDraft(draft)
+  if (guarded) await (await import('../fence/mask/scan.ts')).scanDraft(draft)
   return draft
 }
 

@@ -3,12 +3,12 @@ import { config } from '../config.ts'
 import { enqueue, type OutboxKey, type Policy, type Route, withdrawAll } from '../courier/outbox.ts'
 import { BridgeError } from '../errors.ts'
 import type { Home } from '../home.ts'
+import { DEFAULT_SCOPE, readScope } from '../scopes/scopes.ts'
 import type { Reader, Transaction } from '../store/store.ts'
 import { fold, oneLine } from '../text.ts'
 import { LIFETIME, toSeconds } from '../time.ts'
 import { type Contact, getContact, saveContact, shortKey, updateContact } from './contacts.ts'
 import { ASKS_ME, type Permission } from './permissions.ts'
-import { DEFAULT_SCOPE, readScope } from './scopes.ts'
 import { type Message, ticketRumor } from './wire.ts'
 
 declare module '../errors.ts' {

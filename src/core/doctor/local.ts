@@ -1,7 +1,6 @@
 // The checks that need nothing but this machine's disk.
 import { realpathSync, statSync } from 'node:fs'
 import { answering, listContacts } from '../contacts/contacts.ts'
-import { DEFAULT_SCOPE, listScopes, readScope, surroundings } from '../contacts/scopes.ts'
 import { identityFile, readIdentity } from '../crypto/identity.ts'
 import { BridgeError } from '../errors.ts'
 import { auditFolder } from '../fence/audit.ts'
@@ -9,6 +8,7 @@ import type { Scope, Surroundings } from '../fence/types.ts'
 import type { Home } from '../home.ts'
 import { AGENTS, readInstallation } from '../install/install.ts'
 import type { AgentName, EngineSettings } from '../responder/settings.ts'
+import { DEFAULT_SCOPE, listScopes, readScope, surroundings } from '../scopes/scopes.ts'
 import { type Finding, guarded } from './finding.ts'
 
 const SYNCED =

@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { BridgeError } from '../errors.ts'
-import { attempt, below, entriesOf, realPath } from './disk.ts'
+import { attempt, below, entriesOf, realPath } from './gate/disk.ts'
+import { personalFolder, vaultOf } from './gate/vault.ts'
+import { Pace } from './gate/walk.ts'
 import type { Surroundings } from './types.ts'
-import { personalFolder, vaultOf } from './vault.ts'
-import { Pace } from './walk.ts'
 
 declare module '../errors.ts' {
   interface ErrorDetails {

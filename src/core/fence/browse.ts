@@ -1,11 +1,11 @@
 import { typedPath } from './audit.ts'
-import { linesOf } from './contents.ts'
-import { entriesOf, inspect, realPath } from './disk.ts'
-import { Gate, type Place } from './gate.ts'
-import { MASK } from './secrets.ts'
+import { linesOf } from './documents/contents.ts'
+import { entriesOf, inspect, realPath } from './gate/disk.ts'
+import { Gate, type Place } from './gate/gate.ts'
+import { isVaulted } from './gate/vault.ts'
+import { byPath, Pace } from './gate/walk.ts'
+import { MASK } from './mask/secrets.ts'
 import type { Scope, Surroundings, Unreadable, Withheld } from './types.ts'
-import { isVaulted } from './vault.ts'
-import { byPath, Pace } from './walk.ts'
 
 /** The shared folders themselves. */
 export function topPlaces(gate: Gate): Place[] {

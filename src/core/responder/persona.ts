@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { decode } from '../fence/contents.ts'
+import { decode } from '../fence/documents/contents.ts'
 
 const MAX_BYTES = 64 * 1024
 

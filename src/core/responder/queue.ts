@@ -1,4 +1,4 @@
-import { DEFAULT_SCOPE } from '../contacts/scopes.ts'
+import { DEFAULT_SCOPE } from '../scopes/scopes.ts'
 import type { Reader, Store } from '../store/store.ts'
 import { getTicket, moveTicket, type Ticket } from '../tickets/tickets.ts'
 

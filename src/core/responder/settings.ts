@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
-import { rememberProfile } from '../contacts/scopes.ts'
 import { BridgeError } from '../errors.ts'
 import { typedPath } from '../fence/audit.ts'
 import type { Home } from '../home.ts'
 import { findPrograms } from '../programs.ts'
+import { rememberProfile } from '../scopes/scopes.ts'
 import { setting } from '../store/settings.ts'
 import { fold } from '../text.ts'
 

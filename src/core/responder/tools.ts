@@ -1,5 +1,5 @@
 import { posix, win32 } from 'node:path'
-import { maskSecrets } from '../fence/secrets.ts'
+import { maskSecrets } from '../fence/mask/secrets.ts'
 import type { Fence, Lines } from '../fence/types.ts'
 import { clip } from '../text.ts'
 import type { Answer, Citation, Step } from '../tickets/tickets.ts'

@@ -1,7 +1,7 @@
 // The owner looks through a scope with the very fence that a contact's questions get.
 import { posix } from 'node:path'
-import { extendScope, findScope, readScope, surroundings } from '../../core/contacts/scopes.ts'
-import type { Place } from '../../core/fence/gate.ts'
+import type { Place } from '../../core/fence/gate/gate.ts'
+import { extendScope, findScope, readScope, surroundings } from '../../core/scopes/scopes.ts'
 import { scopeWords } from '../../i18n/scopes.ts'
 import { sharingWords } from '../../i18n/screens/sharing.ts'
 import { orBack, problemOf } from '../dialogs/dialogs.ts'

@@ -1,5 +1,5 @@
 import { type Contact, saveContact, shortKey, updateContact } from '../../core/contacts/contacts.ts'
-import { DEFAULT_SCOPE } from '../../core/contacts/scopes.ts'
+import { DEFAULT_SCOPE } from '../../core/scopes/scopes.ts'
 import { removeContact, revoke } from '../../core/tickets/revoke.ts'
 import { contactWords } from '../../i18n/contacts.ts'
 import { peerWords } from '../../i18n/peers.ts'

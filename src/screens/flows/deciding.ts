@@ -1,7 +1,7 @@
 import { type Approval, type Decision, decideApproval } from '../../core/approvals/approvals.ts'
 import { chooseName } from '../../core/contacts/contacts.ts'
 import { approve, type Request, reject } from '../../core/contacts/requests.ts'
-import { DEFAULT_SCOPE, readScope } from '../../core/contacts/scopes.ts'
+import { DEFAULT_SCOPE, readScope } from '../../core/scopes/scopes.ts'
 import { contactWords } from '../../i18n/contacts.ts'
 import { dialogWords } from '../../i18n/screens/dialogs.ts'
 import { paneWords } from '../../i18n/screens/panes.ts'

@@ -1,4 +1,6 @@
 import { answering, listContacts } from '../../core/contacts/contacts.ts'
+import { personalFolder } from '../../core/fence/gate/vault.ts'
+import type { Scope } from '../../core/fence/types.ts'
 import {
   DEFAULT_SCOPE,
   draftScope,
@@ -8,9 +10,7 @@ import {
   readScope,
   removeScope,
   saveScope,
-} from '../../core/contacts/scopes.ts'
-import type { Scope } from '../../core/fence/types.ts'
-import { personalFolder } from '../../core/fence/vault.ts'
+} from '../../core/scopes/scopes.ts'
 import { fold } from '../../core/text.ts'
 import { scopeWords } from '../../i18n/scopes.ts'
 import { sharingWords } from '../../i18n/screens/sharing.ts'

@@ -1,6 +1,6 @@
 import { type Contact, shortKey } from '../../core/contacts/contacts.ts'
-import { DEFAULT_SCOPE } from '../../core/contacts/scopes.ts'
 import { progressOf } from '../../core/courier/outbox.ts'
+import { DEFAULT_SCOPE } from '../../core/scopes/scopes.ts'
 import { permissionsLine } from '../../i18n/contacts.ts'
 import { deliveryWords } from '../../i18n/delivery.ts'
 import { keyWords } from '../../i18n/screens/keys.ts'

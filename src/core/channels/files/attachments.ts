@@ -1,12 +1,12 @@
 // Reads the files that go with a message.
 import { readFileSync, realpathSync, statSync } from 'node:fs'
 import { basename } from 'node:path'
-import { surroundings } from '../../contacts/scopes.ts'
 import { BridgeError } from '../../errors.ts'
-import { decode } from '../../fence/contents.ts'
-import { below } from '../../fence/disk.ts'
-import { readAttachment } from '../../fence/vault.ts'
+import { decode } from '../../fence/documents/contents.ts'
+import { below } from '../../fence/gate/disk.ts'
+import { readAttachment } from '../../fence/gate/vault.ts'
 import type { Home } from '../../home.ts'
+import { surroundings } from '../../scopes/scopes.ts'
 import { type FileBytes, MAX_FILE, MAX_FILES, MAX_RELAYED } from './shelf.ts'
 
 declare module '../../errors.ts' {

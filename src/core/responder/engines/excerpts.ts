@@ -1,5 +1,5 @@
+import { type Term, termsOf } from '../../fence/ranking/words.ts'
 import type { Hit, Passage, Skipped } from '../../fence/types.ts'
-import { type Term, termsOf } from '../../fence/words.ts'
 import { clip } from '../../text.ts'
 import type { Tools } from '../engine.ts'
 import { phrasesFor } from './excerpt-words.ts'

@@ -1,10 +1,10 @@
 // ripgrep only ever suggests which files are worth opening, or numbers the lines of text that we hand it. Nothing that
 // it prints is passed on.
 import { spawn } from 'node:child_process'
-import { BridgeError } from '../errors.ts'
-import { SECOND } from '../time.ts'
-import { MAX_TEXT_BYTES } from './contents.ts'
-import type { Tree } from './walk.ts'
+import { BridgeError } from '../../errors.ts'
+import { SECOND } from '../../time.ts'
+import { MAX_TEXT_BYTES } from '../documents/contents.ts'
+import type { Tree } from '../gate/walk.ts'
 
 const TIME_LIMIT = 20 * SECOND
 const COMMON = ['--no-config', '--ignore-case', '--color=never', '--no-messages', '--regex-size-limit=20M']

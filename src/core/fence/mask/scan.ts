@@ -1,7 +1,11 @@
 import { isUtf8 } from 'node:buffer'
-import { BridgeError } from '../errors.ts'
-import { findSecrets, refuseSecrets } from '../fence/secrets.ts'
-import { type FileBytes, MB } from './files/shelf.ts'
+import { BridgeError } from '../../errors.ts'
+import { findSecrets, refuseSecrets } from './secrets.ts'
+
+interface FileBytes {
+  readonly name: string
+  readonly bytes: Uint8Array
+}
 
 interface Written {
   readonly body: string
@@ -11,7 +15,7 @@ interface Written {
   readonly files?: readonly FileBytes[]
 }
 
-const SLICE = 8 * MB
+const SLICE = 8 * 1024 * 1024
 /** Longer than any secret, so that none is cut in two. */
 const OVERLAP = 64 * 1024
 

@@ -1,8 +1,8 @@
-import { BridgeError } from '../errors.ts'
+import { BridgeError } from '../../errors.ts'
 import { COLUMN_HINT, columnSpans } from './secret-columns.ts'
 import { RULE_HINT, ruleSpans, type SecretKind, type Span } from './secret-rules.ts'
 
-declare module '../errors.ts' {
+declare module '../../errors.ts' {
   interface ErrorDetails {
     holds_secret: { kind: SecretKind | 'vault' | 'hard_link'; place: string; line?: number }
   }

@@ -2,10 +2,10 @@
 import { closeSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import type { Ignore } from 'ignore'
-import { type Contents, contentsOf } from './contents.ts'
+import { type Contents, contentsOf } from '../documents/contents.ts'
+import type { Scope, Surroundings, Withheld } from '../types.ts'
 import { below, inspect, openExactly, realPath } from './disk.ts'
 import { Ignores, rulesFrom } from './ignores.ts'
-import type { Scope, Surroundings, Withheld } from './types.ts'
 import { vaultOf } from './vault.ts'
 
 export interface Root {

@@ -1,6 +1,6 @@
 import { sep } from 'node:path'
 import { setImmediate as turn } from 'node:timers/promises'
-import { SECOND } from '../time.ts'
+import { SECOND } from '../../time.ts'
 import { entriesOf } from './disk.ts'
 import type { Gate, Place } from './gate.ts'
 

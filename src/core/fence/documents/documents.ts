@@ -2,7 +2,7 @@
 // memory goes back to the system when it ends.
 import { type ChildProcess, spawn } from 'node:child_process'
 import type { Stats } from 'node:fs'
-import { MINUTE, SECOND } from '../time.ts'
+import { MINUTE, SECOND } from '../../time.ts'
 
 const PARSER = `
 const load = require('node:module').createRequire(process.argv[1])

@@ -1,7 +1,7 @@
 import { closeSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import ignore, { type Ignore } from 'ignore'
-import { bytesOf, decode } from './contents.ts'
+import { bytesOf, decode } from '../documents/contents.ts'
 import { below, inspect, openExactly, realPath } from './disk.ts'
 
 export type IgnoreFile = 'gitignore' | 'agentbridgeignore'

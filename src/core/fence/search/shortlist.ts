@@ -1,13 +1,13 @@
 // Chooses the files worth ranking. ripgrep counts words on disk, secrets and closed files included, so its counts serve
 // only as upper bounds that say which file to open next. The choice itself rests on masked, open text alone: it is the
 // one that we would make had we read every file.
-import { isDocument } from './contents.ts'
-import type { Gate } from './gate.ts'
+import { isDocument } from '../documents/contents.ts'
+import type { Gate } from '../gate/gate.ts'
+import { byPath, type Candidate, candidate, type Pace, type Tree } from '../gate/walk.ts'
+import { MASK } from '../mask/secrets.ts'
+import type { Term } from '../ranking/words.ts'
+import type { Skipped } from '../types.ts'
 import { matchesIn } from './ripgrep.ts'
-import { MASK } from './secrets.ts'
-import type { Skipped } from './types.ts'
-import { byPath, type Candidate, candidate, type Pace, type Tree } from './walk.ts'
-import type { Term } from './words.ts'
 
 export interface Text {
   readonly path: string

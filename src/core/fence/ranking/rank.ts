@@ -1,12 +1,12 @@
 // BM25 over passages, with headings and the path as fields, and the file as a whole as context. Its statistics come
 // from the masked text of the shortlist and nothing else.
-import { around, fitting } from './budget.ts'
-import { linesOf } from './contents.ts'
+import { around, fitting } from '../budget.ts'
+import { linesOf } from '../documents/contents.ts'
+import { byPath } from '../gate/walk.ts'
+import { MASK } from '../mask/secrets.ts'
+import type { Text } from '../search/shortlist.ts'
+import type { Hit, Hits } from '../types.ts'
 import { openingOf, sectionsOf } from './passages.ts'
-import { MASK } from './secrets.ts'
-import type { Text } from './shortlist.ts'
-import type { Hit, Hits } from './types.ts'
-import { byPath } from './walk.ts'
 import { plain, stem, synonymsOf, type Term } from './words.ts'
 
 const MAX_HITS = 10

@@ -1,7 +1,7 @@
 import { closeSync, readSync } from 'node:fs'
-import type { Opened } from './disk.ts'
-import { maskSecrets } from './secrets.ts'
-import type { Unreadable } from './types.ts'
+import type { Opened } from '../gate/disk.ts'
+import { maskSecrets } from '../mask/secrets.ts'
+import type { Unreadable } from '../types.ts'
 
 export const MAX_TEXT_BYTES = 8 * 1024 * 1024
 const MAX_DOCUMENT_BYTES = 32 * 1024 * 1024

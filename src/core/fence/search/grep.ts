@@ -1,10 +1,10 @@
-import { around, fitting } from './budget.ts'
-import { isDocument, linesOf } from './contents.ts'
-import type { Gate } from './gate.ts'
+import { around, fitting } from '../budget.ts'
+import { isDocument, linesOf } from '../documents/contents.ts'
+import type { Gate } from '../gate/gate.ts'
+import { byPath, type Candidate, candidate, type Pace, type Tree } from '../gate/walk.ts'
+import { SECRET_HINT } from '../mask/secrets.ts'
+import type { Hit, Hits } from '../types.ts'
 import { filesMatching, linesMatching } from './ripgrep.ts'
-import { SECRET_HINT } from './secrets.ts'
-import type { Hit, Hits } from './types.ts'
-import { byPath, type Candidate, candidate, type Pace, type Tree } from './walk.ts'
 
 const MAX_HITS = 100
 const LINE_LENGTH = 400

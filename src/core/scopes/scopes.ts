@@ -149,6 +149,6 @@ export async function chooseFolders(
 /** The personal folder minus the vault. `typed` is what the owner wrote after being told what stays readable. */
 export async function choosePersonalFolder(home: Home, request: ScopeRequest, typed: string): Promise<Scope> {
   if (!/^CONFIRM(?:AR)?$/.test(typed.trim())) throw new BridgeError('not_confirmed', {})
-  const { personalFolder } = await import('../fence/vault.ts')
+  const { personalFolder } = await import('../fence/gate/vault.ts')
   return draftScope(request, [personalFolder(home.env)], true)
 }

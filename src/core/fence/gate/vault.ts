@@ -1,14 +1,14 @@
 import { closeSync, readFileSync, realpathSync } from 'node:fs'
 import { basename, delimiter, join, resolve } from 'node:path'
-import { BridgeError } from '../errors.ts'
-import { userFolder } from '../platform.ts'
-import { fold } from '../text.ts'
+import { BridgeError } from '../../errors.ts'
+import { userFolder } from '../../platform.ts'
+import { fold } from '../../text.ts'
+import { escapeRegex } from '../ranking/words.ts'
+import type { Surroundings } from '../types.ts'
 import { entriesOf, inspect, openExactly, realPath } from './disk.ts'
-import type { Surroundings } from './types.ts'
 import { NAMES, PARENTS, PLACES, SYSTEM, VARIABLES } from './vault-names.ts'
-import { escapeRegex } from './words.ts'
 
-declare module '../errors.ts' {
+declare module '../../errors.ts' {
   interface ErrorDetails {
     not_attachable: { path: string; problem: 'not_a_file' | 'too_large'; max?: number }
   }

@@ -1,5 +1,5 @@
 // Turns what someone typed into terms, each with a pattern that means the same to JavaScript and to ripgrep.
-import { fold } from '../text.ts'
+import { fold } from '../../text.ts'
 import { SYNONYMS } from './synonyms.ts'
 
 export interface Term {
