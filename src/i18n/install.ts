@@ -1,4 +1,4 @@
-import type { Change } from '../core/install/install.ts'
+import type { InstallChange } from '../core/install/install.ts'
 import { catalogue } from './catalogue.ts'
 
 export const AGENT_TITLES = { claude: 'Claude Code', codex: 'Codex' } as const
@@ -29,7 +29,7 @@ export const installWords = catalogue(
 )
 
 /** What to tell the owner after `install`. */
-export function installLines({ agent, changed, present, copy }: Change): string[] {
+export function installLines({ agent, changed, present, copy }: InstallChange): string[] {
   const words = installWords()
   const title = AGENT_TITLES[agent]
   const outcome = changed.length === 0 ? words.already(title) : present ? words.installed(title) : words.absent(title)

@@ -1,4 +1,4 @@
-import * as core from '../../core/install/install.ts'
+import * as core from '../../core/api/install.ts'
 import { AGENT_TITLES, installLines, installWords } from '../../i18n/install.ts'
 import type { Cli } from '../cli.ts'
 import { EXIT } from '../spec.ts'

@@ -1,7 +1,7 @@
-import * as core from '../../core/approvals/approvals.ts'
+import * as core from '../../core/api/approvals.ts'
+import { awaitInSession } from '../../core/api/wake.ts'
 import { BridgeError } from '../../core/errors.ts'
 import { oneLine } from '../../core/text.ts'
-import { awaitInSession } from '../../core/wake/awaited.ts'
 import { approvalWords } from '../../i18n/together.ts'
 import { type Cli, parseSeconds } from '../cli.ts'
 import { EXIT } from '../spec.ts'
@@ -25,15 +25,15 @@ async function show(cli: Cli, approval: core.Approval): Promise<void> {
 }
 
 export async function request(cli: Cli, options: { title: string; details?: string; for?: string }): Promise<void> {
-  const { store } = await cli.home()
+  const home = await cli.home()
   const [title, details] = [await cli.text(options.title), await cli.text(options.details ?? '')]
-  await show(cli, await core.requestApproval(store, { ...options, title, details, folder: process.cwd() }))
+  await show(cli, await core.requestApproval(home, { ...options, title, details, folder: process.cwd() }))
 }
 
 export async function wait(cli: Cli, { timeout = '21600' }: { timeout?: string }, id: string): Promise<number> {
   const waiting = { timeout: parseSeconds('--timeout', timeout), signal: cli.signal }
-  const { store } = await cli.home()
-  const approval = await core.awaitApproval(store, await core.findApproval(store, id), waiting)
+  const home = await cli.home()
+  const approval = await core.awaitApproval(home, id, waiting)
   await show(cli, approval)
   return { approved: EXIT.done, declined: EXIT.failed, pending: EXIT.pending }[approval.state]
 }
@@ -42,14 +42,14 @@ export async function resolve(cli: Cli, options: { approve?: true; decline?: tru
   if (options.approve === options.decline) {
     throw new BridgeError('usage', { problem: approvalWords().oneDecision, command: 'agentbridge approval resolve' })
   }
-  const { store } = await cli.home()
-  await show(cli, await core.decideApproval(store, id, options.approve ? 'approved' : 'declined', 'command'))
+  const home = await cli.home()
+  await show(cli, await core.decideApproval(home, id, options.approve ? 'approved' : 'declined', 'command'))
 }
 
 /** What is pending is shown in full, since it may be decided from here. */
 export async function list(cli: Cli): Promise<void> {
-  const { store } = await cli.home()
-  const [pending, decided] = await Promise.all([core.pendingApprovals(store), core.decidedApprovals(store)])
+  const home = await cli.home()
+  const [pending, decided] = await Promise.all([core.pendingApprovals(home), core.decidedApprovals(home)])
   const words = approvalWords()
   const quoted = (text: string): string => text.replace(/^(?=.)/gms, '│ ')
   const blocks = pending.map((approval) => {

@@ -1,13 +1,23 @@
-import { getCase, newCase, putCase, type Sharing, type Synced } from '../../core/cases/editing.ts'
-import { parseCaseName } from '../../core/cases/text.ts'
-import { findVersion, listCases, listVersions, type VersionView, viewVersion } from '../../core/cases/versions.ts'
-import type { Editing } from '../../core/cases/working-copy.ts'
+import {
+  type CaseEditing,
+  type CaseSharing,
+  getCase,
+  listCases,
+  listVersions,
+  newCase,
+  parseCaseName,
+  putCase,
+  readVersion,
+  type SyncedCase,
+  type VersionView,
+  viewVersion,
+} from '../../core/api/cases.ts'
+import { awaitInSession } from '../../core/api/wake.ts'
 import { isDirect } from '../../core/channels/channels.ts'
 import { discoverNative } from '../../core/channels/discovery.ts'
 import { parseReader } from '../../core/channels/names.ts'
 import { BridgeError } from '../../core/errors.ts'
 import { fold } from '../../core/text.ts'
-import { awaitInSession } from '../../core/wake/awaited.ts'
 import { caseTemplates } from '../../i18n/case-templates.ts'
 import { caseWords } from '../../i18n/together.ts'
 import { deliverMessage } from '../channels/deliver.ts'
@@ -16,7 +26,7 @@ import type { Cli } from '../cli.ts'
 import { table } from '../table.ts'
 import { freshChannel } from './channel.ts'
 
-interface Options extends Sharing {
+interface Options extends CaseSharing {
   readonly channel: string
   readonly file?: string
   readonly from?: string
@@ -24,13 +34,18 @@ interface Options extends Sharing {
   readonly version?: string
 }
 
-async function editingOf(cli: Cli, { channel, file, from }: Options, typed: string, create = false): Promise<Editing> {
+async function editingOf(
+  cli: Cli,
+  { channel, file, from }: Options,
+  typed: string,
+  create = false,
+): Promise<CaseEditing> {
   const [name, reader] = [parseCaseName(typed), parseReader(from)]
   return { name, reader, file, cwd: process.cwd(), channel: await freshChannel(cli, channel, create) }
 }
 
 /** A version travels in chunks, which only this program takes, so a peer who was trusted by hand is looked up first. */
-async function sharingOf(cli: Cli, { channel, note = '', ask = '', to, allowSecrets }: Options): Promise<Sharing> {
+async function sharingOf(cli: Cli, { channel, note = '', ask = '', to, allowSecrets }: Options): Promise<CaseSharing> {
   if (isDirect(channel) && !cli.options.offline) await discoverNative(await cli.home(), channel)
   return { note: await cli.text(note), ask: await cli.text(ask), to, allowSecrets }
 }
@@ -39,7 +54,12 @@ function versionRow({ id, from, note, ask, to }: VersionView): string[] {
   return [id, from, note, ask && caseWords().ask(to, ask)]
 }
 
-async function finish(cli: Cli, { name, channel, reader }: Editing, synced: Synced, words: string): Promise<void> {
+async function finish(
+  cli: Cli,
+  { name, channel, reader }: CaseEditing,
+  synced: SyncedCase,
+  words: string,
+): Promise<void> {
   const { path, version, text, changes, news, conflicts, unsent, message } = synced
   const view = {
     name,
@@ -57,7 +77,8 @@ async function finish(cli: Cli, { name, channel, reader }: Editing, synced: Sync
   if (message) await deliverMessage(cli, message)
 }
 
-const newsOf = ({ news, changes, text }: Synced): string => `${table(news.map(versionRow))}\n${changes ?? text}`.trim()
+const newsOf = ({ news, changes, text }: SyncedCase): string =>
+  `${table(news.map(versionRow))}\n${changes ?? text}`.trim()
 
 export async function create(cli: Cli, options: Options, name: string): Promise<void> {
   const { template = 'investigation' } = options
@@ -75,8 +96,8 @@ export async function get(cli: Cli, options: Options, name: string): Promise<voi
   const editing = await editingOf(cli, options, name)
   const home = await cli.home()
   if (options.version !== undefined) {
-    const { parents: _parents, ...version } = await findVersion(home.store, editing, options.version)
-    return cli.print(viewVersion(version), version.text.trimEnd())
+    const version = await readVersion(home, editing, options.version)
+    return cli.print(version, version.text.trimEnd())
   }
   const synced = await getCase(home, editing)
   const words = caseWords()
@@ -95,7 +116,7 @@ export async function put(cli: Cli, options: Options, name: string): Promise<voi
 
 export async function list(cli: Cli, options: Options): Promise<void> {
   const channel = await freshChannel(cli, options.channel)
-  const found = await listCases((await cli.home()).store, channel)
+  const found = await listCases(await cli.home(), channel)
   const cases = found.map((each) => ({ ...each, updatedAt: new Date(each.updatedAt).toISOString() }))
   cli.print(
     cases,
@@ -106,6 +127,6 @@ export async function list(cli: Cli, options: Options): Promise<void> {
 
 export async function log(cli: Cli, options: Options, name: string): Promise<void> {
   const key = await editingOf(cli, options, name)
-  const versions = await listVersions((await cli.home()).store, key)
-  cli.print(versions.map(viewVersion), table(versions.map(versionRow)))
+  const versions = await listVersions(await cli.home(), key)
+  cli.print(versions, table(versions.map(versionRow)))
 }

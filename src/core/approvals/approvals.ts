@@ -17,7 +17,7 @@ declare module '../errors.ts' {
 export type Decision = 'approved' | 'declined'
 
 /** The message that led to the request, as it was stored: the agent cannot word it. */
-export interface Cause {
+export interface ApprovalCause {
   readonly id: string
   readonly channel: string
   readonly from: string
@@ -34,11 +34,19 @@ export interface Approval {
   readonly details: string
   /** What it is for, in the agent's own words, when that names no message. */
   readonly about: string | null
-  readonly cause: Cause | null
+  readonly cause: ApprovalCause | null
   /** Where the agent was working. */
   readonly folder: string
   readonly createdAt: number
   readonly decidedAt: number | null
+}
+
+export interface ApprovalRequest {
+  readonly title: string
+  readonly details?: string
+  /** A message's id, or the agent's own words. */
+  readonly for?: string
+  readonly folder: string
 }
 
 const MAX_TITLE = 200
@@ -72,16 +80,13 @@ export async function findApproval(db: Reader, id: string): Promise<Approval> {
 }
 
 /** What looks like an id must be one, or the owner would decide without the message. It is copied, to outlive the log. */
-async function causeOf(db: Reader, about: string): Promise<Cause | null> {
+async function causeOf(db: Reader, about: string): Promise<ApprovalCause | null> {
   if (!/^[0-9a-f]{6,64}$/i.test(about)) return null
   const { id, channel, from, origin, body } = await findMessage(db, about)
   return { id, channel, from, origin, body: clip(body, MAX_DETAILS) }
 }
 
-export async function requestApproval(
-  store: Store,
-  request: { title: string; details?: string; for?: string; folder: string },
-): Promise<Approval> {
+export async function requestApproval(store: Store, request: ApprovalRequest): Promise<Approval> {
   const title = oneLine(request.title)
   const details = request.details?.trim() ?? ''
   const about = oneLine(request.for ?? '')

@@ -1,7 +1,7 @@
 import { diffArrays } from 'diff'
 
 /** Lines `from` up to `to` of the older text give way to `lines`. */
-export interface Change {
+export interface LineChange {
   readonly from: number
   readonly to: number
   readonly lines: readonly string[]
@@ -16,7 +16,7 @@ export function linesOf(text: string): string[] {
 const STEPS = 20_000_000
 const MAX_EDITS = 2000
 
-export function changesBetween(older: readonly string[], newer: readonly string[]): Change[] {
+export function changesBetween(older: readonly string[], newer: readonly string[]): LineChange[] {
   const shorter = Math.min(older.length, newer.length)
   let start = 0
   let end = 0
@@ -28,7 +28,7 @@ export function changesBetween(older: readonly string[], newer: readonly string[
   const parts = diffArrays(before, after, { maxEditLength })
   if (!parts) return [{ from: start, to: start + before.length, lines: after }]
 
-  const changes: Change[] = []
+  const changes: LineChange[] = []
   let at = start
   for (const { added, removed, value } of parts) {
     const to = added ? at : at + value.length

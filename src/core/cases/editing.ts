@@ -2,6 +2,7 @@
 // look like the reader's own, which loses nothing, whereas the other order would make them look deleted.
 import { getChannel, stillOpen } from '../channels/channels.ts'
 import type { Message } from '../channels/messages.ts'
+import { OWNER } from '../channels/names.ts'
 import { postIn } from '../channels/post.ts'
 import { BridgeError } from '../errors.ts'
 import { refuseSecrets } from '../fence/mask/secrets.ts'
@@ -13,8 +14,25 @@ import { describeChanges } from './changes.ts'
 import { total } from './history.ts'
 import { countConflicts, merge } from './merge.ts'
 import { MAX_CASE, MAX_NOTE, tidyCase } from './text.ts'
-import { addVersion, type Case, findCase, type LoggedVersion, listVersions, lookUpCase, textOf } from './versions.ts'
-import { type Base, baseOf, type Editing, nearestText, openCopy, saveBase, type WorkingCopy } from './working-copy.ts'
+import {
+  addVersion,
+  type Case,
+  type CaseKey,
+  findCase,
+  type LoggedVersion,
+  listVersions,
+  lookUpCase,
+  textOf,
+} from './versions.ts'
+import {
+  baseOf,
+  type CaseEditing,
+  type CopyBase,
+  nearestText,
+  openCopy,
+  saveBase,
+  type WorkingCopy,
+} from './working-copy.ts'
 
 declare module '../errors.ts' {
   interface ErrorDetails {
@@ -25,14 +43,14 @@ declare module '../errors.ts' {
   }
 }
 
-export interface Sharing {
+export interface CaseSharing {
   readonly note?: string
   readonly ask?: string
   readonly to?: string
   readonly allowSecrets?: boolean
 }
 
-export interface Synced {
+export interface SyncedCase {
   readonly path: string
   /** How many versions the text includes. */
   readonly version: number
@@ -49,8 +67,15 @@ export interface Synced {
   readonly message?: Message
 }
 
+export type SavedCase = Pick<SyncedCase, 'version' | 'conflicts' | 'message'>
+
 /** A file that is there already gives the first text, in place of the template. */
-export async function newCase(home: Home, editing: Editing, template: string, sharing: Sharing = {}): Promise<Synced> {
+export async function newCase(
+  home: Home,
+  editing: CaseEditing,
+  template: string,
+  sharing: CaseSharing = {},
+): Promise<SyncedCase> {
   const { channel, name } = editing
   const copy = openCopy(editing, await surroundings(home))
   const text = copy.text || tidyCase(template)
@@ -62,7 +87,7 @@ export async function newCase(home: Home, editing: Editing, template: string, sh
 }
 
 /** Brings others' edits into the working copy, and keeps those in it that are not sent yet. */
-export async function getCase(home: Home, editing: Editing): Promise<Synced> {
+export async function getCase(home: Home, editing: CaseEditing): Promise<SyncedCase> {
   const around = await surroundings(home)
   return home.store.transaction(async (tx) => {
     const found = await findCase(tx, editing)
@@ -80,7 +105,7 @@ export async function getCase(home: Home, editing: Editing): Promise<Synced> {
 }
 
 /** With no edit, note or ask, it makes no version. */
-export async function putCase(home: Home, editing: Editing, sharing: Sharing = {}): Promise<Synced> {
+export async function putCase(home: Home, editing: CaseEditing, sharing: CaseSharing = {}): Promise<SyncedCase> {
   const { channel, name, reader } = editing
   const around = await surroundings(home)
   return home.store.transaction(async (tx) => {
@@ -95,7 +120,7 @@ export async function putCase(home: Home, editing: Editing, sharing: Sharing = {
     // It is the merged text that leaves, with whatever others put there since this copy was made.
     await check(text, sharing)
     const news = await newsSince(tx, editing, seen, current)
-    if (text !== current || sharing.note?.trim() || sharing.ask?.trim()) {
+    if (text !== current || hasRemarks(sharing)) {
       return { ...(await share(tx, home, editing, copy, found, text, sharing)), ...news }
     }
     copy.write(text)
@@ -104,7 +129,29 @@ export async function putCase(home: Home, editing: Editing, sharing: Sharing = {
   })
 }
 
-async function check(text: string, { note = '', ask = '', to = '', allowSecrets }: Sharing): Promise<void> {
+/** For an editor that holds the text itself. `base` is the text that it was opened with. */
+export async function saveCase(
+  home: Home,
+  key: CaseKey,
+  { base, text: edited }: { readonly base: string; readonly text: string },
+  sharing: CaseSharing = {},
+): Promise<SavedCase> {
+  return home.store.transaction(async (tx) => {
+    const found = await findCase(tx, key)
+    const current = await textOf(tx, found)
+    const text = tidyCase(merge(base, current, tidyCase(edited)))
+    const conflicts = countConflicts(text)
+    if (text === current && !hasRemarks(sharing)) return { version: total(found.counts), conflicts }
+    await check(text, sharing)
+    const copy = { path: key.name, write: () => {} }
+    const { version, message } = await share(tx, home, { ...key, reader: OWNER, cwd: '' }, copy, found, text, sharing)
+    return { version, conflicts, message }
+  })
+}
+
+const hasRemarks = ({ note, ask }: CaseSharing): boolean => Boolean(note?.trim() || ask?.trim())
+
+async function check(text: string, { note = '', ask = '', to = '', allowSecrets }: CaseSharing): Promise<void> {
   if (note.length > MAX_NOTE) throw new BridgeError('text_length', { flag: '--note', max: MAX_NOTE })
   if (ask.length > MAX_NOTE) throw new BridgeError('text_length', { flag: '--ask', max: MAX_NOTE })
   if (allowSecrets) return
@@ -114,28 +161,33 @@ async function check(text: string, { note = '', ask = '', to = '', allowSecrets 
   await refuseSecrets(to, '--to')
 }
 
-type News = Pick<Synced, 'changes' | 'news'>
+type News = Pick<SyncedCase, 'changes' | 'news'>
 
-async function newsSince(tx: Transaction, editing: Editing, base: Base | undefined, text: string): Promise<News> {
+async function newsSince(
+  tx: Transaction,
+  editing: CaseEditing,
+  base: CopyBase | undefined,
+  text: string,
+): Promise<News> {
   const versions = await listVersions(tx, editing)
   if (!base) return { changes: null, news: versions.slice(-1) }
   const news = versions.filter(({ author, count }) => count > (base.counts[author] ?? 0))
   return { changes: describeChanges(base.text, text), news }
 }
 
-function describe({ counts }: Case, { path }: WorkingCopy, text: string): Omit<Synced, keyof News> {
+function describe({ counts }: Case, { path }: WorkingCopy, text: string): Omit<SyncedCase, keyof News> {
   return { path, version: total(counts), text, conflicts: countConflicts(text), unsent: false }
 }
 
 async function share(
   tx: Transaction,
   home: Home,
-  { channel, name, reader }: Editing,
+  { channel, name, reader }: CaseEditing,
   copy: WorkingCopy,
   found: Case | undefined,
   text: string,
-  sharing: Sharing,
-): Promise<Omit<Synced, keyof News>> {
+  sharing: CaseSharing,
+): Promise<Omit<SyncedCase, keyof News>> {
   if (Buffer.byteLength(text) > MAX_CASE) throw new BridgeError('case_too_large', { path: copy.path, max: MAX_CASE })
   const [note, ask] = [oneLine(sharing.note ?? ''), oneLine(sharing.ask ?? '')]
   const version = { parents: found?.counts ?? {}, note, ask, to: sharing.to?.trim() ?? null, text }

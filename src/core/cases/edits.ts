@@ -1,7 +1,7 @@
 // What two sides did to a base, in the smallest pieces that can be merged apart.
-import { type Change, changesBetween, linesOf } from './changes.ts'
+import { changesBetween, type LineChange, linesOf } from './changes.ts'
 
-export interface Edit extends Change {
+export interface SideEdit extends LineChange {
   readonly side: number
   lines: readonly string[]
 }
@@ -17,9 +17,9 @@ function uniqueIn(lines: readonly string[]): Set<string> {
 }
 
 /** As many lines for as many are taken to be edits of one line each. Only a rewritten passage stays whole. */
-function split(change: Change, moves: boolean): Change[] {
+function split(change: LineChange, moves: boolean): LineChange[] {
   const { from, to, lines } = change
-  const each = (next: (index: number) => string[]): Change[] =>
+  const each = (next: (index: number) => string[]): LineChange[] =>
     Array.from({ length: to - from }, (_, index) => ({ from: from + index, to: from + index + 1, lines: next(index) }))
   if (lines.length === 0) return each(() => [])
   if (moves) return [...each(() => []), { from: to, to, lines }]
@@ -30,16 +30,16 @@ function split(change: Change, moves: boolean): Change[] {
  * Three members can put the same additions in different orders, and a later merge then sees lines move. So what one side
  * did to a line follows it to where the other moved it; otherwise it would come back deleted, or twice.
  */
-export function editsOf(base: readonly string[], texts: readonly [string, string]): Edit[] {
+export function editsOf(base: readonly string[], texts: readonly [string, string]): SideEdit[] {
   const inBase = uniqueIn(base)
-  const holders = texts.map(() => new Map<string, Edit>())
+  const holders = texts.map(() => new Map<string, SideEdit>())
   const edits = texts.flatMap((text, side) => {
     const lines = linesOf(text)
     const inSide = uniqueIn(lines)
     const moved = (line: string): boolean => inBase.has(line) && inSide.has(line)
     const own = changesBetween(base, lines)
       .flatMap((change) => split(change, base.slice(change.from, change.to).some(moved) || change.lines.some(moved)))
-      .map((change): Edit => ({ ...change, side }))
+      .map((change): SideEdit => ({ ...change, side }))
     for (const edit of own) for (const line of edit.lines.filter(moved)) holders[side]?.set(line, edit)
     return own
   })

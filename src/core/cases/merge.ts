@@ -1,7 +1,7 @@
 // A three-way merge by lines. Unlike diff3 it joins edits that only touch, since in a case two agents usually add to
 // the end of one list, or fill in neighbouring rows of one table.
-import { type Change, changesBetween, linesOf } from './changes.ts'
-import { type Edit, editsOf } from './edits.ts'
+import { changesBetween, type LineChange, linesOf } from './changes.ts'
+import { editsOf, type SideEdit } from './edits.ts'
 
 const OPEN = '<<<<<<< conflict: keep what is right, and delete the three marks\n'
 const MIDDLE = '=======\n'
@@ -14,7 +14,7 @@ export function countConflicts(text: string): number {
 const conflict = (one: string, other: string): string => OPEN + one + MIDDLE + other + CLOSE
 
 /** Lines `from` up to `to`, with these changes made. */
-function apply(lines: readonly string[], from: number, to: number, changes: readonly Change[]): string {
+function apply(lines: readonly string[], from: number, to: number, changes: readonly LineChange[]): string {
   let text = ''
   let at = from
   for (const change of changes) {
@@ -27,11 +27,11 @@ function apply(lines: readonly string[], from: number, to: number, changes: read
 interface Region {
   readonly from: number
   to: number
-  readonly sides: [Change[], Change[]]
+  readonly sides: [LineChange[], LineChange[]]
 }
 
 /** Groups the changes that share a line, or that insert at the same place. */
-function regionsOf(changes: Edit[]): Region[] {
+function regionsOf(changes: SideEdit[]): Region[] {
   const regions: Region[] = []
   for (const change of changes.sort((one, other) => one.from - other.from || one.to - other.to)) {
     const last = regions.at(-1)
@@ -48,7 +48,7 @@ export function merge(base: string, one: string, other: string): string {
   if (one === base || one === other) return other
   if (other === base) return one
   const lines = linesOf(base)
-  const merged = regionsOf(editsOf(lines, [one, other])).map(({ from, to, sides }): Change => {
+  const merged = regionsOf(editsOf(lines, [one, other])).map(({ from, to, sides }): LineChange => {
     if (sides.some((side) => side.length === 0)) return { from, to, lines: [apply(lines, from, to, sides.flat())] }
     const [first = '', second = ''] = sides.map((side) => apply(lines, from, to, side))
     return { from, to, lines: [first === second ? first : from === to ? first + second : conflict(first, second)] }

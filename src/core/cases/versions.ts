@@ -25,6 +25,12 @@ export interface Case {
   readonly counts: Counts
 }
 
+export interface CaseSummary {
+  readonly name: string
+  readonly versions: number
+  readonly updatedAt: number
+}
+
 export interface Remarks {
   readonly note: string
   readonly ask: string
@@ -47,8 +53,9 @@ export interface LoggedVersion extends VersionView {
   readonly reader: string | null
 }
 
-export const viewVersion = ({ author: _author, count: _count, reader: _reader, ...view }: LoggedVersion): VersionView =>
-  view
+export function viewVersion({ id, version, from, note, ask, to, ts }: VersionView): VersionView {
+  return { id, version, from, note, ask, to, ts }
+}
 
 export async function lookUpCase(db: Reader, channel: number, name: string): Promise<Case | undefined> {
   const sql = 'SELECT id, counts FROM cases WHERE channel = ? AND name = ?'
@@ -63,10 +70,7 @@ export async function findCase(db: Reader, { channel, name }: CaseKey): Promise<
 }
 
 /** The one most recently changed comes first. */
-export function listCases(
-  db: Reader,
-  channel: Pick<Channel, 'id'>,
-): Promise<{ name: string; versions: number; updatedAt: number }[]> {
+export function listCases(db: Reader, channel: Pick<Channel, 'id'>): Promise<CaseSummary[]> {
   return db.all(
     `SELECT name, (SELECT count(*) FROM case_versions WHERE case_id = id) AS versions, updated_at AS updatedAt
      FROM cases WHERE channel = ? ORDER BY updated_at DESC`,

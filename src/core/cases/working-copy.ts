@@ -25,7 +25,7 @@ const FOLDER = '.agentbridge-cases'
 const MAX_COPY = 32 * MAX_CASE
 const MAX_CANDIDATES = 10
 
-export interface Editing extends CaseKey {
+export interface CaseEditing extends CaseKey {
   readonly reader: string
   /** The current folder. */
   readonly cwd: string
@@ -39,7 +39,7 @@ export interface WorkingCopy {
   write(text: string): void
 }
 
-export interface Base {
+export interface CopyBase {
   readonly text: string
   readonly counts: Counts
   /** It is of this very file, rather than of another that the reader had. */
@@ -47,12 +47,12 @@ export interface Base {
 }
 
 /** Readers with names may share a folder, so each has a copy of their own. */
-function defaultPath({ cwd, channel, name, reader }: Editing): string {
+function defaultPath({ cwd, channel, name, reader }: CaseEditing): string {
   const who = isAbsolute(reader) ? '' : `.${readerKey(reader)}`
   return join(cwd, FOLDER, safeName(channel.name.replace(/[/\\]/g, '_')), safeName(`${name}${who}.md`))
 }
 
-export function openCopy(editing: Editing, surroundings: Surroundings): WorkingCopy {
+export function openCopy(editing: CaseEditing, surroundings: Surroundings): WorkingCopy {
   const { cwd, file } = editing
   const path = file === undefined ? defaultPath(editing) : resolve(cwd, file)
   const bytes = existsSync(path) ? readAttachment(path, surroundings, MAX_COPY).bytes : undefined
@@ -70,7 +70,7 @@ export function openCopy(editing: Editing, surroundings: Surroundings): WorkingC
 }
 
 /** For a file with none of its own, such as a copy of the working copy: what the reader last saw. */
-export async function baseOf(db: Reader, { id }: Case, reader: string, path: string): Promise<Base | undefined> {
+export async function baseOf(db: Reader, { id }: Case, reader: string, path: string): Promise<CopyBase | undefined> {
   const row = await db.get<{ text: string; counts: string; own: number }>(
     `SELECT base AS text, counts, path = ?2 AS own FROM case_copies WHERE case_id = ?1 AND (path = ?2 OR reader = ?3)
      ORDER BY own DESC, rowid DESC LIMIT 1`,
@@ -80,7 +80,7 @@ export async function baseOf(db: Reader, { id }: Case, reader: string, path: str
 }
 
 /** Such a file may have been made before the reader last saw others' edits, and must not seem to delete them. */
-export async function nearestText(db: Reader, key: Editing, seen: Base, text: string): Promise<string> {
+export async function nearestText(db: Reader, key: CaseEditing, seen: CopyBase, text: string): Promise<string> {
   const known = (await listVersions(db, key)).filter(({ author, count }) => count <= (seen.counts[author] ?? 0))
   const lastOwn = known.findLastIndex(({ reader }) => reader === readerKey(key.reader))
   const recent = known.slice(Math.max(0, lastOwn)).slice(-MAX_CANDIDATES)

@@ -4,7 +4,7 @@ import { BridgeError } from '../errors.ts'
 import { userFolder } from '../platform.ts'
 import { type AgentName, findAgent } from '../responder/settings.ts'
 import { fold } from '../text.ts'
-import { type Launcher, lastingLauncher, launcherFor, type Place } from './launcher.ts'
+import { type InstallPlace, type Launcher, lastingLauncher, launcherFor } from './launcher.ts'
 import { hookPart, NAME, type Part, serverPart, skillPart } from './parts.ts'
 import { jsonFile, tomlFile } from './settings-file.ts'
 
@@ -19,7 +19,7 @@ export interface Installation {
   readonly parts: readonly Pick<Part, 'part' | 'path' | 'state'>[]
 }
 
-export interface Change extends Installation {
+export interface InstallChange extends Installation {
   readonly changed: readonly Part['part'][]
   /** Where the program was copied, to outlast npx's cache. */
   readonly copy: string | null
@@ -54,7 +54,7 @@ function partsOf(agent: AgentName, env: NodeJS.ProcessEnv, launcher: Launcher): 
 }
 
 /** Only reads. It throws if the agent's settings cannot be understood. */
-export function readInstallation(place: Place, agent: AgentName): Installation {
+export function readInstallation(place: InstallPlace, agent: AgentName): Installation {
   const parts = partsOf(agent, place.env, launcherFor(place))
   return {
     agent,
@@ -65,7 +65,7 @@ export function readInstallation(place: Place, agent: AgentName): Installation {
 }
 
 /** Everything is checked before anything is written, so a refusal leaves the agent as it was. */
-export function install(place: Place, agent: AgentName): Change {
+export function install(place: InstallPlace, agent: AgentName): InstallChange {
   const { present } = readInstallation(place, agent)
   const launcher = lastingLauncher(place)
   const parts = partsOf(agent, place.env, launcher).filter(({ state }) => state !== 'current')
@@ -75,7 +75,7 @@ export function install(place: Place, agent: AgentName): Change {
   return { ...readInstallation(place, agent), present, changed: parts.map(({ part }) => part), copy: launcher.copy }
 }
 
-export function uninstall(place: Place, agent: AgentName): Change {
+export function uninstall(place: InstallPlace, agent: AgentName): InstallChange {
   const ours = ({ state }: Part): boolean => state === 'current' || state === 'stale'
   const parts = partsOf(agent, place.env, launcherFor(place)).filter(ours)
   for (const step of parts.map((part) => part.remove())) step()

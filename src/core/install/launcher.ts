@@ -15,14 +15,14 @@ export interface Launcher {
   readonly copy: string | null
 }
 
-export type Place = Pick<Home, 'dir' | 'env'>
+export type InstallPlace = Pick<Home, 'dir' | 'env'>
 
 const SCRIPT = 'bin/agentbridge.js'
 
 const npxCacheOf = (script: string): string | undefined => /^.*[\\/]_npx[\\/][^\\/]+/.exec(script)?.[0]
 
 /** Only computes it. Before registering it anywhere, use `lastingLauncher`. */
-export function launcherFor({ dir, env }: Place, script: string = packagePath(SCRIPT)): Launcher {
+export function launcherFor({ dir, env }: InstallPlace, script: string = packagePath(SCRIPT)): Launcher {
   const cache = npxCacheOf(script)
   const copy = cache ? join(dir, 'program') : null
   const home = dir === join(userFolder(env), '.agentbridge') ? [] : ['--home', dir]
@@ -30,7 +30,7 @@ export function launcherFor({ dir, env }: Place, script: string = packagePath(SC
 }
 
 /** npx may clear its cache at any time, so a program that runs from there is first copied into the home. */
-export function lastingLauncher(place: Place, script: string = packagePath(SCRIPT)): Launcher {
+export function lastingLauncher(place: InstallPlace, script: string = packagePath(SCRIPT)): Launcher {
   const launcher = launcherFor(place, script)
   const cache = npxCacheOf(script)
   const { copy, args } = launcher

@@ -19,7 +19,7 @@ declare module '../errors.ts' {
   }
 }
 
-export interface Binding {
+export interface LanBinding {
   readonly host: string
   readonly port: number
 }
@@ -34,17 +34,17 @@ export interface Lan extends Running {
 const EVERYWHERE = '0.0.0.0'
 const LAN_PORT = 7778
 
-const binding = setting<Binding | null>('lan', null)
+const binding = setting<LanBinding | null>('lan', null)
 const lanDuty = new Duty<{ readonly serving: boolean }>('lan')
 
-const urlOf = ({ host, port }: Binding): string => localUrl(host, port)
+const urlOf = ({ host, port }: LanBinding): string => localUrl(host, port)
 
-async function listen(home: Home, where: Binding): Promise<Relay> {
+async function listen(home: Home, where: LanBinding): Promise<Relay> {
   return (await import('../relays/server/server.ts')).startRelay({ file: join(home.dir, 'lan.db'), ...where })
 }
 
 /** Serves on the saved port, and keeps trying while something else has it. */
-function serving(home: Home, where: Binding, started?: Relay): Work<{ serving: boolean }> {
+function serving(home: Home, where: LanBinding, started?: Relay): Work<{ serving: boolean }> {
   return (report) => {
     let relay: Promise<Relay | undefined> = Promise.resolve(started)
     const ensure = (): void => {
@@ -63,7 +63,7 @@ function serving(home: Home, where: Binding, started?: Relay): Work<{ serving: b
 }
 
 /** For a new pairing. Peers know the port, so once chosen it stays. */
-export async function startLan(home: Home, wanted: Partial<Binding> = {}): Promise<Lan> {
+export async function startLan(home: Home, wanted: Partial<LanBinding> = {}): Promise<Lan> {
   const saved = await binding.read(home.store)
   let where = { host: wanted.host ?? saved?.host ?? EVERYWHERE, port: wanted.port ?? saved?.port ?? LAN_PORT }
   let running: Running

@@ -36,6 +36,17 @@ interface Side {
   readonly signal?: AbortSignal
 }
 
+export interface HostSide extends Side {
+  /** A channel to share with whoever joins. */
+  readonly channel?: string
+  /** The address of this machine's own relay. */
+  readonly lan?: string
+}
+
+export interface JoinSide extends Side {
+  readonly relay?: string
+}
+
 export interface Paired {
   readonly contact: Contact
   /** The id of the channel that the two now share. */
@@ -50,10 +61,7 @@ export interface Hosting {
 }
 
 /** Gives a code at once, and waits for the other side: on `lan` if given, and otherwise on my relays. */
-export async function hostPairing(
-  home: Home,
-  side: Side & { readonly channel?: string; readonly lan?: string },
-): Promise<Hosting> {
+export async function hostPairing(home: Home, side: HostSide): Promise<Hosting> {
   const { keys, store } = home
   // Checked before anyone is kept waiting. Who will join is not known yet, so the name must be free.
   if (side.as !== undefined) await chooseName(store, '', { as: side.as })
@@ -101,11 +109,7 @@ export function joinLine(code: string, relays: readonly string[]): string {
 }
 
 /** `relay` is where the host waits, if that is not on a relay of mine. Both sides then keep listening there. */
-export async function joinPairing(
-  home: Home,
-  typed: string,
-  side: Side & { readonly relay?: string },
-): Promise<Paired> {
+export async function joinPairing(home: Home, typed: string, side: JoinSide): Promise<Paired> {
   const { keys, store } = home
   const { reader, signal } = side
   const code = parseCode(typed)

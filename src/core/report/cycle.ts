@@ -1,7 +1,7 @@
 // Reads a cycle out of typed messages, by the conventions in skill/references/messages.md.
 import { fold } from '../text.ts'
 
-export type Outcome = 'pass' | 'fail' | 'blocked' | 'skipped'
+export type TestOutcome = 'pass' | 'fail' | 'blocked' | 'skipped'
 
 export interface Said {
   readonly from: string
@@ -13,7 +13,7 @@ export interface Said {
 export interface Scenario {
   readonly id: string
   text: string
-  outcome: Outcome | null
+  outcome: TestOutcome | null
   /** The line that gave the outcome, with its author. */
   result: string
 }
@@ -32,7 +32,7 @@ export interface Cycle {
   readonly cleanup: readonly { readonly from: string; readonly text: string }[]
 }
 
-const OUTCOMES: readonly (readonly [Outcome, RegExp])[] = [
+const OUTCOMES: readonly (readonly [TestOutcome, RegExp])[] = [
   ['pass', /^(pass|passed|passes|ok|pasa|paso)\b/],
   ['fail', /^(fail|failed|fails|falla|fallo)\b/],
   ['blocked', /^(blocked|bloqueado)\b/],
@@ -45,7 +45,7 @@ const GIVES_OUTCOMES = ['ui_testable_scenarios', 'test_progress', 'retest_result
 const ID_LINE = /^([a-z]{1,4}-?\d{1,4})\**\s*[:.)–—-]\**\s*(.*)/i
 const CLEANUP_LINE = /^(?:clean[ -]?up|limpieza)\**\s*:\**\s*(.+)/i
 
-const outcomeOf = (text: string): Outcome | undefined =>
+const outcomeOf = (text: string): TestOutcome | undefined =>
   OUTCOMES.find(([, word]) => word.test(fold(text).replace(/^\W+/, '')))?.[0]
 
 export function readCycle(messages: readonly Said[]): Cycle {

@@ -11,7 +11,7 @@ import { codexEnvironment } from '../../fence/lockdown/codex.ts'
 import { passOn } from '../../fence/lockdown/environment.ts'
 import { searchPath } from '../../platform.ts'
 import { type EngineName, isAgent } from '../../responder/settings.ts'
-import type { Place } from '../launcher.ts'
+import type { InstallPlace } from '../launcher.ts'
 
 declare module '../../errors.ts' {
   interface ErrorDetails {
@@ -50,7 +50,7 @@ function lastingPath(path: string): string {
   return [...new Set([...path.split(delimiter).filter(lasting), dirname(process.execPath)])].join(delimiter)
 }
 
-export function carry({ dir, env }: Place, engine: EngineName): Carried {
+export function carry({ dir, env }: InstallPlace, engine: EngineName): Carried {
   // The engine may be changed later, without the service being installed again.
   const logins = [...loginNames('claude', env), ...loginNames('codex', env), 'OPENAI_BASE_URL']
   const wanted = (name: string): boolean =>

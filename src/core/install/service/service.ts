@@ -7,7 +7,7 @@ import { userFolder } from '../../platform.ts'
 import { responderDuty } from '../../responder/duty.ts'
 import { readEngineSettings } from '../../responder/settings.ts'
 import { SECOND } from '../../time.ts'
-import { lastingLauncher, launcherFor, type Place } from '../launcher.ts'
+import { type InstallPlace, lastingLauncher, launcherFor } from '../launcher.ts'
 import { registration, serviceDuty } from './duty.ts'
 import { carry } from './environment.ts'
 import { launchd } from './launchd.ts'
@@ -43,7 +43,7 @@ export interface ServiceNotes {
 const PATIENCE = 15 * SECOND
 
 /** Each home has a service of its own. On Windows, all users share one list of tasks. */
-export function managerFor({ dir, env }: Place, platform: NodeJS.Platform = process.platform): Manager {
+export function managerFor({ dir, env }: InstallPlace, platform: NodeJS.Platform = process.platform): Manager {
   const id = `agentbridge-${createHash('sha256').update(dir).digest('hex').slice(0, 8)}`
   if (platform === 'win32') return schtasks(id, env)
   const plain = dir === join(userFolder(env, platform), '.agentbridge')

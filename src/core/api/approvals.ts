@@ -1,0 +1,36 @@
+// My own agent asking me for a go-ahead.
+
+import type { Approval, Decision } from '../approvals/approvals.ts'
+import * as approvals from '../approvals/approvals.ts'
+import type { Home } from '../home.ts'
+import type { WaitOptions } from '../store/store.ts'
+
+export type { Approval, Decision }
+
+export function requestApproval(home: Home, request: approvals.ApprovalRequest): Promise<Approval> {
+  return approvals.requestApproval(home.store, request)
+}
+
+/** Oldest first. */
+export function pendingApprovals(home: Home): Promise<Approval[]> {
+  return approvals.pendingApprovals(home.store)
+}
+
+/** Newest first. */
+export function decidedApprovals(home: Home, limit?: number): Promise<Approval[]> {
+  return approvals.decidedApprovals(home.store, limit)
+}
+
+export function decideApproval(
+  home: Home,
+  id: string,
+  decision: Decision,
+  decidedIn: NonNullable<Approval['decidedIn']>,
+): Promise<Approval> {
+  return approvals.decideApproval(home.store, id, decision, decidedIn)
+}
+
+/** Gives it still pending if the wait runs out. */
+export async function awaitApproval({ store }: Home, id: string, options: WaitOptions): Promise<Approval> {
+  return approvals.awaitApproval(store, await approvals.findApproval(store, id), options)
+}

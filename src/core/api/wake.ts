@@ -1,0 +1,2 @@
+// Waking an idle Claude Code.
+export { awaitInSession } from '../wake/awaited.ts'
