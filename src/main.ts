@@ -11,6 +11,4 @@ async function chooseScreen(usage: string, options: Record<string, unknown>): Pr
   return undefined
 }
 
-// A reader such as `head` may close the pipe early. A closed terminal sends SIGHUP too, which leaves time to clean up.
-process.stdout.on('error', () => process.stdout.isTTY || process.exit())
 process.exitCode = await run(process.argv.slice(2), chooseScreen)

@@ -1,7 +1,9 @@
+import { type Home, homeDir, openHome } from '../core/api/home.ts'
+import { decodeText } from '../core/decode.ts'
 import { BridgeError } from '../core/errors.ts'
-import { Home, homeDir } from '../core/home.ts'
 import { inert, UNSAFE_CHARACTERS } from '../core/text.ts'
 import { SECOND } from '../core/time.ts'
+import { Output } from './output.ts'
 
 declare module '../core/errors.ts' {
   interface ErrorDetails {
@@ -50,7 +52,9 @@ export class Cli {
   command = ''
   readonly #cleanups: (() => unknown)[] = []
   #home?: Promise<Home>
-  #signal?: AbortSignal
+  readonly #ending = new AbortController()
+  readonly #output = new Output(() => this.#ending.abort())
+  #hasSignals = false
   #progressShown = false
 
   get dir(): string {
@@ -61,18 +65,17 @@ export class Cli {
     return Boolean(process.stdin.isTTY && process.stdout.isTTY)
   }
 
-  /** Aborts on Ctrl+C, SIGTERM or a closed terminal. Reading it takes over those signals, so only do so to wait on it. */
+  /** Aborts on Ctrl+C, SIGTERM or output that fails. Reading it takes over those signals, so only do so to wait on it. */
   get signal(): AbortSignal {
-    if (!this.#signal) {
-      const controller = new AbortController()
-      for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(name, () => controller.abort())
-      this.#signal = controller.signal
+    if (!this.#hasSignals) {
+      for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(name, () => this.#ending.abort())
+      this.#hasSignals = true
     }
-    return this.#signal
+    return this.#ending.signal
   }
 
   home(): Promise<Home> {
-    this.#home ??= Home.open(this.dir).then((home) => {
+    this.#home ??= openHome(this.dir).then((home) => {
       this.defer(() => home.close())
       return home
     })
@@ -83,7 +86,17 @@ export class Cli {
   print(value: unknown, words: string): void {
     this.#clearProgress()
     const text = this.options.json ? toJson(value) : inert(words)
-    if (text) process.stdout.write(`${text}\n`)
+    if (text) this.write(`${text}\n`)
+  }
+
+  /** Exactly this text, on stdout. The caller has made it safe for a terminal. */
+  write(text: string): void {
+    this.#output.write(text)
+  }
+
+  /** Waits until all that was printed has been taken, or throws `output_failed`. Await it before marking anything read. */
+  flush(): Promise<void> {
+    return this.#output.flush()
   }
 
   /** A hint, on stderr. With `--json` it is left out, so that stderr holds only an error. */
@@ -108,6 +121,12 @@ export class Cli {
   /** A text argument; `-` reads stdin. */
   async text(argument: string): Promise<string> {
     if (argument !== '-') return argument
+    const { text, hasBadByte, hasNul } = decodeText(await this.stdin())
+    if (hasBadByte || hasNul) throw new BridgeError('not_text', { path: 'stdin' })
+    return text
+  }
+
+  async stdin(): Promise<Buffer> {
     const chunks: Buffer[] = []
     let size = 0
     for await (const chunk of process.stdin) {
@@ -115,7 +134,7 @@ export class Cli {
       if (size > MAX_STDIN) throw new BridgeError('input_too_large', { max: MAX_STDIN })
       chunks.push(chunk)
     }
-    return new TextDecoder().decode(Buffer.concat(chunks))
+    return Buffer.concat(chunks)
   }
 
   /** Runs when the command ends, latest first. */

@@ -1,10 +1,9 @@
-import { existsSync } from 'node:fs'
 import { parseArgs } from 'node:util'
 import { CommanderError } from 'commander'
-import { config } from '../core/config.ts'
-import { storeFile } from '../core/store/store.ts'
+import { hasStore, savedLanguage } from '../core/api/home.ts'
 import { chooseLanguage, setLanguage } from '../i18n/catalogue.ts'
 import { Cli, type GlobalOptions } from './cli.ts'
+import { isClosedPipe } from './output.ts'
 import { buildProgram, type OnCommand } from './program.ts'
 import { type Action, EXIT } from './spec.ts'
 
@@ -34,6 +33,7 @@ export async function run(argv: string[], chooseScreen: ChooseScreen): Promise<n
     const screen = cli.interactive && !options.json ? await chooseScreen(bare ? '' : spec.usage, options) : undefined
     const action = screen ?? (await spec.load?.())
     const result = await action?.(cli, options as never, ...(args as never[]))
+    await cli.flush()
     return typeof result === 'number' ? result : EXIT.done
   } catch (error) {
     return error instanceof CommanderError ? error.exitCode : await complain(cli, error)
@@ -49,17 +49,19 @@ async function prepare(cli: Cli, argv: string[]): Promise<boolean> {
   const { home, json, offline, ...others } = values
   cli.options = { home: typeof home === 'string' ? home : undefined, json, offline } as GlobalOptions
   // A store that will not open is reported by the command that needs it.
-  const saved = existsSync(storeFile(cli.dir))
-    ? await cli.home().then(
-        ({ store }) => config.language.read(store),
-        () => null,
-      )
+  const saved = hasStore(cli.dir)
+    ? await cli
+        .home()
+        .then(savedLanguage)
+        .catch(() => null)
     : null
   setLanguage(chooseLanguage(saved, process.env))
   return positionals.length === 0 && Object.keys(others).length === 0
 }
 
 export async function complain(cli: Cli, thrown: unknown): Promise<number> {
+  // A reader such as `head` closes the pipe on purpose, and needs no explanation.
+  if (isClosedPipe(thrown) && !cli.options.json) return EXIT.failed
   const error = (await import('../i18n/errors/index.ts')).explain(thrown)
   cli.complain({ error }, `${error.message}\n${error.hint}`)
   if (process.env.AGENTBRIDGE_DEBUG && thrown instanceof Error) cli.say(thrown.stack ?? '')

@@ -1,4 +1,4 @@
-import type { Language } from '../core/config.ts'
+import type { Language } from '../core/api/home.ts'
 import type { ErrorCode, ErrorDetails } from '../core/errors.ts'
 
 let current: Language = 'en'

@@ -97,13 +97,13 @@ test('a message that a handler fails on is set aside and reported, blocks nothin
   const faulty = await deliverFor(olga, {
     async receive(tx, { rumor }) {
       if (!rumor.content.includes('Poison')) return false
-      await tx.run("INSERT INTO settings VALUES ('half-done', '1')")
+      await tx.run("INSERT INTO preferences VALUES ('half-done', '1')")
       throw new Error('choked')
     },
   })
   await expect.poll(() => questionsAt(olga)).toEqual(['One?', 'Two?'])
   await faulty.stop()
-  expect(await olga.store.get("SELECT 1 FROM settings WHERE key = 'half-done'")).toBeUndefined()
+  expect(await olga.store.get("SELECT 1 FROM preferences WHERE key = 'half-done'")).toBeUndefined()
   expect((await json(olga, 'status', '--offline')).setAside).toMatchObject([
     { sender: ana.keys.pubkey, cause: 'choked' },
   ])

@@ -80,7 +80,7 @@ describe('the responder', () => {
   test('keeps questions queued while the engine is missing, and resumes when another is chosen', async () => {
     const { owner, ana, respond, ticket, state, health } = await office()
     await owner.store.transaction((tx) =>
-      tx.run(`UPDATE settings SET value = '{"engine":"codex"}' WHERE key = 'engine'`),
+      tx.run(`UPDATE preferences SET value = '{"engine":"codex"}' WHERE key = 'engine'`),
     )
     const id = await ana.ask()
     await respond({ firstPause: 60_000 })

@@ -37,7 +37,8 @@ export async function keyImport(cli: Cli, _options: object, source = '-'): Promi
 
 /** An argument that is no file may be a mistyped secret, so it is never shown. */
 async function readSource(cli: Cli, source: string): Promise<string> {
-  if (source === '-') return process.stdin.isTTY ? (await askUnseen([keyWords().paste])).join('') : cli.text('-')
+  if (source === '-')
+    return process.stdin.isTTY ? (await askUnseen([keyWords().paste])).join('') : (await cli.stdin()).toString('latin1')
   if (existsSync(source)) {
     if (statSync(source).size > MAX_FILE) throw new BridgeError('invalid_key', { problem: 'not_a_key' })
     return readFileSync(source, 'latin1')

@@ -46,7 +46,7 @@ export async function exportKey(home: Home, password: string): Promise<string> {
       settings: [
         { key: 'relays', value: JSON.stringify(await home.relays(tx)) },
         ...(await tx.all<State['settings'][number]>(
-          "SELECT * FROM settings WHERE key IN (SELECT value FROM json_each(?)) AND key != 'relays'",
+          "SELECT * FROM preferences WHERE key IN (SELECT value FROM json_each(?)) AND key != 'relays'",
           JSON.stringify(SETTINGS),
         )),
       ],
@@ -86,10 +86,11 @@ export async function importKey(home: Home, { keys, state }: Opened): Promise<Im
 /** By the columns that both sides know, so that a bundle outlives a migration. */
 async function restore(tx: Transaction, state: State): Promise<void> {
   for (const table of TABLES) {
-    const known = await tx.all<{ name: string }>('SELECT name FROM pragma_table_info(?)', table)
+    const into = table === 'settings' ? 'preferences' : table
+    const known = await tx.all<{ name: string }>('SELECT name FROM pragma_table_info(?)', into)
     for (const row of state[table]) {
       const columns = known.map(({ name }) => name).filter((name) => name in row)
-      const sql = `REPLACE INTO ${table} (${columns.join()}) VALUES (${columns.map(() => '?').join()})`
+      const sql = `REPLACE INTO ${into} (${columns.join()}) VALUES (${columns.map(() => '?').join()})`
       await tx.run(sql, ...columns.map((name) => row[name]))
     }
   }

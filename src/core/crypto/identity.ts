@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { decodeText } from '../decode.ts'
 import { BridgeError, hasCode } from '../errors.ts'
 import { parseJson } from '../text.ts'
 import { HEX_32, isSecretKey, type Keys, keysFrom, randomSecretKey } from './keys.ts'
@@ -19,7 +20,7 @@ export function identityFile(dir: string): string {
 export function readIdentity(dir: string): Keys | undefined {
   const path = identityFile(dir)
   if (!existsSync(path)) return undefined
-  const saved = parseJson(new TextDecoder().decode(readFileSync(path))) as Record<string, unknown> | undefined
+  const saved = parseJson(decodeText(readFileSync(path)).text) as Record<string, unknown> | undefined
   const hex = saved?.version === 1 ? String(saved.secretKey).trim().toLowerCase() : ''
   const secretKey = Buffer.from(hex, 'hex')
   if (!HEX_32.test(hex) || !isSecretKey(secretKey)) throw new BridgeError('identity_damaged', { path })

@@ -3,7 +3,6 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { BridgeError, hasCode } from '../errors.ts'
 import { SECOND } from '../time.ts'
 import { Connection, type Reader, type Value } from './connection.ts'
-import { Recall } from './recall.ts'
 
 declare module '../errors.ts' {
   interface ErrorDetails {
@@ -73,7 +72,6 @@ async function openWriter(file: string): Promise<Connection> {
 }
 
 async function transact<Result>(writer: Connection, work: (tx: Transaction) => Promise<Result>): Promise<Result> {
-  const recall = new Recall(writer)
   const bracket = async <Inner>(begin: string, end: string, undo: string, inner: () => Promise<Inner>) => {
     await writer.exec(begin)
     try {
@@ -81,7 +79,6 @@ async function transact<Result>(writer: Connection, work: (tx: Transaction) => P
       await writer.exec(end)
       return result
     } catch (error) {
-      recall.forget()
       // After a full disk SQLite has already rolled back, and says so.
       await writer.exec(undo).catch(() => {})
       throw error
@@ -89,9 +86,9 @@ async function transact<Result>(writer: Connection, work: (tx: Transaction) => P
   }
   const tx: Transaction = {
     file: writer.file,
-    all: (sql, ...values) => recall.all(sql, ...values),
-    get: async <Row>(sql: string, ...values: Value[]) => (await recall.all<Row>(sql, ...values))[0],
-    run: async (sql, ...values) => void (await recall.all(sql, ...values)),
+    all: (sql, ...values) => writer.all(sql, ...values),
+    get: (sql, ...values) => writer.get(sql, ...values),
+    run: async (sql, ...values) => void (await writer.all(sql, ...values)),
     attempt: (inner) => bracket('SAVEPOINT part', 'RELEASE part', 'ROLLBACK TO part; RELEASE part', inner),
   }
   return bracket('BEGIN IMMEDIATE', 'COMMIT', 'ROLLBACK', () => work(tx))

@@ -9,9 +9,9 @@ export interface Setting<Value> {
 export function setting<Value>(key: string, fallback: Value): Setting<Value> {
   return {
     async read(db) {
-      const row = await db.get<{ value: string }>('SELECT value FROM settings WHERE key = ?', key)
+      const row = await db.get<{ value: string }>('SELECT value FROM preferences WHERE key = ?', key)
       return row ? JSON.parse(row.value) : fallback
     },
-    write: (tx, value) => tx.run('REPLACE INTO settings (key, value) VALUES (?, ?)', key, JSON.stringify(value)),
+    write: (tx, value) => tx.run('REPLACE INTO preferences (key, value) VALUES (?, ?)', key, JSON.stringify(value)),
   }
 }

@@ -33,6 +33,14 @@ export const homeErrors = errorCatalogue(
       `There is no setting called "${key}".`,
       `The settings are: ${keys.join(', ')}.`,
     ],
+    only_asks: () => [
+      'This home only asks. Another one answers, receives and decides for this identity.',
+      'Do it on that machine, or move the identity here with: agentbridge key claim',
+    ],
+    output_failed: ({ cause }) => [
+      isFull(cause) ? 'The output could not be written: its disk is full.' : `The output was closed (${cause}).`,
+      'Nothing was marked as read. Run it again with somewhere for the output to go.',
+    ],
     no_identity: () => ['There is no identity here yet.', 'Create one with: agentbridge setup'],
     identity_damaged: ({ path }) => [
       `${path} is damaged, and was left as it is.`,
@@ -93,6 +101,14 @@ export const homeErrors = errorCatalogue(
       'Elige uno corto, como «backend».',
     ],
     unknown_setting: ({ key, keys }) => [`No existe el ajuste «${key}».`, `Los ajustes son: ${keys.join(', ')}.`],
+    only_asks: () => [
+      'Esta instalación solo pregunta. Otra responde, recibe y decide por esta identidad.',
+      'Hazlo en aquel equipo, o trae la identidad aquí con: agentbridge key claim',
+    ],
+    output_failed: ({ cause }) => [
+      isFull(cause) ? 'No se pudo escribir la salida: su disco está lleno.' : `La salida estaba cerrada (${cause}).`,
+      'No se ha marcado nada como leído. Repítelo con un destino para la salida.',
+    ],
     no_identity: () => ['Aquí todavía no hay ninguna identidad.', 'Crea una con: agentbridge setup'],
     identity_damaged: ({ path }) => [
       `${path} está dañado y no se ha tocado.`,

@@ -2,7 +2,6 @@ import { delivery } from './001-delivery.ts'
 import { tickets } from './002-tickets.ts'
 import { channels } from './003-channels.ts'
 import { cases } from './004-cases.ts'
-import { store } from './005-store.ts'
 import { courier } from './006-courier.ts'
 import { scopes } from './007-scopes.ts'
 import { contacts } from './008-contacts.ts'
@@ -10,6 +9,7 @@ import { messages } from './009-messages.ts'
 import { together } from './010-together.ts'
 import { responder } from './011-responder.ts'
 import { teams } from './012-teams.ts'
+import { restores } from './013-restores.ts'
 
 /** In order. A released migration never changes: add another. Times are milliseconds since the epoch. */
 export const migrations: readonly string[] = [
@@ -17,7 +17,6 @@ export const migrations: readonly string[] = [
   tickets,
   channels,
   cases,
-  store,
   courier,
   scopes,
   contacts,
@@ -25,4 +24,5 @@ export const migrations: readonly string[] = [
   together,
   responder,
   teams,
+  restores,
 ]

@@ -1,0 +1,1 @@
+export { openLiveDemo } from '../demo.ts'
