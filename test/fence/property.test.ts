@@ -2,8 +2,8 @@ import { existsSync, linkSync, mkdirSync, readFileSync, symlinkSync, writeFileSy
 import { dirname, join, relative } from 'node:path'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
+import type { Fence } from '../../src/core/fence/fence.ts'
 import { attempt } from '../../src/core/fence/gate/disk.ts'
-import type { Fence } from '../../src/core/fence/types.ts'
 import { folder } from '../support/files.ts'
 import { CANARY, FILLER, fenceOver, outcome, posix } from './tree.ts'
 

@@ -3,8 +3,8 @@ import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { auditFolder } from '../../src/core/fence/audit.ts'
 import { survey } from '../../src/core/fence/browse.ts'
+import type { Fence } from '../../src/core/fence/fence.ts'
 import { createFence } from '../../src/core/fence/fence.ts'
-import type { Fence } from '../../src/core/fence/types.ts'
 import {
   chooseFolders,
   choosePersonalFolder,

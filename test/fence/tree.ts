@@ -1,5 +1,5 @@
-import { createFence } from '../../src/core/fence/fence.ts'
-import type { Fence, Scope, Surroundings } from '../../src/core/fence/types.ts'
+import { createFence, type Fence } from '../../src/core/fence/fence.ts'
+import type { Scope, Surroundings } from '../../src/core/fence/types.ts'
 
 export const CANARY = 'canaryfeather'
 export const posix = process.platform !== 'win32'

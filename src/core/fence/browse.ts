@@ -1,30 +1,13 @@
+// For the owner alone: this names what is withheld, which a contact must never learn.
 import { typedPath } from './audit.ts'
 import { linesOf } from './documents/contents.ts'
-import { entriesOf, inspect, realPath } from './gate/disk.ts'
+import { inspect, realPath } from './gate/disk.ts'
 import { Gate, type Place } from './gate/gate.ts'
+import { placesIn, topPlaces } from './gate/places.ts'
 import { isVaulted } from './gate/vault.ts'
-import { byPath, Pace } from './gate/walk.ts'
+import { byPath } from './gate/walk.ts'
 import { MASK } from './mask/secrets.ts'
 import type { Scope, Surroundings, Unreadable, Withheld } from './types.ts'
-
-/** The shared folders themselves. */
-export function topPlaces(gate: Gate): Place[] {
-  return gate.roots.flatMap((root) => gate.find(root.prefix) ?? [])
-}
-
-/** All that lies in an open folder, withheld or not. Folders come first, so that a cut never hides a whole tree. */
-export async function placesIn(gate: Gate, folder: Place): Promise<Place[]> {
-  const pace = new Pace()
-  const places: Place[] = []
-  for (const { name } of entriesOf(folder.real) ?? []) {
-    if (!(await pace.goOn())) break
-    const place = gate.child(folder, name)
-    if (place) places.push(place)
-  }
-  return places.sort((one, other) => Number(one.kind === 'file') - Number(other.kind === 'file') || byPath(one, other))
-}
-
-// The rest is for the owner alone: it names what is withheld, which a contact must never learn.
 
 /** What lies in a folder of the scope, folders first, each open or with the reason why it is withheld. */
 export async function browse(scope: Scope, surroundings: Surroundings, path = ''): Promise<Place[]> {

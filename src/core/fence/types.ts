@@ -20,45 +20,6 @@ export interface Passage extends Lines {
   readonly text: string
 }
 
-export interface Listing {
-  readonly path: string
-  readonly entries: readonly { readonly name: string; readonly kind: 'file' | 'folder' }[]
-  readonly truncated: boolean
-}
-
-export interface Hit extends Passage {
-  /** How much of a plain query this passage, its headings and its path account for, from 0 to 1. Rare words weigh more. */
-  readonly coverage?: number
-}
-
-export interface Hits {
-  /** Best first. In a very long line, only the part around the match is kept. */
-  readonly hits: readonly Hit[]
-  readonly truncated: boolean
-  /** Some of the files that a plain search opened and got no text from. */
-  readonly skipped?: readonly Skipped[]
-}
-
-export interface Skipped {
-  readonly path: string
-  readonly problem: Exclude<Unreadable, 'binary'>
-}
-
-export interface Page extends Passage {
-  /** More than `to` when the file goes on. */
-  readonly totalLines: number
-}
-
-/**
- * The only way to files for a contact. Each result stays under about 30 KB. A failure is a BridgeError whose details
- * hold nothing from outside the scope: `not_found` (closed and missing alike), `unreadable_file` or `bad_query`.
- */
-export interface Fence {
-  list(request: { path?: string }): Promise<Listing>
-  search(request: { query: string; regex?: boolean; path?: string }): Promise<Hits>
-  read(request: { path: string; from?: number; to?: number }): Promise<Page>
-}
-
 /** What the vault needs to know of this machine, beyond the names fixed in code. */
 export interface Surroundings {
   /** Our own home, and every engine profile. */

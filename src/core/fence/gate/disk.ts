@@ -8,10 +8,12 @@ import {
   openSync,
   readdirSync,
   readlinkSync,
+  readSync,
   realpathSync,
   type Stats,
 } from 'node:fs'
 import { sep } from 'node:path'
+import type { OpenFile } from './source.ts'
 
 export interface Opened {
   readonly fd: number
@@ -60,6 +62,23 @@ export function openExactly(real: string, platform: NodeJS.Platform = process.pl
   if (same) return { fd, stats }
   closeSync(fd)
   return undefined
+}
+
+/** A regular file with one name. Nothing says where the other names of a hard link lie. */
+export function openFile(real: string): OpenFile | undefined {
+  const opened = openExactly(real)
+  if (!opened) return undefined
+  const { fd, stats } = opened
+  if (!stats.isFile() || stats.nlink !== 1) return void closeSync(fd)
+  return {
+    size: stats.size,
+    version: [stats.dev, stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join(),
+    bytes: async () => {
+      const bytes = Buffer.allocUnsafe(stats.size)
+      return bytes.subarray(0, readSync(fd, bytes, 0, bytes.length, 0))
+    },
+    close: () => closeSync(fd),
+  }
 }
 
 function isSameFile(one: Stats, other: Stats | undefined): boolean {

@@ -4,8 +4,9 @@ import { basename, dirname, join } from 'node:path'
 import type { Ignore } from 'ignore'
 import { type Contents, contentsOf } from '../documents/contents.ts'
 import type { Scope, Surroundings, Withheld } from '../types.ts'
-import { below, inspect, openExactly, realPath } from './disk.ts'
+import { below, inspect, openExactly, openFile, realPath } from './disk.ts'
 import { Ignores, rulesFrom } from './ignores.ts'
+import type { OpenFile } from './source.ts'
 import { vaultOf } from './vault.ts'
 
 export interface Root {
@@ -135,6 +136,11 @@ export class Gate {
       (real === spelled ? undefined : this.closes(real, isFolder)) ??
       (isFolder ? undefined : !stats.isFile() ? 'special' : stats.nlink > 1 ? 'hard_link' : undefined)
     return { path, real, kind: isFolder ? 'folder' : 'file', withheld }
+  }
+
+  /** Gives undefined unless this is the real path of an open file, and still is once the file has been opened. */
+  open(real: string): OpenFile | undefined {
+    return this.closes(real, false) ? undefined : openFile(real)
   }
 
   /** Gives undefined unless this is the real path of an open file, and still is once the file has been opened. */

@@ -17,6 +17,8 @@ export interface Tree {
   readonly files: readonly string[]
   /** Folders that were not entered, likewise. */
   readonly closed: readonly string[]
+  /** A folder on disk with these files' raw bytes, for ripgrep to scan. Where there is none, every file must be opened. */
+  readonly raw?: string
 }
 
 const TIME_LIMIT = 25 * SECOND
@@ -55,7 +57,7 @@ export async function walk(gate: Gate, start: Place, pace: Pace): Promise<Tree> 
       else folders.push(`${relative}/`)
     }
   }
-  return { top, files, closed }
+  return { top, files, closed, raw: top.real }
 }
 
 export function candidate(top: Candidate, relative: string): Candidate {
