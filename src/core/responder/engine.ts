@@ -1,4 +1,5 @@
-import type { Fence, Lines } from '../fence/types.ts'
+import type { Fence } from '../fence/fence.ts'
+import type { Lines } from '../fence/types.ts'
 
 export interface Question {
   /** The owner's name for the contact. */

@@ -1,6 +1,7 @@
 import { posix, win32 } from 'node:path'
+import type { Fence } from '../fence/fence.ts'
 import { maskSecrets } from '../fence/mask/secrets.ts'
-import type { Fence, Lines } from '../fence/types.ts'
+import type { Lines } from '../fence/types.ts'
 import { clip } from '../text.ts'
 import type { Answer, Citation, Step } from '../tickets/tickets.ts'
 import { linesShown } from '../tickets/view.ts'

@@ -5,7 +5,7 @@ import { linesOf } from '../documents/contents.ts'
 import { byPath } from '../gate/walk.ts'
 import { MASK } from '../mask/secrets.ts'
 import type { Text } from '../search/shortlist.ts'
-import type { Hit, Hits } from '../types.ts'
+import type { Hit, Hits } from '../search/types.ts'
 import { openingOf, sectionsOf } from './passages.ts'
 import { plain, stem, synonymsOf, type Term } from './words.ts'
 

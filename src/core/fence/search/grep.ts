@@ -3,8 +3,8 @@ import { isDocument, linesOf } from '../documents/contents.ts'
 import type { Gate } from '../gate/gate.ts'
 import { byPath, type Candidate, candidate, type Pace, type Tree } from '../gate/walk.ts'
 import { SECRET_HINT } from '../mask/secrets.ts'
-import type { Hit, Hits } from '../types.ts'
 import { filesMatching, linesMatching } from './ripgrep.ts'
+import type { Hit, Hits } from './types.ts'
 
 const MAX_HITS = 100
 const LINE_LENGTH = 400

@@ -6,8 +6,8 @@ import type { Gate } from '../gate/gate.ts'
 import { byPath, type Candidate, candidate, type Pace, type Tree } from '../gate/walk.ts'
 import { MASK } from '../mask/secrets.ts'
 import type { Term } from '../ranking/words.ts'
-import type { Skipped } from '../types.ts'
 import { matchesIn } from './ripgrep.ts'
+import type { Skipped } from './types.ts'
 
 export interface Text {
   readonly path: string

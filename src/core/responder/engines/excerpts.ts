@@ -1,5 +1,6 @@
 import { type Term, termsOf } from '../../fence/ranking/words.ts'
-import type { Hit, Passage, Skipped } from '../../fence/types.ts'
+import type { Hit, Skipped } from '../../fence/search/types.ts'
+import type { Passage } from '../../fence/types.ts'
 import { clip } from '../../text.ts'
 import type { Tools } from '../engine.ts'
 import { phrasesFor } from './excerpt-words.ts'
