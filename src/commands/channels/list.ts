@@ -1,5 +1,4 @@
-import { freeName } from '../../core/channels/membership.ts'
-import { type ChannelSummary, listChannels, listInvitations, viewChannel } from '../../core/channels/overview.ts'
+import { type ChannelSummary, hasPeers, listChannels, listInvitations, viewChannel } from '../../core/api/channels.ts'
 import { channelWords } from '../../i18n/channels.ts'
 import type { Cli } from '../cli.ts'
 import { catchUp } from '../network.ts'
@@ -16,12 +15,8 @@ function row({ name, kind, state, lastSeq, members }: ChannelSummary): string[] 
 
 export async function channels(cli: Cli): Promise<void> {
   const home = await cli.home()
-  // Only a peer can invite me, or be in a channel that I created.
-  if (await home.store.get('SELECT 1 FROM contacts WHERE peer LIMIT 1')) await catchUp(cli)
-  const offered = await listInvitations(home)
-  const invitations = await Promise.all(
-    offered.map(async (each) => ({ ...each, name: await freeName(home.store, each) })),
-  )
+  if (await hasPeers(home)) await catchUp(cli)
+  const invitations = (await listInvitations(home)).map((each) => ({ ...each, name: each.localName }))
   const all = [...(await listChannels(home)), ...invitations]
   cli.print(all.map(viewChannel), table(all.map(row)))
   for (const { name, from } of invitations) cli.say(channelWords().invitation(name, from))

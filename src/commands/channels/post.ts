@@ -1,21 +1,16 @@
+import { type Posting, postMessage, type Reach } from '../../core/api/messages.ts'
 import { isDirect, lookUpChannel, selectChannels } from '../../core/channels/channels.ts'
 import { isListening, LISTEN, watchPlace } from '../../core/channels/locks.ts'
 import { type Message, viewMessage } from '../../core/channels/messages.ts'
 import { parseReader } from '../../core/channels/names.ts'
-import { type Posting, post as postMessage } from '../../core/channels/post.ts'
 import { BridgeError } from '../../core/errors.ts'
 import type { Home } from '../../core/home.ts'
 import { fold } from '../../core/text.ts'
 import { awaitInSession } from '../../core/wake/awaited.ts'
 import { channelWords } from '../../i18n/channels.ts'
 import type { Cli } from '../cli.ts'
+import { deliverMessage } from './deliver.ts'
 import { sayIfNew, shortId } from './show.ts'
-
-declare module '../../core/errors.ts' {
-  interface ErrorDetails {
-    conflicting_flags: { one: string; other: string }
-  }
-}
 
 interface Options {
   readonly from?: string
@@ -53,9 +48,7 @@ export async function post(cli: Cli, options: Options, name: string, words: stri
           guarded: !local && !allowSecrets,
         })
   const posting: Posting = { reader, body, type, thread: newThread || thread, to, replyTo, paths, allowSecrets }
-  const message = local
-    ? await postMessage(home, name, posting)
-    : await (await import('./deliver.ts')).postToPeers(cli, name, posting)
+  const message = await deliverMessage(cli, await postMessage(home, name, posting, reachOf(cli, name)))
 
   const { seq, id, channel, state } = message
   cli.print(viewMessage(message), `#${seq} ${shortId(id)} · ${channel} · ${channelWords().states[state]}`)
@@ -80,4 +73,15 @@ async function hint(cli: Cli, message: Message, reader: string, from?: string): 
   const places = [reader, watchPlace(reader, channelId), ...(state === 'local' ? [] : [LISTEN])]
   const listening = await Promise.all(places.map((place) => isListening(dir, place)))
   if (!listening.includes(true)) cli.say(words.noListener(channel, from))
+}
+
+function reachOf(cli: Cli, name: string): Reach {
+  const words = channelWords()
+  const onProgress = (done?: number): void =>
+    done === undefined ? cli.say(words.offered(name.slice(1))) : cli.progress(words.sending(Math.round(done * 100)))
+  return {
+    offline: cli.options.offline,
+    goOnline: async () => (await import('../network.ts')).goOnline(cli),
+    wormhole: () => ({ signal: cli.signal, onProgress }),
+  }
 }

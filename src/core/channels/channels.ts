@@ -2,7 +2,7 @@ import { type Contact, findContact } from '../contacts/contacts.ts'
 import { BridgeError } from '../errors.ts'
 import type { Reader, Transaction } from '../store/store.ts'
 import { fold, oneLine } from '../text.ts'
-import { parseLabel } from './names.ts'
+import { MAX_LABEL, parseLabel } from './names.ts'
 
 declare module '../errors.ts' {
   interface ErrorDetails {
@@ -105,4 +105,12 @@ export async function openChannel(tx: Transaction, name: string): Promise<Channe
 export function stillOpen(channel: Channel): Channel {
   if (channel.state !== 'open') throw new BridgeError('channel_ended', { name: channel.name, state: channel.state })
   return channel
+}
+
+/** The name that a channel would get now. */
+export async function freeName(db: Reader, { id, name }: Pick<Channel, 'id' | 'name'>): Promise<string> {
+  for (let copy = 1; ; copy++) {
+    const candidate = copy === 1 ? name : `${name.slice(0, MAX_LABEL - 6)}-${copy}`
+    if (!(await db.get('SELECT 1 FROM channels WHERE name_key = ? AND id != ?', fold(candidate), id))) return candidate
+  }
 }

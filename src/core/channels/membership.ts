@@ -10,6 +10,7 @@ import { fold, oneLine } from '../text.ts'
 import {
   type Channel,
   findChannel,
+  freeName,
   getChannel,
   isDirect,
   openChannel,
@@ -19,12 +20,9 @@ import {
 } from './channels.ts'
 import { stopSending } from './deliveries.ts'
 import { listMembers, MAX_MEMBERS, saveMember, UNNAMED } from './members.ts'
-import { MAX_LABEL, parseRole, randomId, usableLabel } from './names.ts'
+import { parseRole, randomId, usableLabel } from './names.ts'
 import { announce, describeSelf, dropMember, publishRoster, stopHearing } from './roster.ts'
 import { takeSeat } from './unread.ts'
-
-export { channelName } from './channels.ts'
-export { defaultReader } from './names.ts'
 
 declare module '../errors.ts' {
   interface ErrorDetails {
@@ -137,14 +135,6 @@ export async function expectInvitation(
   else if (channel.state === 'open') await announce(tx, home, channel)
 }
 
-/** The name that a channel would get now. */
-export async function freeName(db: Reader, { id, name }: Pick<Channel, 'id' | 'name'>): Promise<string> {
-  for (let copy = 1; ; copy++) {
-    const candidate = copy === 1 ? name : `${name.slice(0, MAX_LABEL - 6)}-${copy}`
-    if (!(await db.get('SELECT 1 FROM channels WHERE name_key = ? AND id != ?', fold(candidate), id))) return candidate
-  }
-}
-
 /** An invitation holds no name until now, so it can never catch what is posted to a local channel. */
 export async function enter(tx: Transaction, home: Home, invitation: Channel): Promise<Channel> {
   const name = await freeName(tx, invitation)
@@ -216,15 +206,21 @@ async function expel(tx: Transaction, home: Home, channel: number, pubkey: strin
   await publishRoster(tx, home, channel, [pubkey])
 }
 
-export function kick(home: Home, name: string, peer: string): Promise<Channel> {
+export interface Kicked {
+  readonly channel: Channel
+  readonly name: string
+  readonly pubkey: string
+}
+
+export function kick(home: Home, name: string, peer: string): Promise<Kicked> {
   return home.store.transaction(async (tx) => {
     const channel = mine(home, await findChannel(tx, name))
-    const contact = await findContact(tx, peer)
+    const contact = await findContact(tx, peer.replace(/^\s*@/, ''))
     if (!(await listMembers(tx, channel.id)).some(({ pubkey }) => pubkey === contact.pubkey)) {
       throw new BridgeError('not_a_member', { name: contact.name, channel: channel.name })
     }
     await expel(tx, home, channel.id, contact.pubkey)
-    return channel
+    return { channel, name: contact.name, pubkey: contact.pubkey }
   })
 }
 

@@ -2,7 +2,7 @@
 import { dirname, posix, relative, resolve, sep } from 'node:path'
 import { BridgeError } from '../errors.ts'
 import type { Reader, Transaction } from '../store/store.ts'
-import { CHANNEL_NAME } from './channels.ts'
+import { CHANNEL_NAME, getChannel } from './channels.ts'
 
 declare module '../errors.ts' {
   interface ErrorDetails {
@@ -124,21 +124,75 @@ export async function selectMessages(
   return rows.map((row) => ({ ...row, files: storedFiles(db, row.files), ts: new Date(row.ts).toISOString() }))
 }
 
-export interface Window {
+export interface LogWindow {
   /** Gives the first messages after this one. Without it, the last ones. */
   readonly since?: number
   readonly before?: number
   readonly limit?: number
+  /** Only messages whose text, writer, role, type, thread or file names hold this, in any letter case. */
+  readonly matching?: string
   /** Use one of a few fixed values: each makes a statement of its own. */
   readonly maxBody?: number
 }
 
+const IN_WINDOW = 'm.channel = ? AND seq > ? AND seq < ?'
+const MATCHES = `concat_ws(char(10), body, coalesce(a.name, m.name), role, type, m.thread,
+  (SELECT group_concat(value ->> 'name') FROM json_each(files))) GLOB ?`
+
+/** SQLite folds the case of ASCII only, so each letter is spelt both ways. */
+function globFor(text: string): string {
+  const either = (letter: string): string =>
+    /[\p{L}*?[]/u.test(letter) ? `[${letter}${letter.toLowerCase()}${letter.toUpperCase()}]` : letter
+  return `*${[...text.normalize()].map(either).join('')}*`
+}
+
 /** Oldest first. */
-export async function readLog(db: Reader, channel: number, window: Window = {}): Promise<Message[]> {
-  const { since, before = Number.MAX_SAFE_INTEGER, limit = -1, maxBody } = window
-  const where = `m.channel = ? AND seq > ? AND seq < ? ORDER BY seq ${since === undefined ? 'DESC' : ''} LIMIT ?`
-  const messages = await selectMessages(db, where, [channel, since ?? 0, before, limit], maxBody)
-  return since === undefined ? messages.reverse() : messages
+export async function readLog(db: Reader, channel: number, window: LogWindow = {}): Promise<Message[]> {
+  const { since, before = Number.MAX_SAFE_INTEGER, limit = -1, matching, maxBody } = window
+  const fromEnd = since === undefined
+  const where = `${IN_WINDOW} ${matching ? `AND ${MATCHES}` : ''} ORDER BY seq ${fromEnd ? 'DESC' : ''} LIMIT ?`
+  const values = [channel, since ?? 0, before, ...(matching ? [globFor(matching)] : []), limit]
+  const messages = await selectMessages(db, where, values, maxBody)
+  return fromEnd ? messages.reverse() : messages
+}
+
+const PAGE_MESSAGES = 500
+const PAGE_BYTES = 2 * 1024 * 1024
+
+/** The last `seq` of the page that follows `since`: one message, and as many more as fit. Undefined at the log's end. */
+export async function endOfPage(db: Reader, channel: number, since: number): Promise<number | undefined> {
+  const sql = 'SELECT seq, octet_length(body) AS bytes FROM messages WHERE channel = ? AND seq > ? ORDER BY seq LIMIT ?'
+  let end: number | undefined
+  let total = 0
+  for (const { seq, bytes } of await db.all<{ seq: number; bytes: number }>(sql, channel, since, PAGE_MESSAGES)) {
+    total += bytes
+    if (end !== undefined && total > PAGE_BYTES) break
+    end = seq
+  }
+  return end
+}
+
+/** As `readLog`, a page at a time. It ends with what was the last message when it began. */
+export async function* streamLog(db: Reader, channel: number, window: LogWindow = {}): AsyncGenerator<Message[]> {
+  const before = window.before ?? (await getChannel(db, channel)).lastSeq + 1
+  let left = window.limit ?? Infinity
+  let since = window.since ?? (await startOfLast(db, channel, before, left))
+  while (left > 0 && since + 1 < before) {
+    const end = await endOfPage(db, channel, since)
+    if (end === undefined) return
+    const limit = Math.min(left, PAGE_MESSAGES)
+    const page = await readLog(db, channel, { ...window, since, before: Math.min(end + 1, before), limit })
+    if (page.length > 0) yield page
+    left -= page.length
+    since = end
+  }
+}
+
+/** The `seq` after which the last `count` messages lie. */
+async function startOfLast(db: Reader, channel: number, before: number, count: number): Promise<number> {
+  if (count === Infinity) return 0
+  const sql = 'SELECT seq FROM messages WHERE channel = ? AND seq < ? ORDER BY seq DESC LIMIT 1 OFFSET ?'
+  return (await db.get<{ seq: number }>(sql, channel, before, count))?.seq ?? 0
 }
 
 /** By the start of its id. Within one channel, `#12` or a number of under six digits is a `seq`. */

@@ -51,16 +51,34 @@ export function defaultReader(cwd: string = process.cwd()): string {
   return start
 }
 
-/** A reader as typed after `--from`: a name, or a folder's full path. */
-export function parseReader(who?: string): string {
-  if (who === undefined) return defaultReader()
+/** Parts a project folder from the id of an agent's session in it. */
+export const SESSION_MARK = '\nsession '
+
+/** One agent session in a project. It has a place of its own in each log, and its project's name and role. */
+export const sessionReader = (folder: string, session: string): string => folder + SESSION_MARK + oneLine(session)
+
+/** The folder of a project's reader, or of a session's. Undefined for a reader with a name. */
+export const projectOf = (reader: string): string | undefined =>
+  isAbsolute(reader) ? reader.split(SESSION_MARK)[0] : undefined
+
+/** A reader as typed after `--from`: a name, or a folder's full path. With none, this project, or this session in it. */
+export function parseReader(who?: string, env: NodeJS.ProcessEnv = process.env): string {
+  if (who === undefined) {
+    const session = env.CLAUDE_CODE_SESSION_ID || env.CODEX_THREAD_ID
+    return session ? sessionReader(defaultReader(), session) : defaultReader()
+  }
   return isAbsolute(who) && existsSync(who) ? defaultReader(who) : parseLabel('reader', who)
 }
 
 export const readerKey = (reader: string): string => (isAbsolute(reader) ? reader : fold(reader))
 
+/** The key under which a reader's role is kept: a session shares its project's. */
+export const seatKey = (reader: string): string => projectOf(reader) ?? readerKey(reader)
+
 /** A reader with a name goes by it, as others go by their role. A folder's name never leaves this machine. */
 export const ownRole = (key: string): string | null => (isAbsolute(key) || key.startsWith(':') ? null : key)
 
-export const readerName = (reader: string, role: string | null): string =>
-  isAbsolute(reader) ? (role ?? (basename(reader) || reader)) : reader
+export function readerName(reader: string, role: string | null): string {
+  const project = projectOf(reader)
+  return project === undefined ? reader : (role ?? (basename(project) || project))
+}

@@ -3,7 +3,7 @@ import { tagValue } from '../crypto/event.ts'
 import type { Home } from '../home.ts'
 import type { Reader } from '../store/store.ts'
 import { parseJson } from '../text.ts'
-import { type Channel, LISTED, selectChannels } from './channels.ts'
+import { type Channel, freeName, LISTED, selectChannels } from './channels.ts'
 import { safeName } from './files/names.ts'
 import { listMembers, type Member } from './members.ts'
 import { OWNER } from './names.ts'
@@ -25,6 +25,8 @@ export interface ChannelSummary extends Channel {
 export interface Invitation extends ChannelSummary {
   /** My name for its creator. */
   readonly from: string
+  /** The name that it would get here: its own, unless that is taken. */
+  readonly localName: string
 }
 
 export async function summarize(home: Home, channels: Channel[]): Promise<ChannelSummary[]> {
@@ -58,10 +60,12 @@ export async function listChannels(home: Home): Promise<ChannelSummary[]> {
 
 export async function listInvitations(home: Home): Promise<Invitation[]> {
   const invited = await summarize(home, await selectChannels(home.store, "state = 'invited' ORDER BY c.id"))
-  return invited.map((each) => ({
-    ...each,
-    from: each.members.find(({ pubkey }) => pubkey === each.creator)?.name ?? '',
-  }))
+  const describe = async (invitation: ChannelSummary): Promise<Invitation> => ({
+    ...invitation,
+    from: invitation.members.find(({ pubkey }) => pubkey === invitation.creator)?.name ?? '',
+    localName: await freeName(home.store, invitation),
+  })
+  return Promise.all(invited.map(describe))
 }
 
 export type ChannelView = Pick<ChannelSummary, 'name' | 'lastSeq' | 'members' | 'kind' | 'state'>

@@ -7,8 +7,8 @@ import { fold } from '../text.ts'
 import { type Channel, getChannel, isDirect, lookUpChannel, openChannel } from './channels.ts'
 import { type FileBytes, MAX_RELAYED, type Staged, stage } from './files/shelf.ts'
 import { append, type Composed, type Entry, findMessage, type Message, NOBODY, readLog } from './messages.ts'
-import { OWNER, ownRole, parseLabel, parseRole, randomId, readerKey, readerName } from './names.ts'
-import { markRead, takeSeat, wrote } from './unread.ts'
+import { OWNER, ownRole, parseLabel, parseRole, randomId, readerKey, readerName, seatKey } from './names.ts'
+import { beginSession, markRead, takeSeat, wrote } from './unread.ts'
 
 declare module '../errors.ts' {
   interface ErrorDetails {
@@ -34,8 +34,8 @@ export interface Draft {
 
 export interface Posting extends Draft {
   readonly paths?: readonly string[]
-  /** The folder in which each of `paths` must lie. */
-  readonly within?: string
+  /** The projects in one of which each of `paths` must lie. An empty list refuses every file. */
+  readonly within?: string | readonly string[]
   readonly allowSecrets?: boolean
 }
 
@@ -90,6 +90,7 @@ export async function postIn(
 export async function compose(tx: Transaction, home: Home, channel: Channel, draft: Draft): Promise<Composed> {
   const { reader, thread } = draft
   const author = readerKey(reader)
+  await beginSession(tx, reader)
   const seat = await takeSeat(tx, channel.id, reader)
   const parent = draft.replyTo === undefined ? undefined : await findMessage(tx, draft.replyTo, channel.id)
   const to = draft.to === undefined ? undefined : parseRole(draft.to.replace(/^\s*@/, ''))
@@ -102,7 +103,7 @@ export async function compose(tx: Transaction, home: Home, channel: Channel, dra
     from: reader === OWNER ? await config.name.read(tx) : readerName(reader, seat.role),
     role: seat.role ?? ownRole(author),
     to: to ?? (answered && (answered.role ?? answered.from)) ?? null,
-    audience: to ?? (answered && (answered.origin === 'local' ? answered.author : NOBODY)) ?? null,
+    audience: to ?? (answered && (answered.origin === 'local' ? seatKey(answered.author) : NOBODY)) ?? null,
     type: draft.type === undefined ? 'text' : fold(parseLabel('type', draft.type)),
     thread:
       thread === true ? randomId(4) : thread === undefined ? (parent ?? channel).thread : parseLabel('thread', thread),

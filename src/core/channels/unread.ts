@@ -2,7 +2,7 @@
 import type { Reader, Store, Transaction } from '../store/store.ts'
 import { LISTED } from './channels.ts'
 import { INBOUND, type Message, selectMessages } from './messages.ts'
-import { readerKey } from './names.ts'
+import { readerKey, SESSION_MARK, seatKey } from './names.ts'
 
 /** What nobody on this machine has read. */
 export async function countUnread(db: Reader): Promise<number> {
@@ -12,33 +12,46 @@ export async function countUnread(db: Reader): Promise<number> {
 
 export interface Seat {
   readonly role: string | null
-  readonly readSeq: number
 }
 
 /** Defined once the reader has written, waited or been given a role in the channel. */
 export function seatOf(db: Reader, channel: number, reader: string): Promise<Seat | undefined> {
-  return db.get(
-    'SELECT role, read_seq AS readSeq FROM readers WHERE channel = ? AND key = ?',
-    channel,
-    readerKey(reader),
-  )
+  return db.get('SELECT role FROM readers WHERE channel = ? AND key = ?', channel, seatKey(reader))
 }
 
 /** With no role, the reader keeps the one that they had. In a shared channel, it makes their name known. */
 export async function takeSeat(tx: Transaction, channel: number, reader: string, role?: string): Promise<Seat> {
   return (await tx.get<Seat>(
     `INSERT INTO readers (channel, key, role, public) VALUES (?1, ?2, ?3, (SELECT kind = 'shared' FROM channels WHERE id = ?1))
-     ON CONFLICT DO UPDATE SET role = coalesce(?3, role), public = excluded.public RETURNING role, read_seq AS readSeq`,
-    ...[channel, readerKey(reader), role],
+     ON CONFLICT DO UPDATE SET role = coalesce(?3, role), public = excluded.public RETURNING role`,
+    ...[channel, seatKey(reader), role],
   )) as Seat
 }
 
-/** A place never moves back. */
-export async function markRead(tx: Transaction, channel: number, reader: string, seq: number): Promise<void> {
+/** A session that has not begun has no places of its own yet, and stands where its project does. */
+export async function isNewSession(db: Reader, reader: string): Promise<boolean> {
+  return reader.includes(SESSION_MARK) && !(await db.get('SELECT 1 FROM reader_sessions WHERE key = ?', reader))
+}
+
+/** Gives a new session its project's places. From then on, what other sessions read no longer moves them. */
+export async function beginSession(tx: Transaction, reader: string): Promise<void> {
+  if (!(await isNewSession(tx, reader))) return
+  await tx.run('INSERT INTO reader_sessions VALUES (?)', reader)
   await tx.run(
-    'INSERT INTO readers (channel, key, read_seq) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET read_seq = max(read_seq, ?3)',
-    ...[channel, readerKey(reader), seq],
+    'REPLACE INTO readers (channel, key, read_seq) SELECT channel, ?, read_seq FROM readers WHERE key = ?',
+    ...[reader, seatKey(reader)],
   )
+}
+
+/** A place never moves back. A session also moves its project's, which is where the next new session starts. */
+export async function markRead(tx: Transaction, channel: number, reader: string, seq: number): Promise<void> {
+  await beginSession(tx, reader)
+  for (const key of new Set([readerKey(reader), seatKey(reader)])) {
+    await tx.run(
+      'INSERT INTO readers (channel, key, read_seq) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET read_seq = max(read_seq, ?3)',
+      ...[channel, key, seq],
+    )
+  }
   await tx.run(
     `UPDATE channels SET read_seq = ?2, unread = CASE WHEN ?2 >= last_seq THEN 0 ELSE unread -
        (SELECT count(*) FROM messages WHERE channel = ?1 AND seq > read_seq AND seq <= ?2 AND ${INBOUND}) END
@@ -63,12 +76,15 @@ export function placeAt(tx: Transaction, channel: number, place: string, seq: nu
 export const wrote = (message: Message, key: string, role: string | null): boolean =>
   message.origin !== 'peer' && (message.author === key || message.author === role || message.role === key)
 
+/** By the reader ?2, whose role is ?3. What a session wrote, its project wrote too. */
+const OWN = `origin != 'peer' AND (author = ?2 OR author IS ?3 OR role IS ?2 OR instr(author, ?2 || '${SESSION_MARK}') = 1)`
 /**
- * Not written by the reader ?2, whose role is ?3, and addressed to them. A reader with no role gets all that peers
- * address to this machine, since missing a message is worse than being woken for another's.
+ * To that reader, whose seat is ?6. One with no role gets all that peers address to this machine, since missing a
+ * message is worse than being woken for another's.
  */
-const FOR_READER = `NOT (origin != 'peer' AND (author = ?2 OR author IS ?3 OR role IS ?2))
-  AND (audience IS NULL OR audience IN (?2, ?3) OR (?3 IS NULL AND origin = 'peer' AND audience != ''))`
+const ADDRESSED = "audience IS NULL OR audience IN (?6, ?3) OR (?3 IS NULL AND origin = 'peer' AND audience != '')"
+const FOR_READER = `NOT (${OWN}) AND (${ADDRESSED})`
+const FROM_PEERS = "origin = 'peer' AND ?6 IS NOT NULL"
 
 export interface UnreadOptions {
   /** Every channel, if left out. */
@@ -87,18 +103,20 @@ export interface UnreadOptions {
 /** Oldest first, and in `seq` order within a channel. It marks nothing. */
 export async function listUnread(db: Reader, reader: string, options: UnreadOptions = {}): Promise<Message[]> {
   const { channel, limit = -1, place = reader, peersOnly, passed, since = 0 } = options
-  const key = readerKey(reader)
+  const [key, seat] = [readerKey(reader), seatKey(reader)]
+  const placeKey = (await isNewSession(db, place)) ? seatKey(place) : readerKey(place)
   const behind = await db.all<{ id: number; role: string | null; seq: number; last: number }>(
     `SELECT c.id, last_seq AS last, r.role, coalesce(s.read_seq, 0) AS seq FROM channels c LEFT JOIN contacts p ON p.pubkey = c.peer
      LEFT JOIN readers r ON r.channel = c.id AND r.key = ?1 LEFT JOIN readers s ON s.channel = c.id AND s.key = ?2
      WHERE ${channel === undefined ? `?3 IS NULL AND ${LISTED}` : 'c.id = ?3'} AND last_seq > seq`,
-    ...[key, readerKey(place), channel],
+    ...[seat, placeKey, channel],
   )
-  const filter = peersOnly ? "origin = 'peer'" : FOR_READER
+  const filter = peersOnly ? FROM_PEERS : FOR_READER
   const where = `m.channel = ?1 AND seq > ?4 AND ${filter} ORDER BY seq LIMIT ?5`
   const lists = await Promise.all(
     behind.map(async ({ id, role, seq, last }) => {
-      const found = await selectMessages(db, where, [id, key, role, Math.max(seq, since, passed?.get(id) ?? 0), limit])
+      const after = Math.max(seq, since, passed?.get(id) ?? 0)
+      const found = await selectMessages(db, where, [id, key, role, after, limit, seat])
       if (found.length === 0) passed?.set(id, last)
       return found
     }),

@@ -34,8 +34,8 @@ export function sizeOf(paths: readonly string[], max: number = MAX_FILE): number
 export interface Care {
   /** Refuses vault files. */
   readonly guarded: boolean
-  /** The folder in which each must really lie. It implies `guarded`. */
-  readonly within?: string
+  /** The projects in one of which each must really lie. It implies `guarded`. */
+  readonly within?: string | readonly string[]
 }
 
 export async function readFiles(home: Home, paths: readonly string[], { guarded, within }: Care): Promise<FileBytes[]> {
@@ -44,8 +44,9 @@ export async function readFiles(home: Home, paths: readonly string[], { guarded,
   const around = await surroundings(home)
   return paths.map((path) => {
     const { name, bytes, realPath } = readAttachment(path, around, MAX_FILE)
-    if (within && below(realpathSync.native(within), realPath) === undefined)
-      throw new BridgeError('outside_folder', { path, folder: within })
+    const projects = within && [within].flat()
+    if (projects && !projects.some((project) => below(realpathSync.native(project), realPath) !== undefined))
+      throw new BridgeError('outside_folder', { path, folder: projects.join(', ') })
     return { name, bytes }
   })
 }

@@ -1,1 +1,3 @@
-export const messages = ``
+export const messages = `
+CREATE TABLE reader_sessions (key TEXT PRIMARY KEY) WITHOUT ROWID;
+`
