@@ -4,8 +4,20 @@ import { RULE_HINT, ruleSpans, type SecretKind, type Span } from './secret-rules
 
 declare module '../../errors.ts' {
   interface ErrorDetails {
-    holds_secret: { kind: SecretKind | 'vault' | 'hard_link'; place: string; line?: number }
+    /** The first hit, and then all of them. A file that is refused for where it lies has no `hits`. */
+    holds_secret: { kind: SecretKind | 'vault' | 'hard_link'; place: string; line?: number; hits?: SecretHit[] }
   }
+}
+
+export interface FoundSecret {
+  readonly kind: SecretKind
+  readonly line?: number
+}
+
+export interface SecretHit extends FoundSecret {
+  readonly place: string
+  /** False in a label, and in a file that is not plain text. */
+  readonly maskable: boolean
 }
 
 export type { SecretKind }
