@@ -12,7 +12,7 @@ const layers = [
   ['core/demo.ts', 'core/status.ts'],
   ['core/bridge.ts'],
   ['core/doctor/'],
-  ['core/install/', 'core/wake/', 'core/backup/', 'core/events/', 'core/narrowing/'],
+  ['core/install/', 'core/wake/', 'core/backup/', 'core/events/', 'core/homes/'],
   ['core/responder/'],
   ['core/cases/', 'core/approvals/', 'core/report/'],
   ['core/pairing/'],

@@ -50,6 +50,9 @@ export class Cli {
   options: GlobalOptions = {}
   /** The first word of the command. */
   command = ''
+  /** Used when the command returns no exit code of its own. */
+  exitCode = 0
+  readonly #warnings: unknown[] = []
   readonly #cleanups: (() => unknown)[] = []
   #home?: Promise<Home>
   readonly #ending = new AbortController()
@@ -104,9 +107,16 @@ export class Cli {
     if (!this.options.json) this.complain(null, words)
   }
 
+  /** What makes the result doubtful, on stderr. With `--json` it comes last, and only if there was no error. */
+  warn(value: unknown, words: string): void {
+    if (this.options.json) this.#warnings.push(value)
+    else this.say(words)
+  }
+
   /** An error, on stderr: the value with `--json`, otherwise the words. */
   complain(value: unknown, words: string): void {
     this.#clearProgress()
+    this.#warnings.length = 0
     process.stderr.write(`${this.options.json ? toJson(value) : inert(words)}\n`)
   }
 
@@ -145,6 +155,7 @@ export class Cli {
   async close(): Promise<void> {
     this.#clearProgress()
     for (const cleanup of this.#cleanups.splice(0).reverse()) await cleanup()
+    for (const warning of this.#warnings) process.stderr.write(`${toJson({ warning })}\n`)
   }
 
   #clearProgress(): void {

@@ -34,7 +34,7 @@ export async function run(argv: string[], chooseScreen: ChooseScreen): Promise<n
     const action = screen ?? (await spec.load?.())
     const result = await action?.(cli, options as never, ...(args as never[]))
     await cli.flush()
-    return typeof result === 'number' ? result : EXIT.done
+    return typeof result === 'number' ? result : cli.exitCode
   } catch (error) {
     return error instanceof CommanderError ? error.exitCode : await complain(cli, error)
   } finally {

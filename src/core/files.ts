@@ -1,5 +1,6 @@
 import * as fs from 'node:fs'
 import { dirname, resolve } from 'node:path'
+import writeFileAtomic from 'write-file-atomic'
 
 export const isLink = (path: string): boolean =>
   fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false
@@ -8,9 +9,6 @@ export const isLink = (path: string): boolean =>
 export function replaceFile(path: string, text: string): void {
   const exists = fs.existsSync(path)
   const target = exists ? fs.realpathSync(path) : isLink(path) ? resolve(dirname(path), fs.readlinkSync(path)) : path
-  const draft = `${target}.${process.pid}`
   fs.mkdirSync(dirname(target), { recursive: true })
-  fs.writeFileSync(draft, text, { mode: 0o600, flush: true })
-  if (exists) fs.chmodSync(draft, fs.statSync(target).mode)
-  fs.renameSync(draft, target)
+  writeFileAtomic.sync(target, text, exists ? {} : { mode: 0o600 })
 }

@@ -1,11 +1,12 @@
+import { existsSync, statSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { readIdentity } from './crypto/identity.ts'
+import { identityFile, readIdentity } from './crypto/identity.ts'
 import type { Keys } from './crypto/keys.ts'
 import { BridgeError, type NoDetails } from './errors.ts'
 import { userFolder } from './platform.ts'
 import { DEFAULT_RELAYS, parseRelays } from './relays/url.ts'
 import { setting } from './store/settings.ts'
-import { type Reader, Store } from './store/store.ts'
+import { type Reader, Store, storeFile } from './store/store.ts'
 
 declare module './errors.ts' {
   interface ErrorDetails {
@@ -31,6 +32,9 @@ export class Home {
   ) {}
 
   static async open(dir: string, env: NodeJS.ProcessEnv = process.env): Promise<Home> {
+    // SQLite would take an emptied file for a new one, and start again with no contacts.
+    const isEmptied = statSync(storeFile(dir), { throwIfNoEntry: false })?.size === 0
+    if (isEmptied && existsSync(identityFile(dir))) throw new BridgeError('store_damaged', { path: storeFile(dir) })
     return new Home(dir, await Store.open(dir), env)
   }
 

@@ -1,3 +1,5 @@
+import { normalize } from './unicode.ts'
+
 /** Controls other than tab and newline, and the marks that reorder text. */
 export const UNSAFE_CHARACTERS = /(?![\t\n])[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu
 
@@ -12,7 +14,7 @@ export function oneLine(text: string): string {
 
 /** The form in which two spellings compare equal: no case, no accents, no stray spaces. */
 export function fold(text: string): string {
-  return text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase().trim()
+  return normalize(text, 'NFKD').replace(/\p{M}/gu, '').toLowerCase().trim()
 }
 
 /** Cuts to a number of UTF-16 units without splitting a surrogate pair. */

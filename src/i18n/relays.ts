@@ -1,5 +1,5 @@
 import type { RelayTrouble } from '../core/relays/types.ts'
-import { catalogue, plural } from './catalogue.ts'
+import { catalogue } from './catalogue.ts'
 
 const troubles = catalogue<Record<RelayTrouble, readonly [what: string, fix: string]>>(
   {
@@ -58,34 +58,5 @@ export const relayWords = catalogue(
   {
     running: (url, file) =>
       `El relay está en marcha y guarda los mensajes cifrados en ${file}. Ctrl+C lo detiene.\nEn cada equipo que vaya a usarlo: agentbridge setup --relays ${url}`,
-  },
-)
-
-export const keyWords = catalogue(
-  {
-    choose: 'Choose a password for the bundle: ',
-    again: 'Type it again: ',
-    password: 'Password: ',
-    paste: 'Paste the bundle or key (it is not shown): ',
-    exported: (file: string) => `Saved to ${file}. Whoever has it and the password can act as you.`,
-    restored: (name: string, contacts: number) => `Restored ${name}, with ${plural(contacts, 'contact', 'contacts')}.`,
-    bareKey: 'Imported the key. It came with no contacts: connect to each again.',
-    alreadyHere: 'This identity is here already, and was left as it is.',
-    answeringOff:
-      'You can ask from here, but answering is off, since an identity answers from one machine.\nTo answer here, stop the other machine and run: agentbridge setup-responder --share <folder>',
-    inHistory: "That key is now in your shell's history. Next time, give it in a file or on stdin.",
-  },
-  {
-    choose: 'Elige una contraseña para la copia: ',
-    again: 'Repítela: ',
-    password: 'Contraseña: ',
-    paste: 'Pega la copia o la clave (no se muestra): ',
-    exported: (file) => `Copia guardada en ${file}. Quien la tenga y sepa la contraseña puede hacerse pasar por ti.`,
-    restored: (name, contacts) => `Se ha restaurado ${name}, con ${plural(contacts, 'contacto', 'contactos')}.`,
-    bareKey: 'Clave importada. No traía contactos: vuelve a conectar con cada uno.',
-    alreadyHere: 'Esta identidad ya estaba aquí y no se ha tocado.',
-    answeringOff:
-      'Desde aquí puedes preguntar, pero no se responde: una identidad responde desde un solo equipo.\nPara responder aquí, detén el otro equipo y ejecuta: agentbridge setup-responder --share <carpeta>',
-    inHistory: 'Esa clave ha quedado en el historial de tu terminal. La próxima vez, pásala en un archivo o por stdin.',
   },
 )

@@ -5,7 +5,9 @@ import * as nip49 from 'nostr-tools/nip49'
 import { expect, onTestFinished, test } from 'vitest'
 import { exportKey, importKey } from '../../src/core/backup/backup.ts'
 import { openBundle } from '../../src/core/backup/bundle.ts'
-import { answering, listContacts } from '../../src/core/contacts/contacts.ts'
+import { claimKey } from '../../src/core/api/keys.ts'
+import { claimed } from '../../src/core/claim.ts'
+import { listContacts } from '../../src/core/contacts/contacts.ts'
 import { whoami } from '../../src/core/contacts/profile.ts'
 import { meetAt, meetingRelays } from '../../src/core/courier/meeting-relays.ts'
 import { Home } from '../../src/core/home.ts'
@@ -47,7 +49,7 @@ async function freshHome() {
 test('a bundle restores contacts, permissions, peers and decisions, with answering off', async () => {
   const home = await freshHome()
   // As PowerShell saves it, after a mail client has wrapped it.
-  const saved = Buffer.from(`\ufeff${bundle.replace(/.{76}/g, '$&\r\n')}`, 'utf16le').toString('latin1')
+  const saved = Buffer.from(`\ufeff${bundle.replace(/.{76}/g, '$&\r\n')}`, 'utf16le')
   expect(await importKey(home, await openBundle(saved, password))).toMatchObject({
     name: 'olga',
     contacts: 3,
@@ -59,13 +61,13 @@ test('a bundle restores contacts, permissions, peers and decisions, with answeri
 
   await receive(home, question)
   expect(await collect(home, ana)).toEqual([])
-  await home.store.transaction((tx) => answering.write(tx, true))
+  await claimKey(home)
   await receive(home, question)
   expect((await collect(home, ana)).at(-1)).toEqual(answer)
 })
 
 test('it is one line that starts with a NIP-49 key, and shows nothing in the clear', () => {
-  expect(bundle).toMatch(/^agentbridge-key-1:ncryptsec1\w+(:[\w+/=]+)+$/)
+  expect(bundle).toMatch(/^agentbridge-key-2:ncryptsec1\w+(:[\w+/=]+)+$/)
   expect(Buffer.from(nip49.decrypt(bundle.split(':')[1], PASSWORD.normalize('NFD'))).toString('hex')).toBe(hex)
   const decoded = bundle.split(':').map((part) => Buffer.from(part, 'base64').toString('latin1'))
   for (const secret of [hex, 'bruno', 'It is.', '\x1f\x8b\x08\0']) expect(bundle + decoded.join()).not.toContain(secret)
@@ -75,13 +77,14 @@ test.each([
   ['hex', hex],
   ['hex in capitals, quoted', ` "${hex.toUpperCase()}"\r\n`],
   ['an nsec', `nostr:${nsecEncode(olga.keys.secretKey)}\n`],
+  ["agent-wormhole's 32 raw bytes", olga.keys.secretKey],
   ['an identity.json', JSON.stringify({ version: 1, secretKey: hex }, null, 2)],
   ['an identity.json pasted from a chat', `\`\`\`json\n{"version": 1, "secretKey": "${hex}",}\n\`\`\``],
-])('a bare key as %s needs no password', async (_, saved) => {
+])('a bare key as %s needs no password, and is claimed at once', async (_, saved) => {
   const home = await freshHome()
-  const opened = await openBundle(saved, () => Promise.reject(new Error('asked for a password')))
+  const opened = await openBundle(Buffer.from(saved), () => Promise.reject(new Error('asked for a password')))
   expect(await importKey(home, opened)).toMatchObject({ pubkey: olga.keys.pubkey, contacts: 0 })
-  expect(await answering.read(home.store)).toBe(false)
+  expect(await claimed.read(home.store)).toBe(true)
 })
 
 test.each([
@@ -89,17 +92,17 @@ test.each([
   ['a bundle cut after its key', bundle.split(':').slice(0, 2).join(':'), 'mangled'],
   ['a mistyped nsec', `${nsecEncode(olga.keys.secretKey).slice(0, -1)}b`, 'mangled'],
   ['a key of zeros', '0'.repeat(64), 'mangled'],
-  ['a later format', 'agentbridge-key-2:abc', 'newer'],
+  ['a later format', 'agentbridge-key-3:abc', 'newer'],
   ['a link', 'agentbridge:nprofile1abc', 'public'],
   ['nothing', '', 'not_a_key'],
 ])('%s is refused for what it is', async (_, saved, problem) => {
-  await expect(openBundle(saved, password)).rejects.toMatchObject({ code: 'invalid_key', details: { problem } })
+  await expect(openBundle(Buffer.from(saved), password)).rejects.toMatchObject({ code: 'invalid_key', details: { problem } })
 })
 
 test('an import replaces no identity, and turns off no answering that is in use', async () => {
   await expect(importKey(ana, { keys: olga.keys })).rejects.toMatchObject({ code: 'other_identity' })
   expect(await importKey(olga, { keys: olga.keys })).toMatchObject({ restored: false })
-  for (const { store } of [ana, olga]) expect(await answering.read(store)).toBe(true)
+  for (const { store } of [ana, olga]) expect(await claimed.read(store)).toBe(true)
 })
 
 test('the password comes from the environment or a terminal, and a wrong one creates nothing', async () => {
@@ -129,14 +132,16 @@ test('parallel CI jobs import one bundle into fresh homes, and each gets the ans
   await responder.stop()
 })
 
-test("an imported home that only asks acknowledges no peer's message, and takes it once it is used for more", async () => {
+test("an imported home that only asks acknowledges no peer's message, and takes it once it is claimed", async () => {
   const [owner, peer] = [await person('owner', relay.url), await person('peer', relay.url)]
   await befriend(owner, peer)
   const home = await freshHome()
-  await importKey(home, await openBundle(await exportKey(owner, PASSWORD), password))
+  await importKey(home, await openBundle(Buffer.from(await exportKey(owner, PASSWORD)), password))
   await json(peer, 'send', 'owner', 'Keep this.')
   for (const command of ['contacts', 'status', 'tickets']) await json(home, command)
   expect(await logOf(home, '@peer')).toEqual([])
   expect(await json(peer, 'log', '@owner')).toMatchObject([{ state: 'sent' }])
+  expect(await failure(home, 'inbox')).toMatchObject({ exit: 1, hint: expect.stringContaining('key claim') })
+  await json(home, 'key', 'claim')
   expect(await json(home, 'inbox')).toMatchObject([{ body: 'Keep this.' }])
 })

@@ -1,9 +1,9 @@
-import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs'
-import { exportKey, importKey } from '../../core/backup/backup.ts'
-import { openBundle } from '../../core/backup/bundle.ts'
-import { BridgeError, type NoDetails } from '../../core/errors.ts'
-import { keyWords } from '../../i18n/relays.ts'
+import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { claimKey, exportKey, importKey, openBundle } from '../../core/api/keys.ts'
+import { BridgeError, hasCode, type NoDetails } from '../../core/errors.ts'
+import { keyWords } from '../../i18n/keys.ts'
 import type { Cli } from '../cli.ts'
+import { deliver } from '../network.ts'
 import { askUnseen, readPassword } from './password.ts'
 
 declare module '../../core/errors.ts' {
@@ -22,7 +22,13 @@ export async function keyExport(cli: Cli, _options: object, file = '-'): Promise
   if (file !== '-' && existsSync(file)) throw new BridgeError('bundle_exists', { path: file })
   const bundle = await exportKey(home, await readPassword({ confirm: true }))
   if (file === '-') return cli.print({ pubkey, bundle }, bundle)
-  writeFileSync(file, `${bundle}\n`, { mode: 0o600, flag: 'wx', flush: true })
+  try {
+    writeFileSync(file, `${bundle}\n`, { mode: 0o600, flag: 'wx', flush: true })
+  } catch (error) {
+    // Half a bundle would pass for a backup.
+    if (!hasCode(error, 'EEXIST')) rmSync(file, { force: true })
+    throw error
+  }
   cli.print({ pubkey, file }, keyWords().exported(file))
 }
 
@@ -32,18 +38,24 @@ export async function keyImport(cli: Cli, _options: object, source = '-'): Promi
   const words = keyWords()
   const { name, contacts, restored } = imported
   cli.print(imported, !restored ? words.alreadyHere : opened.state ? words.restored(name, contacts) : words.bareKey)
-  if (restored && !cli.options.json) cli.say(words.answeringOff)
+  if (restored && opened.state) cli.say(words.onlyAsks)
+}
+
+export async function keyClaim(cli: Cli): Promise<void> {
+  const home = await cli.home()
+  const sent = await deliver(cli, await claimKey(home))
+  cli.print({ pubkey: home.keys.pubkey, claimed: true, sent }, keyWords().claimed)
 }
 
 /** An argument that is no file may be a mistyped secret, so it is never shown. */
-async function readSource(cli: Cli, source: string): Promise<string> {
+async function readSource(cli: Cli, source: string): Promise<Buffer> {
   if (source === '-')
-    return process.stdin.isTTY ? (await askUnseen([keyWords().paste])).join('') : (await cli.stdin()).toString('latin1')
+    return process.stdin.isTTY ? Buffer.from((await askUnseen([keyWords().paste])).join('')) : cli.stdin()
   if (existsSync(source)) {
     if (statSync(source).size > MAX_FILE) throw new BridgeError('invalid_key', { problem: 'not_a_key' })
-    return readFileSync(source, 'latin1')
+    return readFileSync(source)
   }
   if (!PASTED_KEY.test(source.trim())) throw new BridgeError('bundle_missing', {})
-  if (!cli.options.json) cli.say(keyWords().inHistory)
-  return source
+  cli.say(keyWords().inHistory)
+  return Buffer.from(source)
 }

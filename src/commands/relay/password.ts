@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline'
 import { Writable } from 'node:stream'
 import { BridgeError } from '../../core/errors.ts'
-import { keyWords } from '../../i18n/relays.ts'
+import { keyWords } from '../../i18n/keys.ts'
 
 declare module '../../core/errors.ts' {
   interface ErrorDetails {

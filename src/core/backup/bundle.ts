@@ -6,7 +6,9 @@ import * as nip44 from 'nostr-tools/nip44'
 import * as nip49 from 'nostr-tools/nip49'
 import { conversationKey } from '../crypto/curve.ts'
 import { HEX_32, isSecretKey, type Keys, keysFrom } from '../crypto/keys.ts'
+import { decodeText } from '../decode.ts'
 import { BridgeError, messageOf, type NoDetails } from '../errors.ts'
+import type { BundledState } from './state.ts'
 
 export type KeyProblem = 'not_a_key' | 'public' | 'mangled' | 'newer'
 
@@ -17,31 +19,40 @@ declare module '../errors.ts' {
   }
 }
 
-const PREFIX = 'agentbridge-key-1'
+const PREFIX = 'agentbridge-key-2'
+/** Version 1.0's state is its tables alone, as of the store's fourth migration. */
+const FIRST_PREFIX = 'agentbridge-key-1'
+const RAW_KEY_BYTES = 32
 /** NIP-44 holds 64 KB at a time. */
 const PART = /.{1,60000}/g
 
-export interface Opened {
+export interface OpenedBundle {
   readonly keys: Keys
   /** Undefined for a bare key. */
-  readonly state?: unknown
+  readonly state?: BundledState
 }
 
-export function sealBundle(keys: Keys, state: unknown, password: string): string {
+export function sealBundle(keys: Keys, state: BundledState, password: string): string {
   const key = conversationKey(keys.secretKey, keys.pubkey)
   const parts = gzipSync(JSON.stringify(state)).toString('base64').match(PART) ?? []
   return [PREFIX, nip49.encrypt(keys.secretKey, password), ...parts.map((part) => nip44.encrypt(part, key))].join(':')
 }
 
-/** Takes a bundle, an ncryptsec, an nsec, a hex key or an identity.json. Only the first two ask for the password. */
-export async function openBundle(saved: string, password: () => Promise<string>): Promise<Opened> {
-  const text = tidy(saved)
+/**
+ * Takes a bundle, an ncryptsec, an nsec, a hex key, an identity.json or agent-wormhole's identity.key. Only the first
+ * two ask for the password.
+ */
+export async function openBundle(saved: Buffer, password: () => Promise<string>): Promise<OpenedBundle> {
+  // No written form of a key is this short, and 32 random bytes are almost never text.
+  if (saved.length === RAW_KEY_BYTES && /[^\t\n\r -~]/.test(saved.toString('latin1'))) return { keys: checked(saved) }
+  const text = tidy(decodeText(saved).text)
   const [first = '', locked = '', ...parts] = text.split(':')
-  if (first === PREFIX) {
+  if (first === PREFIX || first === FIRST_PREFIX) {
     const keys = await unlock(locked, password)
     const key = conversationKey(keys.secretKey, keys.pubkey)
     const packed = intact(() => parts.map((part) => nip44.decrypt(part, key)).join(''))
-    return { keys, state: intact(() => JSON.parse(String(gunzipSync(Buffer.from(packed, 'base64'))))) }
+    const state = intact(() => JSON.parse(String(gunzipSync(Buffer.from(packed, 'base64')))))
+    return { keys, state: first === PREFIX ? state : { version: 4, tables: state } }
   }
   const code = text.toLowerCase().replace(/^nostr:/, '')
   if (code.startsWith('ncryptsec1')) return { keys: await unlock(code, password) }
@@ -51,7 +62,7 @@ export async function openBundle(saved: string, password: () => Promise<string>)
   throw invalid(/^(agentbridge:|npub1|nprofile1)/.test(code) ? 'public' : 'not_a_key')
 }
 
-/** Every form is ASCII without spaces, so dropping all else undoes wrapped lines, a BOM and PowerShell's UTF-16. */
+/** Every form is ASCII without spaces, so dropping all else undoes wrapped lines. */
 function tidy(saved: string): string {
   const text = saved.replace(/[^!-~]/g, '')
   const field = /"(?:bundle|secretKey)":"([^"]*)"/.exec(text)?.[1]

@@ -26,5 +26,5 @@ export async function startListening(dir: string, place: string, reader: string 
 }
 
 export async function isListening(dir: string, place: string): Promise<boolean> {
-  return existsSync(join(dir, 'locks', lockName(place))) && isLocked(dir, lockName(place))
+  return existsSync(join(dir, 'duties', lockName(place))) && isLocked(dir, lockName(place))
 }

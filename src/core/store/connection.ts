@@ -1,4 +1,5 @@
 import * as sqlite3 from 'sqlite3'
+import { BridgeError, hasCode } from '../errors.ts'
 
 export type Value = string | number | boolean | Uint8Array | null | undefined
 
@@ -33,9 +34,9 @@ export class Connection implements Reader {
   }
 
   async all<Row>(sql: string, ...values: Value[]): Promise<Row[]> {
-    const statement = await this.#prepare(sql)
+    const statement = await this.#prepare(sql).catch(this.#nameDamage)
     const bound = values.map((value) => value ?? null)
-    return settle<Row[]>((done) => statement.all(bound, done))
+    return settle<Row[]>((done) => statement.all(bound, done)).catch(this.#nameDamage)
   }
 
   /** Runs to the last row, so that no statement is left holding a read lock. */
@@ -44,7 +45,16 @@ export class Connection implements Reader {
   }
 
   exec(sql: string): Promise<void> {
-    return settle((done) => this.database.exec(sql, done))
+    return settle((done) => this.database.exec(sql, done)).catch(this.#nameDamage)
+  }
+
+  /** Takes the write lock at once, so that nothing which it reads can change before it commits. */
+  inTransaction<Result>(work: () => Promise<Result>): Promise<Result> {
+    return this.#bracket('BEGIN IMMEDIATE', 'COMMIT', 'ROLLBACK', work)
+  }
+
+  inSavepoint<Result>(work: () => Promise<Result>): Promise<Result> {
+    return this.#bracket('SAVEPOINT part', 'RELEASE part', 'ROLLBACK TO part; RELEASE part', work)
   }
 
   async close(): Promise<void> {
@@ -52,6 +62,25 @@ export class Connection implements Reader {
       if (prepared.status === 'fulfilled') await settle((done) => prepared.value.finalize(done))
     }
     await settle((done) => this.database.close(done))
+  }
+
+  readonly #nameDamage = (error: unknown): never => {
+    throw hasCode(error, 'SQLITE_NOTADB', 'SQLITE_CORRUPT')
+      ? new BridgeError('store_damaged', { path: this.file })
+      : error
+  }
+
+  async #bracket<Result>(begin: string, end: string, undo: string, work: () => Promise<Result>): Promise<Result> {
+    await this.exec(begin)
+    try {
+      const result = await work()
+      await this.exec(end)
+      return result
+    } catch (error) {
+      // After a full disk SQLite has already rolled back, and says so.
+      await this.exec(undo).catch(() => {})
+      throw error
+    }
   }
 
   #prepare(sql: string): Promise<sqlite3.Statement> {

@@ -1,4 +1,6 @@
-import { existsSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs'
+import writeFileAtomic from 'write-file-atomic'
+import { hasCode } from '../errors.ts'
 import { parseJson } from '../text.ts'
 import { SECOND } from '../time.ts'
 import { isLocked, type Lock, lockPath, tryLock } from './lock.ts'
@@ -29,8 +31,15 @@ export class Duty<Health> {
     return health && (await isLocked(dir, this.name)) ? (health as Health) : undefined
   }
 
+  /** Whether its holder has stopped beating without letting go, as after Ctrl+Z. */
+  async isSuspended({ dir }: Store): Promise<boolean> {
+    const file = this.#beatFile(dir)
+    return existsSync(file) && !isFresh(file) && isLocked(dir, this.name)
+  }
+
   /** Does the work if nobody holds it; otherwise gives undefined. */
   async take(store: Store, work: Work<Health>): Promise<Running | undefined> {
+    await store.checkVersion()
     const lock = await tryLock(store.dir, this.name)
     return lock && perform(store, this.#beatFile(store.dir), work, lock)
   }
@@ -93,16 +102,18 @@ function perform<Health>(store: Store, file: string, work: Work<Health>, lock?: 
   let written = ''
   let stopped = false
   const write = (): void => {
-    const draft = `${file}.${process.pid}`
-    writeFileSync(draft, reported, { mode: 0o600 })
-    renameSync(draft, file)
+    writeFileAtomic.sync(file, reported, { mode: 0o600, fsync: false })
     written = reported
   }
   // Windows refuses to replace a file that another process is reading, so a beat makes up for a failed write.
   const beat = (): void =>
     written === reported && existsSync(file) ? utimesSync(file, new Date(), new Date()) : write()
   quietly(write)
-  const timer = setInterval(() => quietly(beat), BEAT)
+  const timer = setInterval(() => {
+    quietly(beat)
+    // After an upgrade the duty must pass to a process of the new version.
+    store.checkVersion().catch((error) => (hasCode(error, 'store_moved_on') ? stop() : undefined))
+  }, BEAT)
   const running = work((health) => {
     const text = JSON.stringify(health)
     if (stopped || text === reported) return
@@ -110,16 +121,20 @@ function perform<Health>(store: Store, file: string, work: Work<Health>, lock?: 
     quietly(write)
     store.doorbell.ring()
   })
-  return {
-    async stop() {
-      await running.stop()
-      stopped = true
-      clearInterval(timer)
-      rmSync(file, { force: true })
-      await lock?.release()
-      store.doorbell.ring()
-    },
+  const finish = async (): Promise<void> => {
+    await running.stop()
+    stopped = true
+    clearInterval(timer)
+    quietly(() => rmSync(file, { force: true }))
+    await lock?.release()
+    store.doorbell.ring()
   }
+  let stopping: Promise<void> | undefined
+  const stop = (): Promise<void> => {
+    stopping ??= finish()
+    return stopping
+  }
+  return { stop }
 }
 
 function isFresh(file: string): boolean {

@@ -3,7 +3,7 @@ import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { hasCode } from '../errors.ts'
 import { Connection } from './connection.ts'
-import { createPrivately } from './database.ts'
+import { createPrivately } from './opening.ts'
 
 export interface Lock {
   release(): Promise<void>
@@ -12,14 +12,13 @@ export interface Lock {
 /** Long enough to outlast another process's `isLocked`, which holds a shared lock for an instant. */
 const PATIENCE = 250
 
-/** `name` becomes a file name. */
+/** `name` becomes a file name. Version 1.0 keeps its own in `locks/`, and does not let go of them after an upgrade. */
 export function lockPath(dir: string, name: string): string {
-  mkdirSync(join(dir, 'locks'), { recursive: true, mode: 0o700 })
-  return join(dir, 'locks', name)
+  mkdirSync(join(dir, 'duties'), { recursive: true, mode: 0o700 })
+  return join(dir, 'duties', name)
 }
 
-async function enter(dir: string, name: string, patience: number, sql: string): Promise<Connection | undefined> {
-  const file = lockPath(dir, name)
+async function enter(file: string, patience: number, sql: string): Promise<Connection | undefined> {
   createPrivately(file)
   const connection = await Connection.open(file, patience)
   try {
@@ -32,8 +31,12 @@ async function enter(dir: string, name: string, patience: number, sql: string): 
   }
 }
 
-export async function isLocked(dir: string, name: string): Promise<boolean> {
-  const connection = await enter(dir, name, 0, 'PRAGMA user_version')
+export function isLocked(dir: string, name: string): Promise<boolean> {
+  return isFileLocked(lockPath(dir, name))
+}
+
+export async function isFileLocked(file: string): Promise<boolean> {
+  const connection = await enter(file, 0, 'PRAGMA user_version')
   await connection?.close()
   return !connection
 }
@@ -41,6 +44,6 @@ export async function isLocked(dir: string, name: string): Promise<boolean> {
 /** Gives undefined when another holder has it. */
 export async function tryLock(dir: string, name: string): Promise<Lock | undefined> {
   if (await isLocked(dir, name)) return undefined
-  const connection = await enter(dir, name, PATIENCE, 'PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE')
+  const connection = await enter(lockPath(dir, name), PATIENCE, 'PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE')
   return connection && { release: () => connection.close() }
 }

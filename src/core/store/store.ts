@@ -1,9 +1,10 @@
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Connection } from './connection.ts'
-import { connect, Database, type Transaction } from './database.ts'
+import { Database, type Transaction } from './database.ts'
 import { Doorbell } from './doorbell.ts'
 import { migrations } from './migrations/index.ts'
+import { openMigrated } from './opening.ts'
 
 export type { Reader, Transaction } from './database.ts'
 
@@ -23,13 +24,13 @@ export class Store extends Database {
     readonly dir: string,
     reader: Connection,
   ) {
-    super(storeFile(dir), reader)
+    super(storeFile(dir), migrations.length, reader)
     this.doorbell = new Doorbell(join(dir, 'doorbell'))
   }
 
   static override async open(dir: string): Promise<Store> {
     mkdirSync(dir, { recursive: true, mode: 0o700 })
-    return new Store(dir, await connect(storeFile(dir), migrations))
+    return new Store(dir, await openMigrated(storeFile(dir), migrations))
   }
 
   override async transaction<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
@@ -40,7 +41,7 @@ export class Store extends Database {
 
   /**
    * Runs `look` now and after every change, never twice at once. Returns how to stop, which waits for a look in
-   * progress and so must not be awaited from inside one.
+   * progress and so must not be awaited from inside one. After an upgrade `onError` gets `store_moved_on` instead.
    */
   follow(look: () => Promise<void>, onError: (error: unknown) => void): () => Promise<void> {
     let running: Promise<void> | undefined
@@ -48,7 +49,7 @@ export class Store extends Database {
     const loop = async (): Promise<void> => {
       while (again) {
         again = false
-        await look().catch(onError)
+        await this.checkVersion().then(look).catch(onError)
       }
       running = undefined
     }

@@ -1,5 +1,6 @@
 import { catalogue, errorCatalogue } from '../catalogue.ts'
 import { localUsage } from '../help/usage.ts'
+import { isFull, machineWords } from './machine.ts'
 
 export const bugWords = catalogue(
   (cause: string) =>
@@ -12,8 +13,6 @@ export const bugWords = catalogue(
     'Es un error del programa. Comunícalo e indica el comando que usaste.',
   ],
 )
-
-const isFull = (cause: string): boolean => /ENOSPC|EDQUOT|SQLITE_FULL/.test(cause)
 
 export const homeErrors = errorCatalogue(
   {
@@ -50,6 +49,10 @@ export const homeErrors = errorCatalogue(
       `${path} was written by a newer agentbridge, and was left as it is.`,
       'Update agentbridge on this machine.',
     ],
+    store_moved_on: () => [
+      'agentbridge was upgraded while this was running, so it has stopped working. Nothing was lost.',
+      'Restart it. For an MCP server, restart the agent that uses it.',
+    ],
     store_damaged: ({ path }) => [
       `${path} is damaged, and was left as it is.`,
       'Restore it from a backup, or move it away to start with no contacts or history.',
@@ -68,18 +71,7 @@ export const homeErrors = errorCatalogue(
       }[problem],
       'Ask them for the whole line that "agentbridge link" prints. It starts with agentbridge:nprofile1.',
     ],
-    system: ({ cause, path }) =>
-      isFull(cause)
-        ? ['The disk is full, so nothing was changed.', 'Free some space and try again.']
-        : cause === 'SQLITE_BUSY'
-          ? [
-              'Another agentbridge is holding the store.',
-              'If one is suspended with Ctrl+Z, resume or end it, then try again.',
-            ]
-          : [
-              `The system refused${path ? ` ${path}` : ''} (${cause}).`,
-              'Check that it exists and that you may use it.',
-            ],
+    system: ({ cause, path }) => machineWords(cause, path),
   },
   {
     usage: ({ problem, command, suggestion }) => [
@@ -118,6 +110,10 @@ export const homeErrors = errorCatalogue(
       `${path} es de un agentbridge más reciente y no se ha tocado.`,
       'Actualiza agentbridge en este equipo.',
     ],
+    store_moved_on: () => [
+      'agentbridge se actualizó mientras esto estaba en marcha, así que ha dejado de funcionar. No se ha perdido nada.',
+      'Reinícialo. Si es un servidor MCP, reinicia el agente que lo usa.',
+    ],
     store_damaged: ({ path }) => [
       `${path} está dañado y no se ha tocado.`,
       'Restáuralo desde una copia, o apártalo para empezar sin contactos ni historial.',
@@ -139,17 +135,6 @@ export const homeErrors = errorCatalogue(
       }[problem],
       'Pide la línea completa que muestra «agentbridge link». Empieza por agentbridge:nprofile1.',
     ],
-    system: ({ cause, path }) =>
-      isFull(cause)
-        ? ['El disco está lleno, así que no se ha cambiado nada.', 'Libera espacio y vuelve a intentarlo.']
-        : cause === 'SQLITE_BUSY'
-          ? [
-              'Otro agentbridge tiene bloqueados los datos.',
-              'Si hay uno suspendido con Ctrl+Z, reanúdalo o ciérralo y vuelve a intentarlo.',
-            ]
-          : [
-              `El sistema ha rechazado ${path ?? 'la operación'} (${cause}).`,
-              'Comprueba que existe y que tienes permiso para usarlo.',
-            ],
+    system: ({ cause, path }) => machineWords(cause, path),
   },
 )

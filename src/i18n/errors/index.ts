@@ -1,4 +1,4 @@
-import { BridgeError, type ErrorCode, messageOf } from '../../core/errors.ts'
+import { BridgeError, type ErrorCode, type ErrorDetails, messageOf } from '../../core/errors.ts'
 import type { ErrorWords } from '../catalogue.ts'
 import { backupErrors } from './backup.ts'
 import { casesErrors } from './cases.ts'
@@ -11,13 +11,18 @@ import { installErrors } from './install.ts'
 import { pairingErrors } from './pairing.ts'
 import { relaysErrors } from './relays.ts'
 import { responderErrors } from './responder.ts'
+import { secretsErrors } from './secrets.ts'
 import { serviceErrors } from './service.ts'
 import { ticketsErrors } from './tickets.ts'
+
+export { machineTrouble } from './machine.ts'
 
 export interface Explanation {
   readonly code: ErrorCode | 'bug'
   readonly message: string
   readonly hint: string
+  /** With `holds_secret`: every secret that was found. */
+  readonly hits?: ErrorDetails['holds_secret']['hits']
 }
 
 function errorWords(): ErrorWords<ErrorCode> {
@@ -27,6 +32,7 @@ function errorWords(): ErrorWords<ErrorCode> {
     ...contactsErrors(),
     ...ticketsErrors(),
     ...fenceErrors(),
+    ...secretsErrors(),
     ...responderErrors(),
     ...backupErrors(),
     ...pairingErrors(),
@@ -42,7 +48,8 @@ function errorWords(): ErrorWords<ErrorCode> {
 function asExpected(error: unknown): BridgeError | undefined {
   if (error instanceof BridgeError) return error
   const { code, path, syscall } = (error ?? {}) as NodeJS.ErrnoException
-  const fromSystem = syscall || /^SQLITE_(FULL|IOERR|BUSY|READONLY|CANTOPEN|CORRUPT)/.test(code ?? '')
+  const fromSystem = syscall || /^SQLITE_(FULL|IOERR|BUSY|READONLY|CANTOPEN)/.test(code ?? '')
+  if (syscall === 'uv_cwd') return new BridgeError('system', { cause: syscall })
   return code && fromSystem ? new BridgeError('system', { cause: code, path }) : undefined
 }
 
@@ -52,5 +59,6 @@ export function explain(error: unknown): Explanation {
   const [message, hint] = expected
     ? errorWords()[expected.code](expected.details as never)
     : bugWords()(messageOf(error))
-  return { code: expected?.code ?? 'bug', message, hint }
+  const hits = expected && 'hits' in expected.details ? { hits: expected.details.hits } : {}
+  return { code: expected?.code ?? 'bug', message, hint, ...hits }
 }

@@ -8,7 +8,8 @@ export const relayHelp = catalogue(
     publicUrl: 'the address that others dial, if a name or a reverse proxy stands in front',
     key: 'Back up your identity, or restore it on another machine or in CI',
     export: 'Write your key, contacts and permissions, encrypted with a password (or AGENTBRIDGE_KEY_PASSWORD)',
-    import: 'Restore a bundle, an nsec or a hex key from a file or stdin, with answering off',
+    import: 'Restore a bundle, an nsec or a hex key from a file or stdin. A bundle only asks, until it is claimed',
+    claim: 'Move the identity to this home, which then answers, receives and decides',
   },
   {
     relay: 'Pone en marcha tu propio relay',
@@ -17,6 +18,7 @@ export const relayHelp = catalogue(
     publicUrl: 'la dirección que usan los demás, si hay un nombre o un proxy inverso delante',
     key: 'Guarda una copia de tu identidad, o la restaura en otro equipo o en CI',
     export: 'Guarda tu clave, contactos y permisos, cifrados con una contraseña (o AGENTBRIDGE_KEY_PASSWORD)',
-    import: 'Restaura una copia, un nsec o una clave hexadecimal desde un archivo o stdin, sin activar las respuestas',
+    import: 'Restaura una copia, un nsec o una clave hexadecimal desde un archivo o stdin. Una copia solo pregunta hasta que la reclamas',
+    claim: 'Trae la identidad a esta instalación, que pasa a responder, recibir y decidir',
   },
 )
