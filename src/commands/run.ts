@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util'
 import { CommanderError } from 'commander'
-import { hasStore, savedLanguage } from '../core/api/home.ts'
+import { hasStore, outdatedProcesses, savedLanguage } from '../core/api/home.ts'
 import { chooseLanguage, setLanguage } from '../i18n/catalogue.ts'
 import { Cli, type GlobalOptions } from './cli.ts'
 import { isClosedPipe } from './output.ts'
@@ -31,6 +31,7 @@ export async function run(argv: string[], chooseScreen: ChooseScreen): Promise<n
     cli.options = options
     cli.command = spec.usage.replace(/ .*/, '')
     const screen = cli.interactive && !options.json ? await chooseScreen(bare ? '' : spec.usage, options) : undefined
+    await warnOfOutdated(cli)
     const action = screen ?? (await spec.load?.())
     const result = await action?.(cli, options as never, ...(args as never[]))
     await cli.flush()
@@ -57,6 +58,19 @@ async function prepare(cli: Cli, argv: string[]): Promise<boolean> {
     : null
   setLanguage(chooseLanguage(saved, process.env))
   return positionals.length === 0 && Object.keys(others).length === 0
+}
+
+/** An upgrade stops the older processes from working, so every command says so until they are restarted. */
+async function warnOfOutdated(cli: Cli): Promise<void> {
+  const showsItself = ['status', 'doctor'].includes(cli.command)
+  if (showsItself || !hasStore(cli.dir)) return
+  const duties = await cli
+    .home()
+    .then(outdatedProcesses)
+    .catch(() => [])
+  if (duties.length === 0) return
+  const [message, hint] = (await import('../i18n/homes.ts')).describeConcern({ code: 'outdated', duties })
+  cli.warn({ code: 'outdated', message, hint }, `${message}\n${hint}`)
 }
 
 export async function complain(cli: Cli, thrown: unknown): Promise<number> {

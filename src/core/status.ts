@@ -1,9 +1,11 @@
 import { countUnread } from './channels/unread.ts'
+import { claimed } from './claim.ts'
 import { listRequests } from './contacts/requests.ts'
 import { listSetAside, type SetAside } from './courier/dispatch.ts'
 import { courierDuty } from './courier/duty.ts'
 import { countUnsent } from './courier/outbox.ts'
 import type { Home } from './home.ts'
+import { type HomeConcern, readConcerns } from './homes/concerns.ts'
 import type { RelayHealth } from './relays/types.ts'
 import { type ResponderHealth, responderDuty } from './responder/duty.ts'
 import { type EngineName, readEngineSettings } from './responder/settings.ts'
@@ -19,6 +21,8 @@ export interface Status {
   readonly setAside: readonly SetAside[]
   /** The courier's last trouble on this machine, such as a full disk. */
   readonly error: string | null
+  readonly onlyAsks: boolean
+  readonly concerns: readonly HomeConcern[]
 }
 
 export async function readStatus(home: Home): Promise<Status> {
@@ -34,5 +38,7 @@ export async function readStatus(home: Home): Promise<Status> {
     unsent: await countUnsent(store),
     setAside: await listSetAside(store),
     error: courier?.error ?? null,
+    onlyAsks: !(await claimed.read(store)),
+    concerns: await readConcerns(home),
   }
 }

@@ -3,9 +3,10 @@ import type { Proof } from '../core/doctor/proof.ts'
 import { oneLine, shellWord } from '../core/text.ts'
 import { catalogue, plural } from './catalogue.ts'
 import { explain } from './errors/index.ts'
+import { describeConcern, homeWords } from './homes.ts'
 import { AGENT_TITLES, installWords } from './install.ts'
 import { relayTrouble } from './relays.ts'
-import { responderTrouble, responderWords } from './responder.ts'
+import { responderTrouble } from './responder.ts'
 import { warningLines } from './scopes.ts'
 
 /** A finding in words. One that is `ok` and still has a `fix` is a warning. */
@@ -171,8 +172,10 @@ function wordsFor(finding: Finding): Words {
       return [words.loggedIn(finding.settings.engine)]
     case 'trouble':
       return pair(responderTrouble(finding.trouble, finding.settings))
-    case 'answering_off':
-      return [responderWords().off, responderWords().turnOn]
+    case 'only_asks':
+      return homeWords().onlyAsks
+    case 'concern':
+      return describeConcern(finding.concern)
     case 'no_agent':
       return [words.noAgent]
     case 'registration':

@@ -26,7 +26,8 @@ export const keyWords = catalogue(
     alreadyHere: 'Esta identidad ya estaba aquí y no se ha tocado.',
     onlyAsks:
       'Esta instalación solo pregunta, porque una sola responde por cada identidad.\nPara responder, recibir y decidir aquí, ejecuta: agentbridge key claim',
-    claimed: 'Ahora esta instalación responde, recibe y decide. Cualquier otra solo preguntará, en cuanto lea sus relays.',
+    claimed:
+      'Ahora esta instalación responde, recibe y decide. Cualquier otra solo preguntará, en cuanto lea sus relays.',
     inHistory: 'Esa clave ha quedado en el historial de tu terminal. La próxima vez, pásala en un archivo o por stdin.',
   },
 )

@@ -3,9 +3,9 @@ import { join } from 'node:path'
 import { nsecEncode } from 'nostr-tools/nip19'
 import * as nip49 from 'nostr-tools/nip49'
 import { expect, onTestFinished, test } from 'vitest'
+import { claimKey } from '../../src/core/api/keys.ts'
 import { exportKey, importKey } from '../../src/core/backup/backup.ts'
 import { openBundle } from '../../src/core/backup/bundle.ts'
-import { claimKey } from '../../src/core/api/keys.ts'
 import { claimed } from '../../src/core/claim.ts'
 import { listContacts } from '../../src/core/contacts/contacts.ts'
 import { whoami } from '../../src/core/contacts/profile.ts'
@@ -96,7 +96,10 @@ test.each([
   ['a link', 'agentbridge:nprofile1abc', 'public'],
   ['nothing', '', 'not_a_key'],
 ])('%s is refused for what it is', async (_, saved, problem) => {
-  await expect(openBundle(Buffer.from(saved), password)).rejects.toMatchObject({ code: 'invalid_key', details: { problem } })
+  await expect(openBundle(Buffer.from(saved), password)).rejects.toMatchObject({
+    code: 'invalid_key',
+    details: { problem },
+  })
 })
 
 test('an import replaces no identity, and turns off no answering that is in use', async () => {

@@ -24,6 +24,11 @@ export function relayCommands(): CommandSpec[] {
       example: 'key import backup.key',
       load: async () => (await import('./key.ts')).keyImport,
     },
-    { usage: 'key claim', about: help.claim, example: 'key claim', load: async () => (await import('./key.ts')).keyClaim },
+    {
+      usage: 'key claim',
+      about: help.claim,
+      example: 'key claim',
+      load: async () => (await import('./key.ts')).keyClaim,
+    },
   ]
 }

@@ -1,4 +1,4 @@
-import { diagnose, type Finding } from '../../core/doctor/doctor.ts'
+import { diagnose, type Finding } from '../../core/api/doctor.ts'
 import { describeFinding, doctorWords } from '../../i18n/doctor.ts'
 import type { Cli } from '../cli.ts'
 import { EXIT } from '../spec.ts'

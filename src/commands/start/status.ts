@@ -1,13 +1,14 @@
-import type { RelayHealth } from '../../core/relays/types.ts'
-import { readStatus } from '../../core/status.ts'
+import { readStatus, type Status } from '../../core/api/status.ts'
 import { setAsideCause } from '../../i18n/delivery.ts'
+import { machineTrouble } from '../../i18n/errors/machine.ts'
+import { describeConcern, homeWords } from '../../i18n/homes.ts'
 import { relayTrouble } from '../../i18n/relays.ts'
 import { startWords } from '../../i18n/start.ts'
 import type { Cli } from '../cli.ts'
 import { catchUp } from '../network.ts'
 import { table } from '../table.ts'
 
-function relayState({ connected, latency, trouble, detail }: RelayHealth): string {
+function relayState({ connected, latency, trouble, detail }: Status['relays'][number]): string {
   const state = connected ? startWords().connected(latency) : startWords().notConnected
   if (!trouble) return state
   const { what, fix } = relayTrouble(trouble)
@@ -23,7 +24,10 @@ export async function status(cli: Cli): Promise<void> {
     [words.responder, running ? (paused ? words.paused : words.running(engine)) : words.stopped],
     ...counts,
     ...status.setAside.map(({ sender, cause }) => [words.setAside, `${sender.slice(0, 8)}: ${setAsideCause(cause)}`]),
-    ...(status.error ? [[words.error, status.error]] : []),
+    ...(status.error ? [[words.error, machineTrouble(status.error)]] : []),
   ]
-  cli.print(status, `${table(status.relays.map((relay) => [relay.url, relayState(relay)]))}\n\n${table(rows)}`)
+  const notes = status.concerns.map(describeConcern)
+  if (status.onlyAsks && !status.concerns.some(({ code }) => code === 'moved')) notes.push(homeWords().onlyAsks)
+  const relays = status.relays.map((relay) => [relay.url, relayState(relay)])
+  cli.print(status, [table(relays), table(rows), ...notes.map((note) => note.join('\n'))].join('\n\n'))
 }

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs'
 import { claimed } from '../claim.ts'
 import { config, findOption, type Language, readConfig, setConfig } from '../config.ts'
 import { Home } from '../home.ts'
+import { outdatedDuties } from '../store/outdated.ts'
 import { storeFile, type WaitOptions } from '../store/store.ts'
 
 export { MAX_NAME, parseName } from '../config.ts'
@@ -21,6 +22,11 @@ export function hasStore(dir: string): boolean {
 /** Whether another home answers, receives and decides for this identity. */
 export async function onlyAsks(home: Home): Promise<boolean> {
   return !(await claimed.read(home.store))
+}
+
+/** What processes of version 1.0 still hold here, unable to work. The owner must restart them. */
+export function outdatedProcesses(home: Home): Promise<string[]> {
+  return outdatedDuties(home.dir)
 }
 
 /** Runs `look` now and after every change by any process, never twice at once. Returns how to stop. */

@@ -1,7 +1,8 @@
 // Backing an identity up, and moving it between homes.
-import { moveIdentityHere } from '../homes/claim.ts'
+
 import type { OutboxKey } from '../courier/outbox.ts'
 import type { Home } from '../home.ts'
+import { moveIdentityHere } from '../homes/claim.ts'
 import { noteKey } from '../homes/notes.ts'
 
 export { exportKey, importKey } from '../backup/backup.ts'

@@ -6,7 +6,7 @@ import { recordCodexProof } from '../responder/engines/index.ts'
 import { type EngineSettings, readEngineSettings } from '../responder/settings.ts'
 import { MINUTE, SECOND } from '../time.ts'
 import { type Check, type Finding, guarded } from './finding.ts'
-import { checkHome, checkKey, checkRegistrations, checkScopes, checkStore } from './local.ts'
+import { checkConcerns, checkHome, checkKey, checkRegistrations, checkScopes, checkStore } from './local.ts'
 import { proveFence } from './proof.ts'
 
 export type { Finding }
@@ -34,6 +34,7 @@ export async function diagnose(home: Home, options: DoctorOptions = {}): Promise
   const checks: [Check, () => Promise<Finding[]>][] = [
     ['key', () => checkKey(home.dir, platform)],
     ['home', () => checkHome(home.dir, platform)],
+    ['home', () => checkConcerns(home)],
     ['store', () => checkStore(home)],
     ['relay', async () => (offline ? [] : checkRelays(home, signal))],
     ['scope', () => checkScopes(home, settings, share)],

@@ -1,4 +1,5 @@
 import type { FolderAudit } from '../fence/audit.ts'
+import type { HomeConcern } from '../homes/concerns.ts'
 import type { Installation } from '../install/install.ts'
 import type { Probe } from '../relays/probe.ts'
 import type { Trouble } from '../responder/engine.ts'
@@ -24,7 +25,8 @@ export interface Facts {
   engine: { settings: EngineSettings; version?: string }
   logged_in: { settings: EngineSettings }
   trouble: { settings: EngineSettings; trouble: Trouble }
-  answering_off: Record<never, never>
+  only_asks: Record<never, never>
+  concern: { concern: HomeConcern }
   no_agent: Record<never, never>
   /** The first part that is not current, or else the server. */
   registration: { agent: AgentName } & Installation['parts'][number]

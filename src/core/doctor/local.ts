@@ -1,11 +1,13 @@
 // The checks that need nothing but this machine's disk.
 import { realpathSync, statSync } from 'node:fs'
-import { answering, listContacts } from '../contacts/contacts.ts'
+import { claimed } from '../claim.ts'
+import { listContacts } from '../contacts/contacts.ts'
 import { identityFile, readIdentity } from '../crypto/identity.ts'
 import { BridgeError } from '../errors.ts'
 import { auditFolder } from '../fence/audit.ts'
 import type { Scope, Surroundings } from '../fence/types.ts'
 import type { Home } from '../home.ts'
+import { readConcerns } from '../homes/concerns.ts'
 import { AGENTS, readInstallation } from '../install/install.ts'
 import type { AgentName, EngineSettings } from '../responder/settings.ts'
 import { DEFAULT_SCOPE, listScopes, readScope, surroundings } from '../scopes/scopes.ts'
@@ -31,6 +33,15 @@ export async function checkHome(dir: string, platform: NodeJS.Platform): Promise
   return [service && found.ok ? { check: 'home', ok: true, code: 'synced', path: dir, service } : found]
 }
 
+/** Other homes of this identity, and processes here that are outdated or suspended. */
+export async function checkConcerns(home: Home): Promise<Finding[]> {
+  const findings = (await readConcerns(home)).map(
+    (concern): Finding => ({ check: 'home', ok: false, code: 'concern', concern }),
+  )
+  if (findings.length > 0 || (await claimed.read(home.store))) return findings
+  return [{ check: 'home', ok: true, code: 'only_asks' }]
+}
+
 export async function checkStore({ store }: Home): Promise<Finding[]> {
   const path = store.file
   const verdict = await store.get<{ quick_check: string }>('PRAGMA quick_check(1)')
@@ -54,7 +65,6 @@ export async function checkScopes(home: Home, settings: EngineSettings, share?: 
     )
   }
   const findings = (await Promise.all(folders)).flat()
-  if (!(await answering.read(home.store))) findings.push({ check: 'scope', ok: true, code: 'answering_off' })
   const askers = (await listContacts(home.store)).filter(({ asksMe }) => asksMe === 'approved')
   for (const name of new Set(askers.map(({ scope }) => scope ?? DEFAULT_SCOPE))) {
     if (settings.engine === 'manual' || (await readScope(home.store, name))) continue

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs'
+import { existsSync, readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { isFileLocked } from './lock.ts'
 
@@ -12,5 +12,6 @@ export async function outdatedDuties(dir: string): Promise<string[]> {
   // The rest are heartbeats.
   const locks = readdirSync(folder).filter((name) => !/\.(beat|cover)(\.\d+)?$/.test(name))
   const held = await Promise.all(locks.map((name) => isFileLocked(join(folder, name))))
+  if (!held.includes(true)) rmSync(folder, { recursive: true, force: true })
   return locks.filter((_name, index) => held[index])
 }

@@ -18,7 +18,8 @@ export const relayHelp = catalogue(
     publicUrl: 'la dirección que usan los demás, si hay un nombre o un proxy inverso delante',
     key: 'Guarda una copia de tu identidad, o la restaura en otro equipo o en CI',
     export: 'Guarda tu clave, contactos y permisos, cifrados con una contraseña (o AGENTBRIDGE_KEY_PASSWORD)',
-    import: 'Restaura una copia, un nsec o una clave hexadecimal desde un archivo o stdin. Una copia solo pregunta hasta que la reclamas',
+    import:
+      'Restaura una copia, un nsec o una clave hexadecimal desde un archivo o stdin. Una copia solo pregunta hasta que la reclamas',
     claim: 'Trae la identidad a esta instalación, que pasa a responder, recibir y decidir',
   },
 )
