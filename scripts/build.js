@@ -60,7 +60,8 @@ const options = {
   target: 'node20',
   minifyWhitespace: true,
   minifySyntax: true,
-  define: { 'process.env.NODE_ENV': '"production"' },
+  // write-file-atomic names its drafts after __filename, which an ES module lacks.
+  define: { 'process.env.NODE_ENV': '"production"', __filename: 'import.meta.url' },
   plugins: [shortcuts],
   external: [
     // These load files from their own folders, so they are all that a user installs. The rest are devDependencies.
