@@ -25,32 +25,44 @@ export const approvalWords = catalogue(
   },
 )
 
-const theCase = (name: string, channel: string): string => `${name} --channel ${shellWord(channel)}`
+interface NamedCopy {
+  readonly name: string
+  readonly channel: string
+  readonly file?: string
+  readonly from?: string
+}
+
+/** The command for the same case, reader and working copy. */
+export function caseCommand(verb: 'get' | 'put', { name, channel, file, from }: NamedCopy): string {
+  const flags = Object.entries({ channel, file, from }).flatMap(([flag, value]) =>
+    value === undefined ? [] : `--${flag} ${shellWord(value)}`,
+  )
+  return `agentbridge case ${verb} ${name} ${flags.join(' ')}`
+}
 
 export const caseWords = catalogue(
   {
-    created: (name: string, channel: string) =>
-      `Edit that file, then send it with: agentbridge case put ${theCase(name, channel)}`,
+    created: (copy: NamedCopy) => `Edit that file, then send it with: ${caseCommand('put', copy)}`,
     sent: (version: number) => `Saved as version ${version}.`,
     nothingToPut: 'Your working copy has no edits, so no version was made.',
     unchanged: (version: number) => `Nothing has changed since version ${version}.`,
     copy: (path: string) => `Working copy: ${path}`,
     unsent: 'It holds edits of yours that are not sent yet.',
-    conflicts: (count: number, name: string, channel: string) =>
-      `${plural(count, 'conflict is', 'conflicts are')} marked with <<<<<<<. Keep what is right, then: agentbridge case put ${theCase(name, channel)}`,
+    conflicts: (count: number, copy: NamedCopy) =>
+      `${plural(count, 'conflict is', 'conflicts are')} marked with <<<<<<<. Keep what is right, then: ${caseCommand('put', copy)}`,
     ask: (to: string | null, text: string) => `asks${to ? ` ${to}` : ''}: ${text}`,
     versions: (count: number) => plural(count, 'version', 'versions'),
     none: 'That channel has no cases. Start one with: agentbridge case new <name> --channel <channel>',
   },
   {
-    created: (name, channel) => `Edita ese archivo y envíalo con: agentbridge case put ${theCase(name, channel)}`,
+    created: (copy) => `Edita ese archivo y envíalo con: ${caseCommand('put', copy)}`,
     sent: (version) => `Guardado como versión ${version}.`,
     nothingToPut: 'Tu copia de trabajo no tiene cambios, así que no se ha creado ninguna versión.',
     unchanged: (version) => `No ha cambiado nada desde la versión ${version}.`,
     copy: (path) => `Copia de trabajo: ${path}`,
     unsent: 'Contiene cambios tuyos que aún no has enviado.',
-    conflicts: (count, name, channel) =>
-      `Hay ${plural(count, 'conflicto marcado', 'conflictos marcados')} con <<<<<<<. Deja lo correcto y luego: agentbridge case put ${theCase(name, channel)}`,
+    conflicts: (count, copy) =>
+      `Hay ${plural(count, 'conflicto marcado', 'conflictos marcados')} con <<<<<<<. Deja lo correcto y luego: ${caseCommand('put', copy)}`,
     ask: (to, text) => `pide${to ? ` a ${to}` : ''}: ${text}`,
     versions: (count) => plural(count, 'versión', 'versiones'),
     none: 'Ese canal no tiene casos. Crea uno con: agentbridge case new <nombre> --channel <canal>',

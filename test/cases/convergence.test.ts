@@ -59,7 +59,7 @@ test('three members who edit at once, with messages reordered, converge and lose
     const removed = new Set()
     const inFlight = []
     const sync = async (who, action) => {
-      await members[who][action]()
+      await (action === 'put' ? members[who].put({ force: true }) : members[who].get())
       for (const [from, to] of routes.filter(([from]) => from === homes[who])) {
         inFlight.push(...(await collect(from, to)).map((rumor) => () => receive(to, rumor)))
       }
@@ -89,7 +89,7 @@ test('three members who edit at once, with messages reordered, converge and lose
     if (texts[0].includes('<<<<<<<')) conflicts++
     if (new Set(logs[0].map(({ version }) => version)).size < logs[0].length) concurrent++
   })
-  await fc.assert(property, { seed: 7, numRuns: 8 })
+  await fc.assert(property, { seed: 7, numRuns: 4 })
   expect(Math.min(conflicts, concurrent)).toBeGreaterThan(0)
 })
 

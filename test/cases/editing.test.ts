@@ -39,6 +39,7 @@ test.each([
   ['old Mac line ends', (text) => text.replaceAll('\n', '\r')],
   ['spaces at the ends of lines', (text) => text.replaceAll('\n', ' \n')],
   ['no last line end', (text) => text.trimEnd()],
+  ['UTF-16, as PowerShell writes it', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
   ['decomposed accents', (text) => text.normalize('NFD')],
 ])('saving with %s is no edit', async (_, save) => {
   const [one] = await twoEditors()
@@ -71,6 +72,49 @@ test.each([
   await expect(one.put(sharing)).rejects.toThrow(code)
   expect(fs.readFileSync(one.path, 'latin1')).toBe(before)
   expect(await listVersions(home.store, one.editing)).toHaveLength(1)
+})
+
+test("Markdown's two-space line break reaches the others", async () => {
+  const [one, other] = await twoEditors()
+  one.edit((text) => text.replace('one\n', 'one   \r\n  \r\n'))
+  await one.put()
+  await other.get()
+  expect(other.read()).toBe('# Año\none  \n\ntwo\n')
+})
+
+test.each([
+  ['added', (text) => `${text}theirs\n`, ['-theirs']],
+  ['changed', (text) => text.replace('two', 'TWO'), ['-TWO', '+two']],
+  ['deleted', (text) => text.replace('two\n', ''), ['+two']],
+])('saving an older buffer over a line that a colleague %s is refused, unless forced', async (_, change, lines) => {
+  const [one, other] = await twoEditors()
+  const buffer = `${one.read()}mine\n`
+  other.edit(change)
+  await other.put()
+  await one.get()
+  await one.get()
+  one.edit(() => buffer)
+  await expect(one.put()).rejects.toMatchObject({ code: 'undoes_merge', details: { lines } })
+  expect((await one.put({ force: true })).text).toBe(buffer)
+})
+
+test("an edit that keeps some of a merge, or adds to a colleague's line, undoes nothing", async () => {
+  const [one, other] = await twoEditors()
+  other.edit((text) => `${text}first\nsecond\n`)
+  await other.put()
+  await one.get()
+  for (const change of [(text) => text.replace('first\n', ''), (text) => text.replace('second', 'second: confirmed')]) {
+    one.edit(change)
+    await one.put()
+  }
+  expect(one.read()).toBe(`${TEXT}second: confirmed\n`)
+})
+
+test('with its secrets masked, a case is sent without them', async () => {
+  const [one, other] = await twoEditors()
+  one.edit((text) => text + SECRET)
+  await one.put({ maskSecrets: true, note: SECRET })
+  expect(JSON.stringify(await other.get())).toMatch(/^(?!.*hunter2).*DB_PASSWORD=/)
 })
 
 test('a secret that only the merge brings in is found too', async () => {
@@ -120,8 +164,7 @@ test("a member's version counts once, without its control characters, and beside
   const [one] = await twoEditors()
   one.edit((text) => text.replace('one', 'ONE'))
   await one.put()
-  await receive(one.editing, { text: `${TEXT}\x1b[2Jthree\n`, note: 'a\nb' })
-  await receive(one.editing, { text: 'rewritten\n' })
+  for (const _ of [1, 2]) await receive(one.editing, { text: `${TEXT}\x1b[2Jthree\n`, note: 'a\nb' })
   expect(await currentText(home.store, one.editing)).toBe('# Año\nONE\ntwo\n[2Jthree\n')
   await expect(findVersion(home.store, one.editing, '2')).rejects.toThrow('ambiguous_id')
   expect(await findVersion(home.store, one.editing, '2-bbbbbb')).toMatchObject({ from: 'bea', note: 'a b' })

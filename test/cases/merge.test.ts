@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { describeChanges } from '../../src/core/cases/changes.ts'
-import { countsOf, textAt, union } from '../../src/core/cases/history.ts'
+import { keyOf, latest } from '../../src/core/cases/history.ts'
 import { countConflicts, merge } from '../../src/core/cases/merge.ts'
 
 /** One line for each word. */
@@ -17,6 +17,8 @@ test.each([
   ['edits of neighbouring lines', 'a b', 'A b', 'a B', 'A B'],
   ['additions at the same place', 'a z', 'a x z', 'a y z', 'a x y z'],
   ['the same addition twice', 'a z', 'A x z', 'A x z !', 'A x z !'],
+  ['additions that begin alike', 'a z', 'a x y z', 'a x w z', 'a x y w z'],
+  ['two blocks of code at the same place', 'a', 'a ``` x ```', 'a ``` y ```', 'a ``` x ``` ``` y ```'],
   ['an addition beside an edit', 'a b', 'a B', 'a x b y', 'a x B y'],
   ['an addition beside a deletion', 'a b c', 'a c', 'a b x c', 'a x c'],
   ['runs of edits that agree where they overlap', 'a b c', 'A B c', 'a B C', 'A B C'],
@@ -56,11 +58,19 @@ test('changes are shown with their line and heading, and no unchanged text', () 
   expect(describeChanges(older, newer)).toBe('@@ 5 ## Findings\n+- c\n@@ 8 ## Next\n-- b\n+- d\n')
 })
 
-const version = (author, parents, content) => ({ author, parents, text: text(content) })
-const current = async (...versions) => {
-  const load = async (author, count) => versions.find((v) => v.author === author && countsOf(v)[author] === count)
-  return words((await textAt(versions.map(countsOf).reduce(union), load)) ?? 'missing')
-}
+test('600 edits a side in 10,000 lines all merge', () => {
+  const lines = Array.from({ length: 10_000 }, (_, index) => `row ${index}\n`)
+  const edited = (...offsets) =>
+    lines.map((line, at) => (at < 9600 && offsets.includes(at % 16) ? `done ${line}` : line)).join('')
+  expect(merge(edited(), edited(0), edited(8))).toBe(edited(0, 8))
+})
+
+const made = (author, parents, text) => ({ ...keyOf(author, parents.counts, text, []), parents, text })
+/** As 1.0 sends it, with counts and no tags. */
+const version = (author, counts, content) => made(author, { counts, tags: {} }, text(content))
+const merged = (versions) => latest({ versions, load: async (each) => each })
+const current = async (...versions) => words((await merged(versions)).text)
+const after = async (known, author, content) => made(author, (await merged(known)).parents, text(content))
 const first = version('a', {}, 'one two')
 
 test('a version replaces those that it includes, though the ones between have not arrived', async () => {
@@ -80,12 +90,26 @@ test('a case begun twice under one name has what each added', async () => {
 test('a conflict that one member settles stays settled when the other edits elsewhere', async () => {
   const clash = [first, version('a', { a: 1 }, 'A two'), version('b', { a: 1 }, 'B two')]
   const marked = merge(first.text, clash[1].text, clash[2].text)
-  const later = [version('a', { a: 2, b: 1 }, 'AB two'), { author: 'b', parents: { a: 2, b: 1 }, text: `${marked}x\n` }]
+  const later = [
+    version('a', { a: 2, b: 1 }, 'AB two'),
+    made('b', { counts: { a: 2, b: 1 }, tags: {} }, `${marked}x\n`),
+  ]
   expect(await current(...clash, ...later)).toBe('AB two x')
 })
 
 test('two versions that each claim to include the other are both kept', async () => {
   expect(await current(version('a', { b: 1 }, 'x'), version('b', { a: 1 }, 'y'))).toMatch(/x.*y/)
+})
+
+test('a version made after a restore merges with those that its author has forgotten', async () => {
+  const lost = await after([first], 'a', 'one two lost')
+  const theirs = await after([first, lost], 'b', 'one two lost theirs')
+  const again = await after([first], 'a', 'ONE two')
+  const further = await after([first, again], 'a', 'ONE TWO')
+  expect(await current(first, again, further, theirs)).toBe('ONE TWO lost theirs')
+  expect(await current(first, lost, theirs, again, further)).toBe('ONE TWO lost theirs')
+  const settled = await after([first, again, further, theirs], 'a', 'all new')
+  expect(await current(first, lost, theirs, again, further, settled)).toBe('all new')
 })
 
 test('when members add lines and delete their own, none is doubled or comes back unmarked', async () => {
@@ -94,24 +118,22 @@ test('when members add lines and delete their own, none is doubled or comes back
     fc.array(step, { minLength: 10, maxLength: 30 }),
     fc.boolean(),
     async (steps, deleting) => {
-      const all = [version('a', {}, 'h0 h1 h2 h3 end')]
-      const load = async (author, count) => all.find((v) => v.author === author && countsOf(v)[author] === count)
-      const known = [0, 1, 2].map(() => countsOf(all[0]))
+      const start = version('a', {}, 'h0 h1 h2 h3 end')
+      const known = [[start], [start], [start]]
       const own = [[], [], []]
       for (const [index, { who, at, deletes, hears }] of steps.entries()) {
-        const before = await textAt(known[who], load)
+        const { parents, text: before } = await merged(known[who])
         const gone = deleting && deletes && own[who].shift()
         const next = at === 3 ? 'end' : `h${at + 1}`
         if (!gone) own[who].push(`w${index}`)
         const after = gone ? before.replaceAll(`${gone}\n`, '') : before.replace(`${next}\n`, `w${index}\n${next}\n`)
-        all.push({ author: 'abc'[who], parents: known[who], text: after })
-        known[who] = union(countsOf(all.at(-1)), known[hears])
+        known[who] = [...new Set([...known[who], ...known[hears], made('abc'[who], parents, after)])]
       }
-      const merged = await textAt(known.reduce(union), load)
+      const { text: result } = await merged([...new Set(known.flat())])
       const expected = [...own.flat(), 'h0', 'h1', 'h2', 'h3', 'end'].sort()
-      const lines = merged.trim().split('\n').sort()
+      const lines = result.trim().split('\n').sort()
       // A deletion beside an addition reads as a rewrite, which may conflict. Additions alone never do.
-      expect(lines).toEqual(deleting && countConflicts(merged) > 0 ? expect.arrayContaining(expected) : expected)
+      expect(lines).toEqual(deleting && countConflicts(result) > 0 ? expect.arrayContaining(expected) : expected)
     },
   )
   await fc.assert(property, { seed: 7, numRuns: 600 })

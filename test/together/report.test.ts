@@ -1,13 +1,23 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { text } from 'node:stream/consumers'
 import { expect, test } from 'vitest'
 import { reportMarkdown } from '../../src/commands/together/report-markdown.ts'
 import { findChannel } from '../../src/core/channels/channels.ts'
 import { post } from '../../src/core/channels/post.ts'
-import { readCycle } from '../../src/core/report/cycle.ts'
+import { CycleReader } from '../../src/core/report/cycle.ts'
 import { readReport } from '../../src/core/report/report.ts'
 import { editor } from '../cases/members.ts'
+import { json } from '../support/command.ts'
+import { folder } from '../support/files.ts'
 import { person } from '../support/people.ts'
 
-const cycle = (...said) => readCycle(said.map(([type, body, thread = null]) => ({ from: 'ana', type, body, thread })))
+function cycle(...said) {
+  const reader = new CycleReader()
+  for (const [type, body, thread = null, from = 'ana'] of said)
+    reader.read({ from, tester: from, role: null, type, body, thread })
+  return reader.cycle
+}
 const home = await person('ana')
 const reportOf = async (name, thread?) => readReport(home.store, await findChannel(home.store, name), thread)
 
@@ -50,6 +60,41 @@ test('a bug with no id is still listed, and two threads may both have an S1', ()
   expect(bugs).toMatchObject([{ title: 'It crashes', state: 'open' }])
 })
 
+test('a scenario that one tester failed has not passed, whoever else passes it, until that tester says so', async () => {
+  const cwd = folder()
+  const say = (reader, body) => post(home, 'testers', { reader, type: 'test_progress', body })
+  await say('web', 'S1: fail, blank page\nS2: skipped')
+  await say('mobile', 'S1: pass\nS2: pass')
+  const { path, scenarios } = await json({ dir: home.dir, cwd }, 'report', 'testers', '--out', 'notes/cycle.md')
+  expect(scenarios).toMatchObject([
+    {
+      outcome: 'fail',
+      outcomes: [
+        { from: 'web', outcome: 'fail' },
+        { from: 'mobile', outcome: 'pass' },
+      ],
+    },
+    { outcome: 'pass' },
+  ])
+  expect(path).toBe(join(cwd, 'notes/cycle.md'))
+  expect(readFileSync(path, 'utf8')).toMatch(
+    /passed: 1 of 2.*failed \| `web: fail, blank page`.*passed \| `mobile: pass`/s,
+  )
+  await say('web', 'S1: pass')
+  expect((await reportOf('testers')).scenarios[0].outcome).toBe('pass')
+})
+
+test("one tester's retest does not close a bug that another still sees, and two testers' B1 are two bugs", () => {
+  const { bugs } = cycle(
+    ['bug_report', 'B1: charged twice', null, 'web'],
+    ['fix_ready', 'B1: added a key', null, 'api'],
+    ['retest_result', 'B1: fail', null, 'web'],
+    ['retest_result', 'B1: pass', null, 'mobile'],
+    ['bug_report', 'B1: crashes', null, 'mobile'],
+  )
+  expect(bugs.map(({ title, state }) => `${title}: ${state}`)).toEqual(['charged twice: open', 'crashes: open'])
+})
+
 test('a report of one thread leaves out the others', async () => {
   await post(home, 'threads', { reader: 'api', thread: 'Pagos', body: 'cleanup: order 1' })
   await post(home, 'threads', { reader: 'api', thread: 'other', body: 'cleanup: order 2' })
@@ -71,7 +116,7 @@ test("nothing that another person wrote lies outside a report's code", async () 
   const writer = await editor(home, 'evil')
   await writer.create(hostile)
   await writer.put({ note: hostile, ask: hostile })
-  const markdown = reportMarkdown(await reportOf('work'))
+  const markdown = await text(reportMarkdown(await reportOf('work')))
   // As a viewer reads it: blocks first, then cells, then spans.
   const prose = markdown
     .replace(/^(`{3,})text\n[\s\S]*?\n\1`*$/gm, '')

@@ -12,10 +12,8 @@ import {
   type VersionView,
   viewVersion,
 } from '../../core/api/cases.ts'
+import { discoverPeer, parseReader } from '../../core/api/channels.ts'
 import { awaitInSession } from '../../core/api/wake.ts'
-import { isDirect } from '../../core/channels/channels.ts'
-import { discoverNative } from '../../core/channels/discovery.ts'
-import { parseReader } from '../../core/channels/names.ts'
 import { BridgeError } from '../../core/errors.ts'
 import { fold } from '../../core/text.ts'
 import { caseTemplates } from '../../i18n/case-templates.ts'
@@ -41,25 +39,21 @@ async function editingOf(
   create = false,
 ): Promise<CaseEditing> {
   const [name, reader] = [parseCaseName(typed), parseReader(from)]
-  return { name, reader, file, cwd: process.cwd(), channel: await freshChannel(cli, channel, create) }
+  return { name, reader, file, from, cwd: process.cwd(), channel: await freshChannel(cli, channel, create) }
 }
 
 /** A version travels in chunks, which only this program takes, so a peer who was trusted by hand is looked up first. */
-async function sharingOf(cli: Cli, { channel, note = '', ask = '', to, allowSecrets }: Options): Promise<CaseSharing> {
-  if (isDirect(channel) && !cli.options.offline) await discoverNative(await cli.home(), channel)
-  return { note: await cli.text(note), ask: await cli.text(ask), to, allowSecrets }
+async function sharingOf(cli: Cli, { channel, note = '', ask = '', ...options }: Options): Promise<CaseSharing> {
+  if (!cli.options.offline) await discoverPeer(await cli.home(), channel)
+  return { ...options, note: await cli.text(note), ask: await cli.text(ask) }
 }
 
 function versionRow({ id, from, note, ask, to }: VersionView): string[] {
   return [id, from, note, ask && caseWords().ask(to, ask)]
 }
 
-async function finish(
-  cli: Cli,
-  { name, channel, reader }: CaseEditing,
-  synced: SyncedCase,
-  words: string,
-): Promise<void> {
+async function finish(cli: Cli, editing: CaseEditing, synced: SyncedCase, words: string): Promise<void> {
+  const { name, channel, reader } = editing
   const { path, version, text, changes, news, conflicts, unsent, message } = synced
   const view = {
     name,
@@ -72,7 +66,7 @@ async function finish(
     unsent,
   }
   cli.print(changes === null ? { ...view, text } : view, words)
-  if (conflicts > 0) cli.say(caseWords().conflicts(conflicts, name, channel.name))
+  if (conflicts > 0) cli.say(caseWords().conflicts(conflicts, { ...editing, channel: channel.name }))
   await awaitInSession(await cli.home(), { kind: 'channel', subject: channel.id, reader })
   if (message) await deliverMessage(cli, message)
 }
@@ -89,7 +83,7 @@ export async function create(cli: Cli, options: Options, name: string): Promise<
   const synced = await newCase(await cli.home(), editing, `# ${editing.name}\n${body}`, await sharingOf(cli, options))
   await finish(cli, editing, synced, synced.path)
   if (synced.message) sayIfNew(cli, synced.message)
-  cli.say(caseWords().created(editing.name, editing.channel.name))
+  cli.say(caseWords().created({ ...editing, channel: editing.channel.name }))
 }
 
 export async function get(cli: Cli, options: Options, name: string): Promise<void> {

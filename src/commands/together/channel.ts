@@ -1,5 +1,4 @@
-import { type Channel, findChannel, openChannel } from '../../core/channels/channels.ts'
-import { concernsPeers } from '../channels/live.ts'
+import { type Channel, concernsPeers, findChannel, openChannel } from '../../core/api/channels.ts'
 import type { Cli } from '../cli.ts'
 import { catchUp } from '../network.ts'
 
@@ -7,5 +6,5 @@ import { catchUp } from '../network.ts'
 export async function freshChannel(cli: Cli, name: string, create = false): Promise<Channel> {
   const home = await cli.home()
   if (await concernsPeers(home, name)) await catchUp(cli)
-  return create ? home.store.transaction((tx) => openChannel(tx, name)) : findChannel(home.store, name)
+  return create ? openChannel(home, name) : findChannel(home, name)
 }

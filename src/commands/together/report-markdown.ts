@@ -1,5 +1,5 @@
 // Others' text appears only as code, where Markdown makes no link, image, heading or HTML of it.
-import type { Report } from '../../core/report/report.ts'
+import type { ChannelReport, Scenario } from '../../core/api/report.ts'
 import { clip, inert, oneLine } from '../../core/text.ts'
 import { reportWords } from '../../i18n/report.ts'
 
@@ -20,69 +20,80 @@ function block(text: string): string {
   return `${ticks(lines, 3)}text\n${lines}\n${ticks(lines, 3)}`
 }
 
-function table(columns: string[], rows: (string | number)[][]): string {
-  return [columns, columns.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n')
+type Cells = readonly (string | number)[]
+
+const row = (cells: Cells): string => `| ${cells.join(' | ')} |\n`
+const header = (columns: Cells): string => `\n${row(columns)}${row(columns.map(() => '---'))}`
+const paragraph = (text: string): string => `\n${text}\n`
+
+type Pages<Item> = Iterable<readonly Item[]> | AsyncIterable<readonly Item[]>
+
+/** A section with no columns is not a table. */
+async function* section<Item>(
+  [title, ...columns]: readonly string[],
+  pages: Pages<Item>,
+  show: (item: Item) => string,
+): AsyncGenerator<string> {
+  yield paragraph(`## ${title}`)
+  let empty = true
+  for await (const page of pages) {
+    const text = page.map(show).join('')
+    if (!text) continue
+    yield empty && columns.length > 0 ? header(columns) + text : text
+    empty = false
+  }
+  if (empty) yield paragraph(reportWords().none)
 }
 
-export function reportMarkdown({ channel, thread, scenarios, bugs, cleanup, cases, messages }: Report): string {
+function* inPages<Item>(items: readonly Item[]): Generator<Item[]> {
+  for (let start = 0; start < items.length; start += 500) yield items.slice(start, start + 500)
+}
+
+/** One row for each tester. */
+function scenarioRows({ id, text, outcomes }: Scenario): string {
   const words = reportWords()
-  const section = (title = '', parts: string[]): string[] => [
-    `## ${title}`,
-    ...(parts.length > 0 ? parts : [words.none]),
-  ]
-  const tabled = ([title, ...columns]: string[], rows: (string | number)[][]): string[] =>
-    section(title, rows.length > 0 ? [table(columns, rows)] : [])
+  if (outcomes.length === 0) return row([id, span(text), words.outcomes.none, ''])
+  const rows = outcomes.map(({ from, role, outcome, text: said }) => {
+    const tester = role && role !== from ? `${from} (${role})` : from
+    return row([id, span(text), words.outcomes[outcome], span(`${tester}: ${said}`)])
+  })
+  return rows.join('')
+}
+
+/** In pieces, so that a long channel is never in memory whole. */
+export async function* reportMarkdown(report: ChannelReport): AsyncGenerator<string> {
+  const { channel, thread, scenarios, bugs, cleanup } = report
+  const words = reportWords()
   const passed = scenarios.filter(({ outcome }) => outcome === 'pass').length
   const open = bugs.filter(({ state }) => state !== 'verified').length
+  yield `# ${words.title}: ${span(channel)}${thread ? `, ${words.thread} ${span(thread)}` : ''}\n`
+  yield paragraph(words.summary(passed, scenarios.length, open, bugs.length)) + paragraph(words.notice)
 
-  const scenarioRows = scenarios.map(({ id, text, outcome, result }) => [
-    id,
-    span(text),
-    words.outcomes[outcome ?? 'none'],
-    span(result),
-  ])
-  const bugRows = bugs.map(({ id, title, from, fix, state }) => [
-    id,
-    span(title),
-    span(from),
-    span(fix),
-    words.states[state],
-  ])
-  const cleanupRows = cleanup.map(({ from, text }) => [span(from), span(text, 4000)])
-  const finals = messages
-    .filter(({ type }) => type === 'final_report')
-    .flatMap(({ from, body }) => [`### ${span(from)}`, block(body)])
-  const caseParts = cases.flatMap(({ name, text, conflicts, versions }) => {
-    const rows = versions.map(({ id, from, note, ask }) => [id, span(from), span(note), span(ask)])
-    return [
-      `### ${span(name)}`,
-      conflicts > 0 ? words.conflicts(conflicts) : '',
-      table(words.cases.slice(1), rows),
-      block(text),
-    ]
-  })
-  const fileRows = messages.flatMap(({ seq, from, files }) =>
-    files.map(({ name, size, path }) => [seq, span(from), span(name), size, path ? span(path) : words.missing]),
+  yield* section(words.scenarios, inPages(scenarios), scenarioRows)
+  yield* section(words.bugs, inPages(bugs), ({ id, title, from, fix, state }) =>
+    row([id, span(title), span(from), span(fix), words.states[state]]),
   )
-  const timeline = messages.map(({ seq, ts, from, type, body }) => [
-    seq,
-    ts.slice(0, 19).replace('T', ' '),
-    span(from),
-    span(type),
-    span(body, 160),
-  ])
-
-  const parts = [
-    `# ${words.title}: ${span(channel)}${thread ? `, ${words.thread} ${span(thread)}` : ''}`,
-    words.summary(passed, scenarios.length, open, bugs.length),
-    words.notice,
-    ...tabled(words.scenarios, scenarioRows),
-    ...tabled(words.bugs, bugRows),
-    ...tabled(words.cleanup, cleanupRows),
-    ...section(words.finals, finals),
-    ...section(words.cases[0], caseParts),
-    ...tabled(words.files, fileRows),
-    ...tabled(words.timeline, timeline),
-  ]
-  return `${parts.filter(Boolean).join('\n\n')}\n`
+  yield* section(words.cleanup, inPages(cleanup), ({ from, text }) => row([span(from), span(text, 4000)]))
+  yield* section([words.finals], report.finalReports(), ({ from, body }) =>
+    [`### ${span(from)}`, block(body)].map(paragraph).join(''),
+  )
+  yield* section(words.cases.slice(0, 1), report.cases(), ({ name, text, conflicts, versions }) => {
+    const rows = versions.map(({ id, from, note, ask }) => row([id, span(from), span(note), span(ask)]))
+    const warning = conflicts > 0 ? paragraph(words.conflicts(conflicts)) : ''
+    return [
+      paragraph(`### ${span(name)}`),
+      warning,
+      header(words.cases.slice(1)),
+      ...rows,
+      paragraph(block(text)),
+    ].join('')
+  })
+  yield* section(words.files, report.withFiles(), ({ seq, from, files }) =>
+    files
+      .map(({ name, size, path }) => row([seq, span(from), span(name), size, path ? span(path) : words.missing]))
+      .join(''),
+  )
+  yield* section(words.timeline, report.timeline(), ({ seq, ts, from, type, body }) =>
+    row([seq, ts.slice(0, 19).replace('T', ' '), span(from), span(type), span(body, 160)]),
+  )
 }

@@ -21,6 +21,7 @@ function caseCommands(): CommandSpec[] {
     '--ask <text>': help.ask,
     '--to <role>': help.to,
     '--allow-secrets': programHelp().allowSecrets,
+    '--mask-secrets': programHelp().maskSecrets,
   }
   return [
     { usage: 'case', about: help.case, example: 'case new double-charge --channel checkout' },
@@ -42,7 +43,7 @@ function caseCommands(): CommandSpec[] {
       usage: 'case put <name>',
       about: help.casePut,
       example: `case put double-charge --channel checkout --note "${samples().edit}" --ask "${samples().ask}" --to backend`,
-      options: { ...editing, ...sharing },
+      options: { ...editing, ...sharing, '--force': help.force },
       load: async () => (await import('./case.ts')).put,
     },
     {
@@ -110,7 +111,7 @@ export function togetherCommands(): CommandSpec[] {
       usage: 'report <channel>',
       about: help.report,
       example: 'report checkout',
-      options: { '--thread <thread>': help.thread },
+      options: { '--thread <thread>': help.thread, '--out <path>': help.out },
       load: async () => (await import('./report.ts')).report,
     },
   ]

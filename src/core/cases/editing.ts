@@ -1,53 +1,57 @@
-// `new`, `get` and `put`. Each writes the file before it commits the base: after a crash in between, others' edits
-// look like the reader's own, which loses nothing, whereas the other order would make them look deleted.
+// `new`, `get` and `put`. Merging and scanning happen before the transaction, which starts over if a version came meanwhile.
 import { getChannel, stillOpen } from '../channels/channels.ts'
 import type { Message } from '../channels/messages.ts'
 import { OWNER } from '../channels/names.ts'
 import { postIn } from '../channels/post.ts'
+import { requireClaim } from '../claim.ts'
 import { BridgeError } from '../errors.ts'
-import { refuseSecrets } from '../fence/mask/secrets.ts'
+import { type SecretChoice, screenOutgoing } from '../fence/mask/outgoing.ts'
 import type { Home } from '../home.ts'
 import { surroundings } from '../scopes/scopes.ts'
 import type { Transaction } from '../store/store.ts'
-import { oneLine } from '../text.ts'
+import { clip, oneLine } from '../text.ts'
 import { describeChanges } from './changes.ts'
-import { total } from './history.ts'
+import { type Ancestry, NO_ANCESTRY, total } from './history.ts'
 import { countConflicts, merge } from './merge.ts'
 import { MAX_CASE, MAX_NOTE, tidyCase } from './text.ts'
+import { mergedInto, undoneLines } from './undoing.ts'
 import {
   addVersion,
-  type Case,
   type CaseKey,
-  findCase,
+  type CaseState,
+  isUnchanged,
   type LoggedVersion,
-  listVersions,
   lookUpCase,
-  textOf,
+  readCase,
+  type VersionRemarks,
 } from './versions.ts'
-import {
-  baseOf,
-  type CaseEditing,
-  type CopyBase,
-  nearestText,
-  openCopy,
-  saveBase,
-  type WorkingCopy,
-} from './working-copy.ts'
+import { baseOf, type CaseEditing, type CopyBase, nearestText, openCopy, updateCopy } from './working-copy.ts'
 
 declare module '../errors.ts' {
   interface ErrorDetails {
-    case_exists: { name: string; channel: string }
+    case_exists: CopyDetails
     case_too_large: { path: string; max: number }
-    no_working_copy: { path: string; name: string; channel: string }
+    no_working_copy: CopyDetails
     not_a_working_copy: { path: string }
+    undoes_merge: CopyDetails & { lines: string[]; count: number }
   }
 }
 
-export interface CaseSharing {
+/** Enough for a hint to name the same working copy again. */
+export interface CopyDetails {
+  readonly path: string
+  readonly name: string
+  readonly channel: string
+  readonly file?: string
+  readonly from?: string
+}
+
+export interface CaseSharing extends SecretChoice {
   readonly note?: string
   readonly ask?: string
   readonly to?: string
-  readonly allowSecrets?: boolean
+  /** Puts it even if that undoes the last merge. */
+  readonly force?: boolean
 }
 
 export interface SyncedCase {
@@ -69,6 +73,16 @@ export interface SyncedCase {
 
 export type SavedCase = Pick<SyncedCase, 'version' | 'conflicts' | 'message'>
 
+const MAX_NAMED_LINES = 20
+
+const detailsOf = ({ name, channel, file, from }: CaseEditing, path: string): CopyDetails => ({
+  path,
+  name,
+  channel: channel.name,
+  file,
+  from,
+})
+
 /** A file that is there already gives the first text, in place of the template. */
 export async function newCase(
   home: Home,
@@ -78,141 +92,144 @@ export async function newCase(
 ): Promise<SyncedCase> {
   const { channel, name } = editing
   const copy = openCopy(editing, await surroundings(home))
-  const text = copy.text || tidyCase(template)
-  await check(text, sharing)
+  const draft = await screen(copy.text || tidyCase(template), sharing, copy.path)
   return home.store.transaction(async (tx) => {
-    if (await lookUpCase(tx, channel.id, name)) throw new BridgeError('case_exists', { name, channel: channel.name })
-    return { ...(await share(tx, home, editing, copy, undefined, text, sharing)), changes: '', news: [] }
+    if (await lookUpCase(tx, channel.id, name)) throw new BridgeError('case_exists', detailsOf(editing, copy.path))
+    const { saved, ...shared } = await share(tx, home, editing, NO_ANCESTRY, draft)
+    await updateCopy(tx, copy, draft.text, { ...saved, text: draft.text, merged: [] })
+    return { path: copy.path, ...shared, text: draft.text, unsent: false, changes: '', news: [] }
   })
 }
 
 /** Brings others' edits into the working copy, and keeps those in it that are not sent yet. */
 export async function getCase(home: Home, editing: CaseEditing): Promise<SyncedCase> {
-  const around = await surroundings(home)
-  return home.store.transaction(async (tx) => {
-    const found = await findCase(tx, editing)
-    const text = await textOf(tx, found)
-    const copy = openCopy(editing, around)
-    const base = await baseOf(tx, found, editing.reader, copy.path)
-    const edited = copy.text && copy.text !== text ? copy.text : undefined
-    if (edited && !base?.own) throw new BridgeError('not_a_working_copy', { path: copy.path })
-    const merged = edited && base ? tidyCase(merge(base.text, text, edited)) : text
-    const news = await newsSince(tx, editing, base?.own ? base : undefined, text)
-    copy.write(merged)
-    await saveBase(tx, found, editing.reader, copy.path, text)
-    return { ...describe(found, copy, text), ...news, conflicts: countConflicts(merged), unsent: merged !== text }
-  })
+  const current = await readCase(home.store, editing)
+  const copy = openCopy(editing, await surroundings(home))
+  const found = await baseOf(home.store, current, copy)
+  const base = found?.own ? found : undefined
+  const edited = copy.text && copy.text !== current.text ? copy.text : undefined
+  if (edited && !base) throw new BridgeError('not_a_working_copy', { path: copy.path })
+  const text = edited && base ? tidyCase(merge(base.text, current.text, edited)) : current.text
+  const merged = edited && edited !== text ? mergedInto(edited, text) : (base?.merged ?? [])
+  await home.store.transaction((tx) => updateCopy(tx, copy, text, { ...current, merged }))
+  return {
+    ...describe(current, copy.path),
+    ...newsSince(base, current),
+    conflicts: countConflicts(text),
+    unsent: text !== current.text,
+  }
 }
 
 /** With no edit, note or ask, it makes no version. */
 export async function putCase(home: Home, editing: CaseEditing, sharing: CaseSharing = {}): Promise<SyncedCase> {
-  const { channel, name, reader } = editing
-  const around = await surroundings(home)
-  return home.store.transaction(async (tx) => {
-    const found = await findCase(tx, editing)
-    const copy = openCopy(editing, around)
-    const seen = await baseOf(tx, found, reader, copy.path)
-    // An empty file is more often an editor's accident than an edit.
-    if (!copy.text || !seen) throw new BridgeError('no_working_copy', { path: copy.path, name, channel: channel.name })
-    const current = await textOf(tx, found)
-    const base = seen.own ? seen.text : await nearestText(tx, editing, seen, copy.text)
-    const text = tidyCase(merge(base, current, copy.text))
-    // It is the merged text that leaves, with whatever others put there since this copy was made.
-    await check(text, sharing)
-    const news = await newsSince(tx, editing, seen, current)
-    if (text !== current || hasRemarks(sharing)) {
-      return { ...(await share(tx, home, editing, copy, found, text, sharing)), ...news }
-    }
-    copy.write(text)
-    await saveBase(tx, found, reader, copy.path, text)
-    return { ...describe(found, copy, text), ...news }
+  const current = await readCase(home.store, editing)
+  const copy = openCopy(editing, await surroundings(home))
+  const { path, text: edited } = copy
+  const details = detailsOf(editing, path)
+  const seen = await baseOf(home.store, current, copy)
+  // An empty file is more often an editor's accident than an edit.
+  if (!edited || !seen) throw new BridgeError('no_working_copy', details)
+  const lastMerge = seen.own && !sharing.force ? seen.merged : []
+  const undone = undoneLines(lastMerge, seen.text, edited)
+  if (undone.length > 0) {
+    const lines = undone.slice(0, MAX_NAMED_LINES).map((line) => clip(line, 200))
+    throw new BridgeError('undoes_merge', { ...details, lines, count: undone.length })
+  }
+
+  const base = seen.own ? seen.text : await nearestText(home.store, current, copy.reader, seen, edited)
+  const joined = tidyCase(merge(base, current.text, edited))
+  // It is the merged text that leaves, with whatever others put there since this copy was made.
+  const draft = await screen(joined, sharing, path)
+  const { text } = draft
+  const merged = joined === edited ? lastMerge : mergedInto(edited, joined)
+  const result = { ...describe(current, path), ...newsSince(seen, current), text }
+  const put = await home.store.transaction(async (tx) => {
+    if (!(await isUnchanged(tx, current))) return undefined
+    const { saved = current, ...shared } = isNews(draft, current)
+      ? await share(tx, home, editing, current.parents, draft)
+      : {}
+    await updateCopy(tx, copy, text, { ...saved, text, merged })
+    return { ...result, ...shared }
   })
+  return put ?? putCase(home, editing, sharing)
 }
 
 /** For an editor that holds the text itself. `base` is the text that it was opened with. */
 export async function saveCase(
   home: Home,
   key: CaseKey,
-  { base, text: edited }: { readonly base: string; readonly text: string },
+  edit: { readonly base: string; readonly text: string },
   sharing: CaseSharing = {},
 ): Promise<SavedCase> {
-  return home.store.transaction(async (tx) => {
-    const found = await findCase(tx, key)
-    const current = await textOf(tx, found)
-    const text = tidyCase(merge(base, current, tidyCase(edited)))
-    const conflicts = countConflicts(text)
-    if (text === current && !hasRemarks(sharing)) return { version: total(found.counts), conflicts }
-    await check(text, sharing)
-    const copy = { path: key.name, write: () => {} }
-    const { version, message } = await share(tx, home, { ...key, reader: OWNER, cwd: '' }, copy, found, text, sharing)
-    return { version, conflicts, message }
-  })
+  const current = await readCase(home.store, key)
+  const draft = await screen(tidyCase(merge(edit.base, current.text, tidyCase(edit.text))), sharing, key.name)
+  if (!isNews(draft, current)) return describe(current, '')
+  const saved = await home.store.transaction(
+    async (tx) =>
+      (await isUnchanged(tx, current)) && share(tx, home, { ...key, reader: OWNER }, current.parents, draft),
+  )
+  return saved || saveCase(home, key, edit, sharing)
 }
 
-const hasRemarks = ({ note, ask }: CaseSharing): boolean => Boolean(note?.trim() || ask?.trim())
-
-async function check(text: string, { note = '', ask = '', to = '', allowSecrets }: CaseSharing): Promise<void> {
-  if (note.length > MAX_NOTE) throw new BridgeError('text_length', { flag: '--note', max: MAX_NOTE })
-  if (ask.length > MAX_NOTE) throw new BridgeError('text_length', { flag: '--ask', max: MAX_NOTE })
-  if (allowSecrets) return
-  await refuseSecrets(text, 'case')
-  await refuseSecrets(note, 'note')
-  await refuseSecrets(ask, '--ask')
-  await refuseSecrets(to, '--to')
+/** What may leave this machine. */
+interface VersionDraft extends VersionRemarks {
+  readonly text: string
 }
 
-type News = Pick<SyncedCase, 'changes' | 'news'>
+const isNews = ({ text, note, ask }: VersionDraft, current: CaseState): boolean =>
+  text !== current.text || Boolean(note || ask)
 
-async function newsSince(
-  tx: Transaction,
-  editing: CaseEditing,
-  base: CopyBase | undefined,
-  text: string,
-): Promise<News> {
-  const versions = await listVersions(tx, editing)
+async function screen(text: string, sharing: CaseSharing, path: string): Promise<VersionDraft> {
+  const { note = '', ask = '', to } = sharing
+  const checkSizes = (parts: { case: string; note: string; '--ask': string }): void => {
+    if (parts.note.length > MAX_NOTE) throw new BridgeError('text_length', { flag: '--note', max: MAX_NOTE })
+    if (parts['--ask'].length > MAX_NOTE) throw new BridgeError('text_length', { flag: '--ask', max: MAX_NOTE })
+    if (Buffer.byteLength(parts.case) > MAX_CASE) throw new BridgeError('case_too_large', { path, max: MAX_CASE })
+  }
+  const typed = { case: text, note, '--ask': ask }
+  checkSizes(typed)
+  const { texts } = await screenOutgoing({ texts: typed, labels: { '--to': to } }, sharing)
+  // A mask can be longer than what it hides.
+  checkSizes(texts)
+  return { text: texts.case, note: oneLine(texts.note), ask: oneLine(texts['--ask']), to: to?.trim() ?? null }
+}
+
+function newsSince(base: CopyBase | undefined, { versions, text }: CaseState): Pick<SyncedCase, 'changes' | 'news'> {
   if (!base) return { changes: null, news: versions.slice(-1) }
-  const news = versions.filter(({ author, count }) => count > (base.counts[author] ?? 0))
-  return { changes: describeChanges(base.text, text), news }
+  return { changes: describeChanges(base.text, text), news: versions.filter(({ row }) => row > base.lastRow) }
 }
 
-function describe({ counts }: Case, { path }: WorkingCopy, text: string): Omit<SyncedCase, keyof News> {
-  return { path, version: total(counts), text, conflicts: countConflicts(text), unsent: false }
+function describe({ parents, text }: CaseState, path: string): Omit<SyncedCase, 'changes' | 'news'> {
+  return { path, version: total(parents.counts), text, conflicts: countConflicts(text), unsent: false }
 }
 
 async function share(
   tx: Transaction,
   home: Home,
-  { channel, name, reader }: CaseEditing,
-  copy: WorkingCopy,
-  found: Case | undefined,
-  text: string,
-  sharing: CaseSharing,
-): Promise<Omit<SyncedCase, keyof News>> {
-  if (Buffer.byteLength(text) > MAX_CASE) throw new BridgeError('case_too_large', { path: copy.path, max: MAX_CASE })
-  const [note, ask] = [oneLine(sharing.note ?? ''), oneLine(sharing.ask ?? '')]
-  const version = { parents: found?.counts ?? {}, note, ask, to: sharing.to?.trim() ?? null, text }
-  const lines = [
-    `case: ${name}`,
-    `version: ${total(version.parents) + 1}`,
-    note && `note: ${note}`,
-    ask && `ask: ${ask}`,
-  ]
-  const message = await postIn(tx, home, stillOpen(await getChannel(tx, channel.id)), {
+  { channel: { id }, name, reader }: CaseKey & { readonly reader: string },
+  parents: Ancestry,
+  draft: VersionDraft,
+): Promise<SavedCase & { saved: Pick<CaseState, 'id' | 'lastRow'> }> {
+  const channel = stillOpen(await getChannel(tx, id))
+  if (channel.kind !== 'local') await requireClaim(tx)
+  const { note, ask, to, text } = draft
+  const version = total(parents.counts) + 1
+  const lines = [`case: ${name}`, `version: ${version}`, note && `note: ${note}`, ask && `ask: ${ask}`]
+  const message = await postIn(tx, home, channel, {
     reader,
     type: 'case_updated',
-    to: sharing.to,
+    to: to ?? undefined,
     body: lines.filter(Boolean).join('\n'),
-    payload: JSON.stringify({ type: 'case', name, ...version }),
+    payload: JSON.stringify({ type: 'case', name, parents: parents.counts, tags: parents.tags, ...draft }),
   })
   // A local channel needs no identity.
   const author = home.hasIdentity ? home.keys.pubkey : '0'.repeat(64)
-  const saved = await addVersion(tx, channel.id, name, {
-    ...version,
+  const saved = await addVersion(tx, id, name, {
+    ...draft,
+    parents,
     author,
     from: message.from,
     reader: message.author,
   })
-  copy.write(text)
-  await saveBase(tx, saved, reader, copy.path, text)
-  return { ...describe(saved, copy, text), message }
+  return { saved, version, conflicts: countConflicts(text), message }
 }

@@ -1,19 +1,8 @@
 // What two sides did to a base, in the smallest pieces that can be merged apart.
-import { changesBetween, type LineChange, linesOf } from './changes.ts'
+import { changesBetween, type LineChange, linesOf, uniqueLines } from './changes.ts'
 
 export interface SideEdit extends LineChange {
   readonly side: number
-  lines: readonly string[]
-}
-
-function uniqueIn(lines: readonly string[]): Set<string> {
-  const [seen, once] = [new Set<string>(), new Set<string>()]
-  for (const line of lines) {
-    if (seen.has(line)) once.delete(line)
-    else once.add(line)
-    seen.add(line)
-  }
-  return once
 }
 
 /** As many lines for as many are taken to be edits of one line each. Only a rewritten passage stays whole. */
@@ -31,11 +20,11 @@ function split(change: LineChange, moves: boolean): LineChange[] {
  * did to a line follows it to where the other moved it; otherwise it would come back deleted, or twice.
  */
 export function editsOf(base: readonly string[], texts: readonly [string, string]): SideEdit[] {
-  const inBase = uniqueIn(base)
+  const inBase = uniqueLines(base)
   const holders = texts.map(() => new Map<string, SideEdit>())
   const edits = texts.flatMap((text, side) => {
     const lines = linesOf(text)
-    const inSide = uniqueIn(lines)
+    const inSide = uniqueLines(lines)
     const moved = (line: string): boolean => inBase.has(line) && inSide.has(line)
     const own = changesBetween(base, lines)
       .flatMap((change) => split(change, base.slice(change.from, change.to).some(moved) || change.lines.some(moved)))
@@ -43,13 +32,19 @@ export function editsOf(base: readonly string[], texts: readonly [string, string
     for (const edit of own) for (const line of edit.lines.filter(moved)) holders[side]?.set(line, edit)
     return own
   })
-  return edits.filter(({ side, from, to, lines }) => {
+  // By the edit that holds a moved line, what the other side made of that line.
+  const followed = new Map<SideEdit, Map<string, readonly string[]>>()
+  const staying = edits.filter(({ side, from, to, lines }) => {
     const line = base[from] ?? ''
     const holder = to === from + 1 ? holders[1 - side]?.get(line) : undefined
     if (!holder) return true
-    holder.lines = holder.lines.flatMap((each) => (each === line ? lines : each))
+    followed.set(holder, (followed.get(holder) ?? new Map()).set(line, lines))
     // If both moved it, one of the two places must keep it.
     holders[side]?.delete(line)
     return false
   })
+  return staying.map((edit) => ({
+    ...edit,
+    lines: edit.lines.flatMap((line) => followed.get(edit)?.get(line) ?? line),
+  }))
 }

@@ -44,6 +44,18 @@ function regionsOf(changes: SideEdit[]): Region[] {
   return regions
 }
 
+/** Lines that both begin with are kept once: a working copy that outlived a restore adds again what it added before. */
+function bothInsertions(first: string, second: string): string {
+  const [ours, theirs] = [linesOf(first), linesOf(second)]
+  let shared = 0
+  while (shared < theirs.length && ours[shared] === theirs[shared]) shared++
+  // A blank line or the opening of a code block belongs to what follows it.
+  const isFrame = (line = ''): boolean => /^\s*(```|~~~|$)/.test(line)
+  const isWhole = shared === ours.length || shared === theirs.length
+  while (!isWhole && shared > 0 && isFrame(theirs[shared - 1])) shared--
+  return first + theirs.slice(shared).join('')
+}
+
 export function merge(base: string, one: string, other: string): string {
   if (one === base || one === other) return other
   if (other === base) return one
@@ -51,7 +63,8 @@ export function merge(base: string, one: string, other: string): string {
   const merged = regionsOf(editsOf(lines, [one, other])).map(({ from, to, sides }): LineChange => {
     if (sides.some((side) => side.length === 0)) return { from, to, lines: [apply(lines, from, to, sides.flat())] }
     const [first = '', second = ''] = sides.map((side) => apply(lines, from, to, side))
-    return { from, to, lines: [first === second ? first : from === to ? first + second : conflict(first, second)] }
+    if (first === second) return { from, to, lines: [first] }
+    return { from, to, lines: [from === to ? bothInsertions(first, second) : conflict(first, second)] }
   })
   return apply(lines, 0, lines.length, merged)
 }

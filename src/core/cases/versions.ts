@@ -4,13 +4,21 @@ import { BridgeError } from '../errors.ts'
 import type { Reader, Transaction } from '../store/store.ts'
 import { fold } from '../text.ts'
 import { describeChanges } from './changes.ts'
-import { type Counts, countsOf, textAt, total, union, type Version } from './history.ts'
+import {
+  type Ancestry,
+  type CaseHistory,
+  keyOf,
+  latest,
+  textAt,
+  type VersionContent,
+  type VersionKey,
+} from './history.ts'
 import { tidyCase } from './text.ts'
 
 declare module '../errors.ts' {
   interface ErrorDetails {
     unknown_case: { name: string; channel: string }
-    unknown_version: { id: string }
+    unknown_version: { id: string; name: string; channel: string }
   }
 }
 
@@ -19,10 +27,12 @@ export interface CaseKey {
   readonly name: string
 }
 
-export interface Case {
+/** A case as it stands on this machine. */
+export interface CaseState extends VersionContent {
   readonly id: number
-  /** All the versions that this machine knows of. */
-  readonly counts: Counts
+  /** The `row` of the version that came last. */
+  readonly lastRow: number
+  readonly versions: readonly LoggedVersion[]
 }
 
 export interface CaseSummary {
@@ -31,13 +41,13 @@ export interface CaseSummary {
   readonly updatedAt: number
 }
 
-export interface Remarks {
+export interface VersionRemarks {
   readonly note: string
   readonly ask: string
   readonly to: string | null
 }
 
-export interface VersionView extends Remarks {
+export interface VersionView extends VersionRemarks {
   /** Its number and the start of its author's key. Both are the same on every machine. */
   readonly id: string
   /** How many versions it includes, with itself. Versions made at the same time may share one. */
@@ -46,9 +56,9 @@ export interface VersionView extends Remarks {
   readonly ts: string
 }
 
-export interface LoggedVersion extends VersionView {
-  readonly author: string
-  readonly count: number
+export interface LoggedVersion extends VersionView, VersionKey {
+  /** Rises in the order in which versions came here. */
+  readonly row: number
   /** Who wrote it, if it was written here. */
   readonly reader: string | null
 }
@@ -57,66 +67,104 @@ export function viewVersion({ id, version, from, note, ask, to, ts }: VersionVie
   return { id, version, from, note, ask, to, ts }
 }
 
-export async function lookUpCase(db: Reader, channel: number, name: string): Promise<Case | undefined> {
-  const sql = 'SELECT id, counts FROM cases WHERE channel = ? AND name = ?'
-  const row = await db.get<{ id: number; counts: string }>(sql, channel, name)
-  return row && { id: row.id, counts: JSON.parse(row.counts) }
+export async function lookUpCase(db: Reader, channel: number, name: string): Promise<number | undefined> {
+  return (await db.get<{ id: number }>('SELECT id FROM cases WHERE channel = ? AND name = ?', channel, name))?.id
 }
 
-export async function findCase(db: Reader, { channel, name }: CaseKey): Promise<Case> {
-  const found = await lookUpCase(db, channel.id, name)
-  if (!found) throw new BridgeError('unknown_case', { name, channel: channel.name })
-  return found
+async function findCase(db: Reader, { channel, name }: CaseKey): Promise<number> {
+  const id = await lookUpCase(db, channel.id, name)
+  if (id === undefined) throw new BridgeError('unknown_case', { name, channel: channel.name })
+  return id
 }
 
 /** The one most recently changed comes first. */
 export function listCases(db: Reader, channel: Pick<Channel, 'id'>): Promise<CaseSummary[]> {
   return db.all(
-    `SELECT name, (SELECT count(*) FROM case_versions WHERE case_id = id) AS versions, updated_at AS updatedAt
-     FROM cases WHERE channel = ? ORDER BY updated_at DESC`,
+    `SELECT name, (SELECT count(*) FROM case_versions WHERE case_id = c.id) AS versions, updated_at AS updatedAt
+     FROM cases c WHERE channel = ? ORDER BY updated_at DESC`,
     channel.id,
   )
 }
 
 /** Each after those that it includes. */
 export async function listVersions(db: Reader, key: CaseKey): Promise<LoggedVersion[]> {
-  const rows = await db.all<Omit<LoggedVersion, 'ts'> & { ts: number }>(
+  type Stored = Omit<LoggedVersion, 'ts' | 'tag'> & { ts: number; tag: string | null }
+  const rows = await db.all<Stored>(
     `SELECT number || '-' || substr(author, 1, 6) AS id, number AS version, writer AS "from", note, ask, addressee AS "to",
-     at AS ts, author, count, reader FROM case_versions WHERE case_id = ? ORDER BY number, author`,
-    (await findCase(db, key)).id,
+     at AS ts, author, count, tag, number, id AS row, reader FROM case_versions WHERE case_id = ? ORDER BY number, author, tag`,
+    await findCase(db, key),
   )
-  return rows.map((row) => ({ ...row, ts: new Date(row.ts).toISOString() }))
+  const versions: LoggedVersion[] = []
+  for (const [index, row] of rows.entries()) {
+    const tag = row.tag ?? (await tagOf(db, row))
+    const hasTwin = [rows[index - 1]?.id, rows[index + 1]?.id].includes(row.id)
+    const id = hasTwin ? `${row.id}-${tag.slice(0, 4)}` : row.id
+    versions.push({ ...row, id, tag, ts: new Date(row.ts).toISOString() })
+  }
+  return versions
 }
 
-async function load(db: Reader, id: number, author: string, count: number): Promise<Version | undefined> {
-  const sql = 'SELECT parents, text FROM case_versions WHERE case_id = ? AND author = ? AND count = ?'
-  const row = await db.get<{ parents: string; text: string }>(sql, id, author, count)
-  return row && { author, parents: JSON.parse(row.parents), text: row.text }
+type Untagged = Pick<LoggedVersion, 'row' | 'author' | 'note' | 'ask'>
+
+/** For a version that 1.0 stored. The case's next version saves it. */
+async function tagOf(db: Reader, version: Untagged): Promise<string> {
+  const { parents, text } = await load(db, version.row)
+  return keyOf(version.author, parents.counts, text, [version.note, version.ask]).tag
 }
 
-export async function textOf(db: Reader, { id, counts }: Case): Promise<string> {
-  return tidyCase((await textAt(counts, (author, count) => load(db, id, author, count))) ?? '')
+async function load(db: Reader, row: number): Promise<VersionContent> {
+  const sql = 'SELECT parents, parent_tags AS tags, text FROM case_versions WHERE id = ?'
+  const { parents, tags, text } = (await db.get(sql, row)) as { parents: string; tags: string; text: string }
+  return { parents: { counts: JSON.parse(parents), tags: JSON.parse(tags) }, text }
+}
+
+function historyOf(db: Reader, versions: readonly LoggedVersion[]): CaseHistory {
+  return { versions, load: (version) => load(db, (version as LoggedVersion).row) }
+}
+
+export async function readCase(db: Reader, key: CaseKey): Promise<CaseState> {
+  const versions = await listVersions(db, key)
+  const { parents, text } = await latest(historyOf(db, versions))
+  const lastRow = versions.reduce((last, { row }) => Math.max(last, row), 0)
+  return { id: await findCase(db, key), lastRow, versions, parents, text: tidyCase(text) }
+}
+
+/** Whether no version has come since it was read. */
+export async function isUnchanged(db: Reader, { id, lastRow }: CaseState): Promise<boolean> {
+  return !(await db.get('SELECT 1 FROM case_versions WHERE case_id = ? AND id > ?', id, lastRow))
 }
 
 export async function currentText(db: Reader, key: CaseKey): Promise<string> {
-  return textOf(db, await findCase(db, key))
+  return (await readCase(db, key)).text
+}
+
+export async function textOfVersion(db: Reader, { row }: LoggedVersion): Promise<string> {
+  return (await load(db, row)).text
 }
 
 /** By its id, or by its number if no other has that. */
-export async function findVersion(db: Reader, key: CaseKey, typed: string): Promise<LoggedVersion & Version> {
+export async function findVersion(db: Reader, key: CaseKey, typed: string): Promise<LoggedVersion & VersionContent> {
   const id = fold(typed).replace(/^v/, '')
-  const matches = (await listVersions(db, key)).filter((each) => [each.id, String(each.version)].includes(id))
+  const matches = (await listVersions(db, key)).filter((each) => `${each.id}-`.startsWith(`${id}-`))
   if (matches.length > 1) throw new BridgeError('ambiguous_id', { id, matches: matches.map((each) => each.id) })
-  const [match] = matches
-  const version = match && (await load(db, (await findCase(db, key)).id, match.author, match.count))
-  if (!version) throw new BridgeError('unknown_version', { id: typed })
-  return { ...match, ...version }
+  if (!matches[0]) throw new BridgeError('unknown_version', { id: typed, name: key.name, channel: key.channel.name })
+  return { ...matches[0], ...(await load(db, matches[0].row)) }
 }
 
 /** What its author changed. If its parents never came here, that is all of it. */
 export async function changesOf(db: Reader, key: CaseKey, id: string): Promise<string> {
   const { parents, text } = await findVersion(db, key, id)
-  return describeChanges(await textOf(db, { id: (await findCase(db, key)).id, counts: parents }), text)
+  const before = await textAt(historyOf(db, await listVersions(db, key)), parents)
+  return describeChanges(tidyCase(before ?? ''), text)
+}
+
+export interface NewVersion extends VersionRemarks {
+  readonly author: string
+  readonly from: string
+  /** Who wrote it, if it was written here. */
+  readonly reader?: string
+  readonly parents: Ancestry
+  readonly text: string
 }
 
 /** A version that is here already changes nothing. */
@@ -124,21 +172,22 @@ export async function addVersion(
   tx: Transaction,
   channel: number,
   name: string,
-  version: Version & Remarks & { readonly from: string; readonly reader?: string },
-): Promise<Case> {
-  const { author, parents, from, reader, note, ask, to, text } = version
-  const own = countsOf(version)
-  const known = await lookUpCase(tx, channel, name)
-  if (known && (await load(tx, known.id, author, own[author] ?? 0))) return known
-  const counts = union(known?.counts ?? {}, own)
-  const { id } = (await tx.get<{ id: number }>(
-    `INSERT INTO cases (channel, name, counts, updated_at) VALUES (?1, ?2, ?3, ?4)
-     ON CONFLICT DO UPDATE SET counts = ?3, updated_at = ?4 RETURNING id`,
-    ...[channel, name, JSON.stringify(counts), Date.now()],
+  { author, parents, from, reader, note, ask, to, text }: NewVersion,
+): Promise<Pick<CaseState, 'id' | 'lastRow'>> {
+  const { id } = (await tx.get(
+    'INSERT INTO cases (channel, name, updated_at) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET updated_at = ?3 RETURNING id',
+    ...[channel, name, Date.now()],
   )) as { id: number }
+  const untagged = 'SELECT id AS row, author, note, ask FROM case_versions WHERE case_id = ? AND tag IS NULL'
+  for (const old of await tx.all<Untagged>(untagged, id)) {
+    await tx.run('UPDATE case_versions SET tag = ? WHERE id = ?', await tagOf(tx, old), old.row)
+  }
+  const { count, tag, number } = keyOf(author, parents.counts, text, [note, ask])
   await tx.run(
-    'INSERT INTO case_versions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
-    ...[id, author, own[author], total(own), JSON.stringify(parents), from, reader, note, ask, to, Date.now(), text],
+    'INSERT OR IGNORE INTO case_versions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+    ...[id, author, count, tag, number, from, reader, note, ask, to, Date.now()],
+    ...[JSON.stringify(parents.counts), JSON.stringify(parents.tags), text],
   )
-  return { id, counts }
+  const last = await tx.get<{ row: number }>('SELECT max(id) AS row FROM case_versions WHERE case_id = ?', id)
+  return { id, lastRow: last?.row ?? 0 }
 }

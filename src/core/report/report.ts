@@ -1,12 +1,13 @@
 // What a report says. Nearly all of it is other people's text.
 import { countConflicts } from '../cases/merge.ts'
-import { currentText, type LoggedVersion, listCases, listVersions } from '../cases/versions.ts'
+import { listCases, readCase, type VersionView } from '../cases/versions.ts'
 import type { Channel } from '../channels/channels.ts'
-import { type Message, readLog } from '../channels/messages.ts'
+import { type Message, streamLog } from '../channels/messages.ts'
+import { seatKey } from '../channels/names.ts'
 import { BridgeError } from '../errors.ts'
 import type { Reader } from '../store/store.ts'
 import { fold } from '../text.ts'
-import { type Cycle, readCycle } from './cycle.ts'
+import { CycleReader, type TestCycle } from './cycle.ts'
 
 declare module '../errors.ts' {
   interface ErrorDetails {
@@ -18,33 +19,76 @@ export interface CaseRecord {
   readonly name: string
   readonly text: string
   readonly conflicts: number
-  readonly versions: readonly LoggedVersion[]
+  readonly versions: readonly VersionView[]
 }
 
-export interface Report extends Cycle {
+/** What may be long is read when it is asked for, a page at a time. */
+export interface ChannelReport extends TestCycle {
   readonly channel: string
   readonly thread: string | null
-  readonly messages: readonly Message[]
-  readonly cases: readonly CaseRecord[]
+  finalReports(): AsyncIterable<readonly Message[]>
+  withFiles(): AsyncIterable<readonly Message[]>
+  /** Only the start of each body. */
+  timeline(): AsyncIterable<readonly Message[]>
+  cases(): AsyncIterable<readonly CaseRecord[]>
 }
 
 /** A longer body is a pasted log, not a list of results. */
 const MAX_BODY = 64_000
+const TIMELINE_BODY = 1000
 
-export async function readReport(db: Reader, channel: Channel, thread?: string): Promise<Report> {
-  const log = await readLog(db, channel.id, { since: 0, maxBody: MAX_BODY })
-  const messages = thread === undefined ? log : log.filter((each) => each.thread && fold(each.thread) === fold(thread))
-  if (thread !== undefined && messages.length === 0) {
-    const threads = [...new Set(log.flatMap((each) => each.thread ?? []))].slice(-10)
-    throw new BridgeError('unknown_thread', { thread, threads })
+const isFinal = ({ type }: Message): boolean => type === 'final_report'
+const hasFiles = ({ files }: Message): boolean => files.length > 0
+
+/** Two agents on a peer's machine differ by role. Here, one agent may write both as its folder and under its role. */
+function testerOf({ origin, author, role }: Message): string {
+  return origin === 'peer' ? `${author} ${role}` : (role ?? seatKey(author))
+}
+
+export async function readReport(db: Reader, channel: Channel, thread?: string): Promise<ChannelReport> {
+  const wanted = thread && fold(thread)
+  const inThread = (message: Message): boolean => wanted === undefined || fold(message.thread ?? '') === wanted
+  const reader = new CycleReader()
+  const threads = new Set<string>()
+  const caseLines = new Set<string>()
+  // The first message of each kind, from which a later reading starts.
+  const first: { any?: Message; final?: Message; file?: Message } = {}
+  let last = 0
+  for await (const page of streamLog(db, channel.id, { maxBody: MAX_BODY })) {
+    for (const message of page) {
+      if (message.thread && !first.any) threads.add(message.thread)
+      if (!inThread(message)) continue
+      reader.read({ ...message, tester: testerOf(message) })
+      if (message.type === 'case_updated') caseLines.add(message.body.split('\n', 1).join())
+      first.any ??= message
+      if (isFinal(message)) first.final ??= message
+      if (hasFiles(message)) first.file ??= message
+      last = message.seq
+    }
   }
-  const updates = new Set(messages.flatMap(({ type, body }) => (type === 'case_updated' ? body.split('\n', 1) : [])))
-  const cases: CaseRecord[] = []
-  for (const { name } of await listCases(db, channel)) {
-    if (thread !== undefined && !updates.has(`case: ${name}`)) continue
-    const text = await currentText(db, { channel, name })
-    cases.push({ name, text, conflicts: countConflicts(text), versions: await listVersions(db, { channel, name }) })
+  if (thread !== undefined && !first.any) {
+    throw new BridgeError('unknown_thread', { thread, threads: [...threads].slice(-10) })
   }
-  const chosen = thread === undefined ? null : (messages[0]?.thread ?? null)
-  return { channel: channel.name, thread: chosen, messages, cases, ...readCycle(messages) }
+
+  async function* readAgain(from: Message | undefined, maxBody: number, fits = inThread): AsyncGenerator<Message[]> {
+    if (!from) return
+    for await (const page of streamLog(db, channel.id, { since: from.seq - 1, before: last + 1, maxBody })) {
+      yield page.filter((message) => inThread(message) && fits(message))
+    }
+  }
+  return {
+    ...reader.cycle,
+    channel: channel.name,
+    thread: thread === undefined ? null : (first.any?.thread ?? null),
+    finalReports: () => readAgain(first.final, MAX_BODY, isFinal),
+    withFiles: () => readAgain(first.file, TIMELINE_BODY, hasFiles),
+    timeline: () => readAgain(first.any, TIMELINE_BODY),
+    async *cases() {
+      for (const { name } of await listCases(db, channel)) {
+        if (thread !== undefined && !caseLines.has(`case: ${name}`)) continue
+        const { text, versions } = await readCase(db, { channel, name })
+        yield [{ name, text, conflicts: countConflicts(text), versions }]
+      }
+    },
+  }
 }

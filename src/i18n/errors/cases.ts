@@ -1,5 +1,12 @@
 import { shellWord } from '../../core/text.ts'
 import { errorCatalogue } from '../catalogue.ts'
+import { caseCommand } from '../together.ts'
+
+/** Behind a margin, since they are another person's. */
+function listed(lines: readonly string[], count: number): string {
+  const more = count > lines.length ? [`… (${count - lines.length})`] : []
+  return [...lines, ...more].map((line) => `│ ${line}`).join('\n')
+}
 
 export const casesErrors = errorCatalogue(
   {
@@ -11,22 +18,26 @@ export const casesErrors = errorCatalogue(
       `There is no case "${name}" in ${channel}.`,
       `See them with: agentbridge case list --channel ${shellWord(channel)}`,
     ],
-    unknown_version: ({ id }) => [
+    unknown_version: ({ id, name, channel }) => [
       `There is no version "${id}" here.`,
-      'See them with: agentbridge case log <name> --channel <channel>',
+      `See them with: agentbridge case log ${name} --channel ${shellWord(channel)}`,
     ],
-    case_exists: ({ name, channel }) => [
-      `${channel} already has a case "${name}".`,
-      `Open it with: agentbridge case get ${name} --channel ${shellWord(channel)}`,
+    case_exists: (copy) => [
+      `${copy.channel} already has a case "${copy.name}".`,
+      `Open it with: ${caseCommand('get', copy)}`,
     ],
     case_too_large: ({ path, max }) => [
       `Not sent: the case would be over ${max / 1024} KB. Your edits are still in ${path}.`,
       'Shorten it, and send logs and other evidence as files.',
     ],
     case_not_text: ({ path }) => [`${path} is not text in UTF-8.`, 'Save it as UTF-8 and try again.'],
-    no_working_copy: ({ path, name, channel }) => [
-      `Not sent: ${path} is missing or empty, or you have not read this case yet.`,
-      `Start from its current text: agentbridge case get ${name} --channel ${shellWord(channel)}`,
+    no_working_copy: (copy) => [
+      `Not sent: ${copy.path} is missing or empty, or you have not read this case yet.`,
+      `Start from its current text: ${caseCommand('get', copy)}`,
+    ],
+    undoes_merge: ({ lines, count, ...copy }) => [
+      `Not sent: ${copy.path} would undo what the last merge brought, as when an editor saves an older buffer.\n${listed(lines, count)}`,
+      `Put back the - lines and take out the + lines. If you meant it: ${caseCommand('put', copy)} --force`,
     ],
     not_a_working_copy: ({ path }) => [
       `${path} is not a working copy of this case, so it was left alone.`,
@@ -53,22 +64,26 @@ export const casesErrors = errorCatalogue(
       `No existe el caso «${name}» en ${channel}.`,
       `Consúltalos con: agentbridge case list --channel ${shellWord(channel)}`,
     ],
-    unknown_version: ({ id }) => [
+    unknown_version: ({ id, name, channel }) => [
       `Aquí no existe la versión «${id}».`,
-      'Consúltalas con: agentbridge case log <nombre> --channel <canal>',
+      `Consúltalas con: agentbridge case log ${name} --channel ${shellWord(channel)}`,
     ],
-    case_exists: ({ name, channel }) => [
-      `${channel} ya tiene un caso «${name}».`,
-      `Ábrelo con: agentbridge case get ${name} --channel ${shellWord(channel)}`,
+    case_exists: (copy) => [
+      `${copy.channel} ya tiene un caso «${copy.name}».`,
+      `Ábrelo con: ${caseCommand('get', copy)}`,
     ],
     case_too_large: ({ path, max }) => [
       `No se ha enviado: el caso superaría los ${max / 1024} KB. Tus cambios siguen en ${path}.`,
       'Acórtalo y envía los registros y demás evidencias como archivos.',
     ],
     case_not_text: ({ path }) => [`${path} no es texto en UTF-8.`, 'Guárdalo como UTF-8 y vuelve a intentarlo.'],
-    no_working_copy: ({ path, name, channel }) => [
-      `No se ha enviado: ${path} no existe o está vacío, o aún no has leído este caso.`,
-      `Parte de su texto actual: agentbridge case get ${name} --channel ${shellWord(channel)}`,
+    no_working_copy: (copy) => [
+      `No se ha enviado: ${copy.path} no existe o está vacío, o aún no has leído este caso.`,
+      `Parte de su texto actual: ${caseCommand('get', copy)}`,
+    ],
+    undoes_merge: ({ lines, count, ...copy }) => [
+      `No se ha enviado: ${copy.path} desharía lo que trajo la última fusión, como cuando un editor guarda una copia antigua.\n${listed(lines, count)}`,
+      `Repón las líneas con - y quita las que llevan +. Si es lo que quieres: ${caseCommand('put', copy)} --force`,
     ],
     not_a_working_copy: ({ path }) => [
       `${path} no es una copia de trabajo de este caso, así que no se ha tocado.`,

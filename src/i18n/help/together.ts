@@ -30,6 +30,8 @@ export const togetherHelp = catalogue(
     decline: 'decline it',
     report: "Write a channel's report in Markdown, and print its path",
     thread: 'only this thread',
+    out: 'the file or folder to write it to (default: reports/ in the home)',
+    force: 'send it even if it undoes the last merge',
   },
   {
     help: 'Explica un comando o un tema, como asking, pairing o cases',
@@ -60,5 +62,7 @@ export const togetherHelp = catalogue(
     decline: 'denegarla',
     report: 'Escribe el informe de un canal en Markdown y muestra su ruta',
     thread: 'solo este hilo',
+    out: 'el archivo o la carpeta donde escribirlo (por defecto: reports/ en la carpeta de datos)',
+    force: 'enviarlo aunque deshaga la última fusión',
   },
 )
