@@ -1,21 +1,25 @@
 // How a short command uses the network: it leaves the work to a live courier, and otherwise is the courier meanwhile.
-import { startCourier } from '../core/bridge.ts'
-import { startReceiving } from '../core/channels/receiving.ts'
-import { awaitCaughtUp, courierDuty } from '../core/courier/duty.ts'
-import { type OutboxKey, progressOf } from '../core/courier/outbox.ts'
+import {
+  awaitCaughtUp,
+  awaitSent,
+  COURIER_TIMING,
+  courierHealth,
+  type OutboxKey,
+  type RelayTrouble,
+  relaysUnread,
+  startCourier,
+} from '../core/api/delivery.ts'
+import type { Home } from '../core/api/home.ts'
 import { hasCode } from '../core/errors.ts'
-import type { Home } from '../core/home.ts'
-import type { RelayTrouble } from '../core/relays/types.ts'
-import { SECOND } from '../core/time.ts'
-import { deliveryWords } from '../i18n/delivery.ts'
+import { deliveryWords, unreadWarning } from '../i18n/delivery.ts'
 import type { Cli } from './cli.ts'
+import { EXIT } from './spec.ts'
 
-export const SEND_WAIT = 10 * SECOND
-
-/** What a CI job runs. */
-const ASKING = ['ask', 'ticket', 'tickets', 'connect', 'contacts', 'status']
+/** How long a command waits for a relay to take what it sends. */
+export const SEND_WAIT = COURIER_TIMING.sendWait
 
 const online = new WeakSet<Cli>()
+const warned = new WeakSet<Cli>()
 
 /** From now until the command ends, some process is the courier. With `--offline` it does nothing. */
 export async function goOnline(cli: Cli): Promise<Home> {
@@ -23,20 +27,28 @@ export async function goOnline(cli: Cli): Promise<Home> {
   if (cli.options.offline || online.has(cli)) return home
   // A mistyped AGENTBRIDGE_RELAYS should fail the command, not the courier.
   await home.relays()
-  if (!ASKING.includes(cli.command)) await startReceiving(home.store)
   const courier = startCourier(home, { brief: true })
   online.add(cli)
   cli.defer(() => courier.stop())
   return home
 }
 
-/** For a result that depends on other people. */
+/** For a result that depends on other people. It warns if no relay could be read. */
 export async function catchUp(cli: Cli): Promise<Home> {
   const home = await cli.home()
-  if (cli.options.offline || (await courierDuty.health(home.store))?.caughtUp) return home
-  await goOnline(cli)
-  await awaitCaughtUp(home.store)
+  if (cli.options.offline) return home
+  if (!(await courierHealth(home))?.caughtUp) await awaitCaughtUp(await goOnline(cli))
+  await warnIfUnread(cli)
   return home
+}
+
+/** Says, once, that something may be waiting on relays that could not be read. For after a wait that found nothing. */
+export async function warnIfUnread(cli: Cli): Promise<void> {
+  const unread = cli.options.offline || warned.has(cli) ? undefined : await relaysUnread(await cli.home())
+  if (!unread) return
+  warned.add(cli)
+  const warning = unreadWarning(unread)
+  cli.warn(warning, `${warning.message}\n${warning.hint}`)
 }
 
 /** Tries at once; on one of these errors, what is missing may be waiting on a relay, so it catches up and tries again. */
@@ -53,18 +65,15 @@ export async function catchingUpOn<Result>(
   }
 }
 
-/** Waits until a relay has each of these rows. After 10 s it says that they wait in the outbox, and gives false. */
+/** Waits until a relay has each of these rows. If none takes one in time, it reports that and gives false. */
 export async function deliver(cli: Cli, ...keys: OutboxKey[]): Promise<boolean> {
-  const { store } = await goOnline(cli)
-  let trouble: RelayTrouble | null = null
-  const sent = await store.until(
-    async () => {
-      const unsent = (await Promise.all(keys.map((key) => progressOf(store, key)))).find((row) => row?.sends === 0)
-      trouble = unsent?.trouble ?? null
-      return !unsent
-    },
-    { timeout: cli.options.offline ? 0 : SEND_WAIT },
-  )
-  if (!sent) cli.say(deliveryWords().inOutbox(trouble))
-  return Boolean(sent)
+  const { sent, trouble } = await awaitSent(await goOnline(cli), keys, cli.options.offline ? { timeout: 0 } : {})
+  if (!sent) reportUnsent(cli, trouble)
+  return sent
+}
+
+/** Says that something waits in the outbox. The command then exits 3, unless it was told to stay offline. */
+export function reportUnsent(cli: Cli, trouble: RelayTrouble | null): void {
+  cli.say(deliveryWords().inOutbox(trouble))
+  if (!cli.options.offline) cli.exitCode = EXIT.pending
 }

@@ -68,7 +68,7 @@ test("a contact's question from a fast clock is reported, and admitted when its 
 
   moveClock(HOUR, olga)
   await expect.poll(() => questionsAt(olga)).toEqual(['Early?'])
-  expect(await listSetAside(olga.store)).toEqual([])
+  await expect.poll(() => listSetAside(olga.store)).toEqual([])
 })
 
 test('a clock that jumps ten days ahead is named, and loses no question', async () => {

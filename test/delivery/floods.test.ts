@@ -28,7 +28,7 @@ test('a mined question goes ahead of a flood, and what does not fit in memory is
   })
   const flood = junk(olga, 300, 80_000)
   for (const event of [...flood.slice(0, 150), wrap, ...flood.slice(150)]) intake.offer(event)
-  await intake.drained()
+  await intake.stored()
   expect(ahead).toHaveLength(1)
   expect(ahead[0]).toBeLessThan(70)
   expect(await seen()).toBeLessThan(250)

@@ -9,7 +9,7 @@ import { TIMING, type Timing } from '../../src/core/relays/timing.ts'
 import type { RelayHealth } from '../../src/core/relays/types.ts'
 import { toSeconds } from '../../src/core/time.ts'
 
-export const QUICK = { ...TIMING, pause: 10, maxPause: 200 }
+export const QUICK = { ...TIMING, pause: 10, throttled: 10, maxPause: 200 }
 
 export const own = ({ url }: { url: string }) => ({ url, trusted: true })
 

@@ -1,29 +1,30 @@
 import { messageOf } from '../errors.ts'
 import type { Home } from '../home.ts'
 import { createPool } from '../relays/pool.ts'
-import type { RelayHealth, RelayPool, Subscription } from '../relays/types.ts'
+import type { RelayPool } from '../relays/types.ts'
 import type { Running } from '../store/duty.ts'
-import { HOUR, MINUTE, SECOND } from '../time.ts'
+import { HOUR, MINUTE } from '../time.ts'
 import { advertise } from './advertise.ts'
-import { anyCameDue, retrySetAside } from './dispatch.ts'
-import type { CourierHealth } from './duty.ts'
+import { ClockWatch, recoverFromFastClock, wasClockPutBack } from './clock.ts'
+import { anyCameDue, anySetAside, forgetSetAside, retrySetAside } from './dispatch.ts'
+import { type CourierHealth, readingsWanted } from './duty.ts'
 import type { Directory, Handler } from './handler.ts'
 import { Intake } from './intake.ts'
+import { Listening } from './listening.ts'
 import { advertised, myRelays } from './my-relays.ts'
-import { type OutboxKey, pauseAfterFailure } from './outbox.ts'
 import { Publisher } from './publisher.ts'
+import { expireRows } from './rows.ts'
 import { rescans, trimSeen } from './seen.ts'
 import { Sender } from './sender.ts'
+import { pauseAfterFailure } from './states.ts'
+import { COURIER_TIMING } from './timing.ts'
 
-/** How long the other relays get, once the first has handed over its history. */
-const STRAGGLERS = 400
-/** Repeats wait no longer for a history that is slow to come. */
-const CATCH_UP_LIMIT = 10 * SECOND
-
-interface Listening {
-  readonly subscription: Subscription
-  health: RelayHealth
-  read: boolean
+/** What other processes ask of the courier, by changing the store. */
+interface Wishes {
+  readonly rescans: number
+  readonly readings: number
+  /** The relays to advertise; empty for none. */
+  readonly list: string
 }
 
 /** Outbox to relays, relays to handlers. It knows no feature. */
@@ -31,12 +32,16 @@ export class Courier implements Running {
   readonly #pool: RelayPool
   readonly #sender: Sender
   readonly #intake: Intake
-  readonly #listening = new Map<string, Listening>()
+  readonly #listening: Listening
+  readonly #clock = new ClockWatch()
   readonly #timers = new Set<NodeJS.Timeout>()
   readonly #stopFollowing: () => Promise<void>
-  #settings?: { readonly rescans: number; readonly list: string }
+  #wishes?: Wishes
+  /** What the quicker relays held is stored. It is reported once the work that waited for it is done too. */
+  #historyIsStored = false
   #caughtUp = false
-  #tidiedAt = 0
+  #clockMayBeBack = true
+  #tidiedAt?: number
   #drops = { count: 0, at: 0, waiting: false }
   #error?: { readonly text: string; readonly at: number }
   #stopped = false
@@ -44,17 +49,33 @@ export class Courier implements Running {
   constructor(
     private readonly home: Home,
     private readonly handlers: readonly Handler[],
-    directory: Directory,
+    private readonly directory: Directory,
     private readonly report: (health: CourierHealth) => void,
   ) {
-    this.#pool = createPool({ keys: home.keys, env: home.env, onHealth: (health) => this.#onHealth(health) })
+    this.#pool = createPool({
+      keys: home.keys,
+      env: home.env,
+      onHealth: (health) => this.#listening.noteHealth(health),
+    })
     this.#intake = new Intake(home, handlers, directory, {
+      onStored: () => this.#listening.noteArrival(),
       onDropped: () => this.#rescanSoon(),
       onError: this.#fail,
     })
-    const publisher = new Publisher(home, this.#pool, directory)
-    this.#sender = new Sender(home, publisher, handlers, () => this.#intake.hasBacklog, this.#fail)
-    this.#later(CATCH_UP_LIMIT, () => this.#sender.startRepeating())
+    this.#listening = new Listening(home, this.#pool, this.#intake, {
+      onChange: () => this.#onRelaysChanged(),
+      onConnected: () => void this.#sender.retryFailed().catch(this.#fail),
+      onHistory: (url) => {
+        advertise(home, this.#pool, url).catch(this.#fail)
+        this.#later(COURIER_TIMING.stragglers, () => this.#finishCatchingUp())
+      },
+    })
+    this.#sender = new Sender(home, new Publisher(home, this.#pool, handlers, directory), handlers, {
+      givesWay: () => this.#intake.hasBacklog,
+      relaysAreRead: () => this.#listening.readAt !== null,
+      onError: this.#fail,
+    })
+    this.#later(COURIER_TIMING.catchUp, () => this.#sender.startRepeating())
     this.#sender.retryFailed().catch(this.#fail)
     this.#stopFollowing = home.store.follow(() => this.#look(), this.#fail)
   }
@@ -66,16 +87,25 @@ export class Courier implements Running {
     await this.#intake.stop()
     await this.#sender.stop()
     await this.#pool.close()
+    await this.#listening.save().catch(this.#fail)
   }
 
   readonly #fail = (error: unknown): void => {
-    this.#error = { text: messageOf(error), at: Date.now() }
+    this.#error = { text: messageOf(error), at: performance.now() }
     this.#report()
   }
 
   #report(): void {
-    const error = this.#error && Date.now() - this.#error.at < MINUTE ? this.#error.text : null
-    this.report({ caughtUp: this.#caughtUp, relays: [...this.#listening.values()].map(({ health }) => health), error })
+    const listening = this.#listening
+    this.#noticeJump()
+    this.report({
+      caughtUp: this.#caughtUp,
+      listening: listening.anyIsRead,
+      readAt: listening.readAt,
+      mayGiveUp: this.#mayGiveUp(),
+      relays: listening.health,
+      error: this.#error && performance.now() - this.#error.at < MINUTE ? this.#error.text : null,
+    })
   }
 
   #later(delay: number, action: () => void): void {
@@ -87,8 +117,26 @@ export class Courier implements Running {
     this.#timers.add(timer)
   }
 
-  #rescan(): void {
-    for (const { subscription } of this.#listening.values()) subscription.rescan()
+  #onRelaysChanged(): void {
+    if (this.#stopped) return
+    if (this.#listening.allHaveEnded) this.#finishCatchingUp()
+    this.#report()
+  }
+
+  #finishCatchingUp(): void {
+    if (this.#historyIsStored) return
+    void this.#intake.stored().then(() => {
+      if (this.#historyIsStored || this.#stopped) return
+      this.#historyIsStored = true
+      this.home.store.doorbell.ring()
+    })
+  }
+
+  /** After a jump or a sleep, neither the sockets nor the dates that they gave can be relied on. */
+  #noticeJump(): void {
+    if (!this.#clock.hasJumped()) return
+    this.#clockMayBeBack = true
+    this.#pool.redial()
   }
 
   /** Less soon each time: a full disk or a lasting flood would otherwise have the history read without a break. */
@@ -98,98 +146,95 @@ export class Courier implements Running {
     this.#drops = { count, at: performance.now(), waiting: true }
     this.#later(pauseAfterFailure(count), () => {
       this.#drops.waiting = false
-      this.#rescan()
+      this.#listening.rescan()
     })
   }
 
-  /** Follows the settings, which any process may change. */
+  /** Runs after every change to the store, and every few seconds. */
   async #look(): Promise<void> {
-    const { store } = this.home
-    const [urls, count, shown] = await Promise.all([myRelays(this.home), rescans.read(store), advertised.read(store)])
-    const before = this.#settings
-    this.#settings = { rescans: count, list: shown ? urls.join() : '' }
-    for (const [url, { subscription }] of this.#listening) {
-      if (urls.includes(url)) continue
-      subscription.close()
-      this.#listening.delete(url)
+    this.#noticeJump()
+    await this.#followWishes()
+    try {
+      await this.#recoverClock()
+      await this.#admitDatedAhead()
+      if (this.#historyIsStored) await this.#doTimedWork()
+    } catch (error) {
+      this.#fail(error)
     }
-    if (before && before.rescans !== count) this.#rescan()
-    for (const url of urls) {
-      if (!this.#listening.has(url)) this.#listen(url)
-      else if (before?.list !== this.#settings.list) advertise(this.home, this.#pool, url).catch(this.#fail)
+    if (this.#historyIsStored && !this.#caughtUp) {
+      this.#caughtUp = true
+      this.#sender.startRepeating()
     }
     this.#report()
-    await this.#admitDatedAhead()
-    // Only after catching up, or a question would be given up while its answer waits on a relay.
-    if (this.#caughtUp && !this.#clockIsWrong() && Math.abs(Date.now() - this.#tidiedAt) > HOUR) await this.#tidy()
   }
 
-  /** Their time comes by itself, or when this machine's clock is put right. */
+  async #followWishes(): Promise<void> {
+    const { store } = this.home
+    const [urls, rescanCount, readings, shown] = await Promise.all([
+      myRelays(this.home),
+      rescans.read(store),
+      readingsWanted.read(store),
+      advertised.read(store),
+    ])
+    const wishes = { rescans: rescanCount, readings, list: shown ? urls.join() : '' }
+    const before = this.#wishes ?? wishes
+    this.#wishes = wishes
+    if (before.rescans !== wishes.rescans) this.#listening.rescan()
+    if (before.readings !== wishes.readings) this.#listening.prove().catch(this.#fail)
+    if (before.list !== wishes.list) {
+      const known = this.#listening.health.filter(({ url }) => urls.includes(url))
+      for (const { url } of known) advertise(this.home, this.#pool, url).catch(this.#fail)
+    }
+    await this.#listening.follow(urls)
+  }
+
+  async #recoverClock(): Promise<void> {
+    if (!this.#clockMayBeBack) return
+    const { store, keys } = this.home
+    if (await wasClockPutBack(store)) {
+      await store.transaction((tx) => recoverFromFastClock(tx, keys.pubkey, this.directory))
+    }
+    this.#clockMayBeBack = false
+  }
+
+  /** Their time comes by itself, or when one of the two clocks is put right. */
   async #admitDatedAhead(): Promise<void> {
     if (!(await anyCameDue(this.home.store))) return
     await this.home.store.transaction((tx) => retrySetAside(tx, this.handlers))
     this.#rescanSoon()
   }
 
-  /** By a clock that is days fast, all that waits would seem to have expired. */
-  #clockIsWrong(): boolean {
-    const connected = [...this.#listening.values()].filter(({ health }) => health.connected)
-    return connected.length > 0 && connected.every(({ health }) => health.trouble === 'clock')
+  async #doTimedWork(): Promise<void> {
+    const { store } = this.home
+    // What failed before may work now, as after an update.
+    if (!this.#caughtUp && (await anySetAside(store))) await store.transaction((tx) => retrySetAside(tx, this.handlers))
+    if (this.#listening.anyIsRead && !this.#intake.hasBacklog) {
+      for (const handler of this.handlers) {
+        if (await handler.isDue?.(store)) await store.transaction(async (tx) => handler.tick?.(tx))
+      }
+    }
+    const isTimeToTidy = this.#tidiedAt === undefined || Math.abs(Date.now() - this.#tidiedAt) > HOUR
+    if (isTimeToTidy && this.#mayGiveUp()) await this.#tidy()
   }
 
-  #listen(url: string): void {
-    const subscription = this.#pool.subscribe(
-      { url, trusted: true },
-      {
-        onEvent: (event) => this.#intake.offer(event),
-        ready: () => this.#intake.ready(),
-        onCaughtUp: () => {
-          listening.read = true
-          advertise(this.home, this.#pool, url).catch(this.#fail)
-          this.#later(STRAGGLERS, () => this.#finishCatchingUp())
-          this.#finishIfAllHeard()
-        },
-      },
-    )
-    const health = { url, connected: false, latency: null, trouble: null, detail: null }
-    const listening: Listening = { subscription, health, read: false }
-    this.#listening.set(url, listening)
-  }
-
-  #onHealth(health: RelayHealth): void {
-    const listening = this.#listening.get(health.url)
-    if (!listening || this.#stopped) return
-    if (health.connected && !listening.health.connected) this.#sender.retryFailed().catch(this.#fail)
-    listening.health = health
-    this.#report()
-    this.#finishIfAllHeard()
-  }
-
-  #finishIfAllHeard(): void {
-    const heard = ({ read, health }: Listening): boolean => read || (!health.connected && health.trouble !== null)
-    if ([...this.#listening.values()].every(heard)) this.#finishCatchingUp()
-  }
-
-  #finishCatchingUp(): void {
-    void this.#intake.drained().then(() => {
-      if (this.#caughtUp || this.#stopped) return
-      this.#caughtUp = true
-      this.#sender.startRepeating()
-      this.#report()
-    })
+  /** Otherwise a question could be given up while its answer waits on a relay, or by a clock that is days fast. */
+  #mayGiveUp(): boolean {
+    this.#noticeJump()
+    return this.#listening.isComplete && this.#clock.isConfirmed(this.#listening.clockOffsets)
   }
 
   async #tidy(): Promise<void> {
-    const first = this.#tidiedAt === 0
+    const isFirst = this.#tidiedAt === undefined
     this.#tidiedAt = Date.now()
+    if (!isFirst) this.#listening.prove().catch(this.#fail)
     await this.home.store.transaction(async (tx) => {
-      if (first) await retrySetAside(tx, this.handlers)
-      const sql = 'DELETE FROM outbox WHERE expires_at <= ? RETURNING topic, subject, recipient'
-      for (const key of await tx.all<OutboxKey>(sql, Date.now())) {
-        for (const handler of this.handlers) await handler.expired?.(tx, key)
-      }
+      // The clock may have jumped while this waited for the store.
+      if (!this.#mayGiveUp()) return
+      await expireRows(tx, this.handlers)
       for (const handler of this.handlers) await handler.tidy?.(tx)
+      await forgetSetAside(tx)
       await trimSeen(tx)
     })
+    await this.#listening.save()
   }
 }

@@ -1,6 +1,6 @@
 import { hasCode, messageOf } from '../errors.ts'
 import type { Reader, Transaction } from '../store/store.ts'
-import { LIFETIME, SECOND } from '../time.ts'
+import { LIFETIME, toSeconds } from '../time.ts'
 import type { Handler, Incoming } from './handler.ts'
 
 const MAX_SET_ASIDE = 100
@@ -63,15 +63,29 @@ export async function setAside(tx: Transaction, incoming: Incoming, cause: strin
   )
 }
 
-/** What failed before may work now, as after an update. What is too old for its sender to be waiting is let go. */
+/** Hands over again, oldest first, all but what is still dated ahead. */
 export async function retrySetAside(tx: Transaction, handlers: readonly Handler[]): Promise<void> {
-  const now = Date.now()
-  const sql = 'DELETE FROM set_aside WHERE retry_at <= ? OR at < ? RETURNING rumor, retry_at AS retryAt'
-  for (const { rumor, retryAt } of await tx.all<{ rumor: string; retryAt: number }>(sql, now, now - LIFETIME)) {
-    const incoming: Incoming = JSON.parse(rumor)
-    if (retryAt <= now && incoming.rumor.created_at * SECOND > now - 2 * LIFETIME)
-      await dispatch(tx, handlers, incoming)
-  }
+  const rows = await tx.all<{ rumor: string }>('DELETE FROM set_aside WHERE retry_at <= ? RETURNING rumor', Date.now())
+  const batch = rows.map(({ rumor }): Incoming => JSON.parse(rumor))
+  for (const incoming of batch.sort(byDate)) await dispatch(tx, handlers, incoming)
+}
+
+export const byDate = (one: Incoming, other: Incoming): number => one.rumor.created_at - other.rumor.created_at
+
+/** Lets go of what is too old for its sender to be waiting. */
+export function forgetSetAside(tx: Transaction): Promise<void> {
+  const sql = "DELETE FROM set_aside WHERE at < ? OR rumor ->> '$.rumor.created_at' < ?"
+  return tx.run(sql, Date.now() - LIFETIME, toSeconds(Date.now() - 2 * LIFETIME))
+}
+
+/** The sender's clock has been put right, so what it dated up to that second need not wait. */
+export function releaseDatedAhead(tx: Transaction, sender: string, until: number): Promise<void> {
+  const sql = "UPDATE set_aside SET retry_at = 1 WHERE sender = ? AND cause = ? AND rumor ->> '$.rumor.created_at' <= ?"
+  return tx.run(sql, sender, DATED_AHEAD, until)
+}
+
+export async function anySetAside(db: Reader): Promise<boolean> {
+  return Boolean(await db.get('SELECT 1 FROM set_aside WHERE retry_at = 0 LIMIT 1'))
 }
 
 /** Whether a message that was dated ahead no longer is. */

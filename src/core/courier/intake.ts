@@ -1,9 +1,10 @@
-import { setFlagsFromString } from 'node:v8'
 import { acceptableFrom, type Flaw, screen } from '../crypto/envelope.ts'
 import type { Rumor, SignedEvent } from '../crypto/event.ts'
 import { MESSAGE_BITS, workOf } from '../crypto/work.ts'
 import type { Home } from '../home.ts'
-import { DATED_AHEAD, dispatchAll, setAside } from './dispatch.ts'
+import type { Transaction } from '../store/store.ts'
+import { excusedDates } from './clock.ts'
+import { byDate, DATED_AHEAD, dispatchAll, setAside } from './dispatch.ts'
 import type { Directory, Handler, Incoming } from './handler.ts'
 import { Opener } from './opener.ts'
 import { alreadySeen, markSeen, rescans, trimSeen } from './seen.ts'
@@ -15,9 +16,6 @@ const QUEUE_BYTES = 16 * 1024 * 1024
 /** Below this, a whole page of the largest wraps still fits. */
 const LOW_BYTES = 1024 * 1024
 const TRIM_EVERY = 5000
-
-// By default V8 lets garbage grow to four times what is live, which full queues would turn into hundreds of megabytes.
-setFlagsFromString('--heap-growing-percent=30')
 
 const sizeOf = (wrap: SignedEvent): number => wrap.content.length + 2500
 /** With the signature, so that a copy with a spoilt one cannot stand in for the real wrap. */
@@ -47,6 +45,8 @@ class Queue {
 }
 
 export interface IntakeEvents {
+  /** A batch is in the store, and so is all that came before it. */
+  onStored?(): void
   /** Wraps were let go, for want of room or of disk, so the relays must be asked for them again. */
   onDropped(): void
   onError(error: unknown): void
@@ -54,12 +54,16 @@ export interface IntakeEvents {
 
 /** Opens what arrives and hands it to the features, in bounded memory. */
 export class Intake {
+  /** Why some wrap was let go, until the relays are asked for it again. */
+  missed?: 'overflow' | 'failure'
   /** Not yet looked up as seen. Old wraps leave from here, so that reading history again crowds out no new one. */
   readonly #arrived = new Queue()
   /** Opened in turn, so that a flood of one kind cannot starve the other. */
   readonly #mined = new Queue()
   readonly #unmined = new Queue()
-  readonly #held = new Set<string>()
+  /** Every wrap in the queues, with its number in the order of arrival. */
+  readonly #held = new Map<string, number>()
+  #arrivals = 0
   readonly #waiting = new Set<() => void>()
   readonly #opener: Opener
   #sifting?: Promise<void>
@@ -80,8 +84,8 @@ export class Intake {
   offer(event: unknown): void {
     const wrap = screen(event, this.home.keys.pubkey)
     if (typeof wrap === 'string' || this.#stopped || this.#held.has(keyOf(wrap))) return
-    if (this.#arrived.add(wrap)) this.#held.add(keyOf(wrap))
-    else this.#dropped = true
+    if (this.#arrived.add(wrap)) this.#held.set(keyOf(wrap), ++this.#arrivals)
+    else this.#drop('overflow')
     this.#sifting ??= this.#sift()
   }
 
@@ -94,8 +98,10 @@ export class Intake {
     return this.#until(() => this.#arrived.bytes + this.#mined.bytes + this.#unmined.bytes < LOW_BYTES)
   }
 
-  drained(): Promise<void> {
-    return this.#until(() => this.#held.size === 0)
+  /** Resolves when all that has arrived so far is in the store, or was let go. What comes later does not delay it. */
+  stored(): Promise<void> {
+    const latest = this.#arrivals
+    return this.#until(() => (this.#held.values().next().value ?? Number.POSITIVE_INFINITY) > latest)
   }
 
   async stop(): Promise<void> {
@@ -108,8 +114,13 @@ export class Intake {
     while (!holds()) await new Promise<void>((resolve) => this.#waiting.add(resolve))
   }
 
-  readonly #fail = (error: unknown): void => {
+  #drop(cause: 'overflow' | 'failure'): void {
     this.#dropped = true
+    if (this.missed !== 'failure') this.missed = cause
+  }
+
+  readonly #fail = (error: unknown): void => {
+    this.#drop('failure')
     this.events.onError(error)
   }
 
@@ -130,7 +141,7 @@ export class Intake {
       const done = wraps.filter((wrap) => {
         if (!seen || seen.has(wrap.id)) return true
         const queued = (workOf(wrap) >= MESSAGE_BITS ? this.#mined : this.#unmined).add(wrap)
-        this.#dropped ||= !queued
+        if (!queued) this.#drop('overflow')
         return !queued
       })
       // The first of a burst waits for the rest, so that they can be put in order.
@@ -150,10 +161,21 @@ export class Intake {
       await storing
       storing = this.#store(batch, rumors)
         .catch(this.#fail)
-        .then(() => this.#release(batch))
+        .then(() => {
+          this.#release(batch)
+          if (this.#held.size === 0) this.events.onStored?.()
+        })
       if (!hasMore()) await storing
     } while (hasMore())
     this.#opening = undefined
+  }
+
+  /** Those that are not dated ahead, or whose sender has since corrected their clock. My own are never held back. */
+  async #withinDate(tx: Transaction, batch: Incoming[]): Promise<Incoming[]> {
+    const isAhead = ({ sender, rumor }: Incoming): boolean =>
+      acceptableFrom(rumor) > Date.now() && sender !== this.home.keys.pubkey
+    const excused = batch.some(isAhead) ? await excusedDates.read(tx) : {}
+    return batch.filter((each) => !isAhead(each) || each.rumor.created_at <= (excused[each.sender] ?? 0))
   }
 
   async #store(batch: SignedEvent[], rumors: (Rumor | Flaw)[]): Promise<void> {
@@ -166,10 +188,12 @@ export class Intake {
     }
     if (opened.length === 0) return
     await this.home.store.transaction(async (tx) => {
-      const now = Date.now()
-      const due = opened.flatMap(([, incoming]) => (incoming && acceptableFrom(incoming.rumor) <= now ? incoming : []))
+      const due = await this.#withinDate(
+        tx,
+        opened.flatMap(([, incoming]) => incoming ?? []),
+      )
       // Relays hand wraps over by their random dates, and other clients' messages have no other order than this.
-      due.sort((one, other) => one.rumor.created_at - other.rumor.created_at)
+      due.sort(byDate)
       let admissions = await rescans.read(tx)
       const taken = await dispatchAll(tx, this.handlers, due)
       // One of the batch may have let in the sender of another, as an invitation does.
@@ -182,7 +206,9 @@ export class Intake {
       for (const [id, incoming] of opened) {
         // A contact's that is dated ahead is left unseen, so that it is read again if there is no room to keep it.
         if (incoming && !due.includes(incoming) && (await this.directory(tx, incoming.sender))) {
-          await setAside(tx, incoming, DATED_AHEAD, acceptableFrom(incoming.rumor))
+          // A word that their clock was put right may have come in this very batch.
+          const isExcused = (await this.#withinDate(tx, [incoming])).length > 0
+          await setAside(tx, incoming, DATED_AHEAD, isExcused ? 1 : acceptableFrom(incoming.rumor))
         } else marks.push([id, !(incoming && taken.has(incoming))])
       }
       await markSeen(tx, marks)

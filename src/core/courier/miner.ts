@@ -1,18 +1,35 @@
-/** Mines one wrap at a time, so that the owner's cores stay theirs. What has never left goes ahead of repeats. */
-export class Miner {
-  readonly #first: (() => void)[] = []
-  readonly #repeats: (() => void)[] = []
-  #busy = false
+import { setTimeout as sleep } from 'node:timers/promises'
+import pLimit from 'p-limit'
+import type { OutboxRow } from './rows.ts'
+import { isRetry } from './states.ts'
 
-  async run<Result>(isRepeat: boolean, work: () => Promise<Result>): Promise<Result> {
-    if (this.#busy) await new Promise<void>((go) => (isRepeat ? this.#repeats : this.#first).push(go))
-    this.#busy = true
-    try {
-      return await work()
-    } finally {
-      const next = this.#first.shift() ?? this.#repeats.shift()
-      this.#busy = next !== undefined
-      next?.()
-    }
+/** After mining an announcement, it rests this many times as long. */
+const REST = 9
+
+/** Shares out proof of work, so that the owner's cores stay theirs. */
+export class Miner {
+  /** Apart, so that a request never holds up a message. */
+  readonly #requests = pLimit(1)
+  readonly #messages = pLimit(1)
+  /** These join the messages one at a time, so what has never left waits for one of each at most. */
+  readonly #retries = pLimit(1)
+  readonly #announcements = pLimit(1)
+  #restUntil = 0
+
+  run<Result>(row: OutboxRow, signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
+    if (row.policy === 'request') return this.#requests(work)
+    if (row.policy === 'announcement') return this.#announcements(() => this.#unhurried(signal, work))
+    return isRetry(row) ? this.#retries(() => this.#messages(work)) : this.#messages(work)
+  }
+
+  /** There may be one for each of hundreds of contacts, and nobody waits for them. */
+  async #unhurried<Result>(signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
+    await sleep(Math.max(0, this.#restUntil - performance.now()), null, { signal })
+    return this.#messages(async () => {
+      const started = performance.now()
+      const result = await work()
+      this.#restUntil = performance.now() + REST * (performance.now() - started)
+      return result
+    })
   }
 }

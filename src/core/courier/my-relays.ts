@@ -13,6 +13,9 @@ const formerRelays = setting<Record<string, number>>('former-relays', {})
 /** Whether NIP-17 clients may look up my relays. It is on once the owner has a peer. */
 export const advertised = setting('advertised', false)
 
+/** The relays in a list that another client published for my key. It is left as it is. */
+export const foreignList = setting<readonly string[] | null>('foreign-relay-list', null)
+
 /** Where wraps may arrive: my relays, those that I left lately, and those on which I meet a peer. */
 export async function myRelays(home: Home, db: Reader = home.store): Promise<string[]> {
   const [current, former, meeting] = await Promise.all([home.relays(db), formerRelays.read(db), meetingRelays.read(db)])

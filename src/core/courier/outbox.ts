@@ -1,7 +1,10 @@
+// What the features may do with the outbox. No statement outside courier/ reads or writes it.
 import type { Rumor } from '../crypto/event.ts'
 import type { RelayAddress, RelayTrouble } from '../relays/types.ts'
 import type { Reader, Transaction } from '../store/store.ts'
-import { HOUR, LIFETIME, MINUTE, SECOND } from '../time.ts'
+import { lifetimeOf, type Policy, pauseAfterSend } from './states.ts'
+
+export type { Policy }
 
 /** Names a row: one recipient's copy of what a feature (the topic) has to say about one thing (the subject). */
 export interface OutboxKey {
@@ -9,14 +12,6 @@ export interface OutboxKey {
   readonly subject: string
   readonly recipient: string
 }
-
-/**
- * - `once`: published until a relay has it.
- * - `again`: the same, for a reply that was asked for a second time, and so mined like any retry.
- * - `repeat`: published with growing pauses until the feature withdraws it.
- * - `request`: repeats too, but more slowly, since each try costs 22 bits.
- */
-export type Policy = 'once' | 'again' | 'repeat' | 'request'
 
 export interface Route {
   readonly relays: readonly RelayAddress[]
@@ -31,15 +26,32 @@ export interface Outgoing extends OutboxKey {
   readonly bulk?: boolean
   /** For a recipient who is not a contact. */
   readonly route?: Route
+  /**
+   * Starts the row afresh as if it had just been sent once: it waits this many milliseconds, and until the relays have
+   * been read. For a message that a reply may yet make needless.
+   */
+  readonly after?: number
 }
 
-export interface Progress {
+export interface DeliveryProgress {
+  readonly policy: Policy
   /** How many times a relay has taken it. */
   readonly sends: number
+  /** No relay has it, and it is not a second copy of something that has left. */
+  readonly unsent: boolean
   /** Hashes tried, while a request is being mined. */
   readonly tries: number | null
   /** Why the last try reached no relay. */
   readonly trouble: RelayTrouble | null
+}
+
+export type Progress = DeliveryProgress
+
+export interface DeliveryCounts {
+  /** No relay has them. */
+  readonly unsent: number
+  /** A relay has them, and they are repeated until their recipients reply. */
+  readonly unacknowledged: number
 }
 
 const KEY = 'topic = ? AND subject = ? AND recipient = ?'
@@ -47,16 +59,28 @@ const keyValues = ({ topic, subject, recipient }: OutboxKey): string[] => [topic
 
 /** Call it in the transaction that makes the change which it announces. It replaces another rumor under the same key. */
 export async function enqueue(tx: Transaction, outgoing: Outgoing): Promise<void> {
-  const { policy, bulk = false, route, rumor } = outgoing
-  const text = JSON.stringify(rumor)
+  const { policy, bulk = false, route, rumor, after } = outgoing
   const now = Date.now()
+  const sends = after === undefined ? 0 : 1
   await tx.run(
-    `REPLACE INTO outbox (topic, subject, recipient, rumor, policy, bulk, route, due_at, expires_at)
-     SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9
-     WHERE NOT EXISTS (SELECT 1 FROM outbox WHERE topic = ?1 AND subject = ?2 AND recipient = ?3 AND rumor = ?4)`,
+    `REPLACE INTO outbox (topic, subject, recipient, rumor, policy, bulk, route, due_at, expires_at, sends, paused_at)
+     SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11
+     WHERE ?10 OR NOT EXISTS (SELECT 1 FROM outbox WHERE topic = ?1 AND subject = ?2 AND recipient = ?3 AND rumor = ?4)`,
     ...keyValues(outgoing),
-    ...[text, policy, bulk, route && JSON.stringify(route), now, now + LIFETIME],
+    ...[JSON.stringify(rumor), policy, bulk, route && JSON.stringify(route)],
+    ...[now + (after ?? 0), now + lifetimeOf(policy), sends, now],
   )
+}
+
+export async function queuedRumor(db: Reader, key: OutboxKey): Promise<Rumor | undefined> {
+  const row = await db.get<{ rumor: string }>(`SELECT rumor FROM outbox WHERE ${KEY}`, ...keyValues(key))
+  return row && JSON.parse(row.rumor)
+}
+
+/** Changes what a waiting row says, and holds it back for at least `pause`. Its count of tries is kept. */
+export function revise(tx: Transaction, key: OutboxKey, rumor: Rumor, pause: number): Promise<void> {
+  const sql = `UPDATE outbox SET rumor = ?, wrap = NULL, due_at = max(due_at, ?), paused_at = ? WHERE ${KEY}`
+  return tx.run(sql, JSON.stringify(rumor), Date.now() + pause, Date.now(), ...keyValues(key))
 }
 
 /** Stops sending: its outcome has arrived, or it must no longer leave. */
@@ -73,6 +97,16 @@ export function withdrawAll(
   return tx.all('DELETE FROM outbox WHERE recipient = ? AND +topic = ? RETURNING subject, policy', recipient, topic)
 }
 
+/** Withdraws all that waits for one recipient, but for the topics given. */
+export function withdrawEverything(
+  tx: Transaction,
+  recipient: string,
+  keepTopics: readonly string[] = [],
+): Promise<void> {
+  const sql = 'DELETE FROM outbox WHERE recipient = ? AND topic NOT IN (SELECT value FROM json_each(?))'
+  return tx.run(sql, recipient, JSON.stringify(keepTopics))
+}
+
 /** Pauses it as if it had been sent so many times, as when it has arrived and the quick retries would be wasted. */
 export function slowDown(
   tx: Transaction,
@@ -80,13 +114,8 @@ export function slowDown(
   sends = 3,
   pause = pauseAfterSend('repeat', sends),
 ): Promise<void> {
-  const due = Date.now() + pause
-  return tx.run(
-    `UPDATE outbox SET sends = max(sends, ?), due_at = max(due_at, ?), trouble = NULL WHERE ${KEY}`,
-    sends,
-    due,
-    ...keyValues(key),
-  )
+  const sql = `UPDATE outbox SET sends = max(sends, ?), due_at = max(due_at, ?), paused_at = ?, trouble = NULL WHERE ${KEY}`
+  return tx.run(sql, sends, Date.now() + pause, Date.now(), ...keyValues(key))
 }
 
 /** The recipient has moved, so what waits for them need not sit out its pause. */
@@ -94,9 +123,29 @@ export function hasten(tx: Transaction, recipient: string): Promise<void> {
   return tx.run('UPDATE outbox SET due_at = min(due_at, ?), failures = 0 WHERE recipient = ?', Date.now(), recipient)
 }
 
+/** In the order of the keys, with undefined for a row that is gone. */
+export async function progressOfAll(db: Reader, keys: readonly OutboxKey[]): Promise<(DeliveryProgress | undefined)[]> {
+  if (keys.length === 0) return []
+  const rows = await db.all<Omit<DeliveryProgress, 'unsent'> & { place: number }>(
+    `SELECT key AS place, policy, sends, tries, trouble FROM json_each(?) CROSS JOIN outbox
+     WHERE topic = value ->> 0 AND subject = value ->> 1 AND recipient = value ->> 2`,
+    JSON.stringify(keys.map(keyValues)),
+  )
+  const found = new Map(
+    rows.map(({ place, ...row }) => [place, { ...row, unsent: row.sends === 0 && row.policy !== 'again' }]),
+  )
+  return keys.map((_, place) => found.get(place))
+}
+
 /** Gives undefined once the row is gone. */
-export function progressOf(db: Reader, key: OutboxKey): Promise<Progress | undefined> {
-  return db.get(`SELECT sends, tries, trouble FROM outbox WHERE ${KEY}`, ...keyValues(key))
+export async function progressOf(db: Reader, key: OutboxKey): Promise<DeliveryProgress | undefined> {
+  return (await progressOfAll(db, [key]))[0]
+}
+
+/** The recipients who have yet to acknowledge one thing. */
+export async function awaitedFrom(db: Reader, topic: string, subject: string): Promise<string[]> {
+  const sql = 'SELECT recipient FROM outbox WHERE topic = ? AND subject = ?'
+  return (await db.all<{ recipient: string }>(sql, topic, subject)).map(({ recipient }) => recipient)
 }
 
 export function unsentTo(db: Reader, recipient: string): Promise<OutboxKey[]> {
@@ -110,13 +159,8 @@ export async function countUnsent(db: Reader): Promise<number> {
   return (await db.get<{ count: number }>('SELECT count(*) AS count FROM outbox WHERE sends = 0'))?.count ?? 0
 }
 
-const jitter = (pause: number): number => Math.round(pause * (0.75 + Math.random() / 2))
-
-export function pauseAfterSend(policy: Policy, sends: number): number {
-  const [first, longest] = policy === 'request' ? [10 * MINUTE, 24 * HOUR] : [4 * SECOND, 2 * HOUR]
-  return jitter(Math.min(first * 4 ** (sends - 1), longest))
-}
-
-export function pauseAfterFailure(failures: number): number {
-  return jitter(Math.min(SECOND * 2 ** (failures - 1), 5 * MINUTE))
+export async function countDeliveries(db: Reader): Promise<DeliveryCounts> {
+  const sql = 'SELECT (SELECT count(*) FROM outbox) AS rows, (SELECT count(*) FROM outbox WHERE sends = 0) AS unsent'
+  const { rows = 0, unsent = 0 } = (await db.get<{ rows: number; unsent: number }>(sql)) ?? {}
+  return { unsent, unacknowledged: rows - unsent }
 }

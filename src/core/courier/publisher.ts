@@ -1,46 +1,63 @@
 import { setMaxListeners } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { BACKDATING, seal } from '../crypto/envelope.ts'
-import type { SignedEvent } from '../crypto/event.ts'
-import { MESSAGE_BITS, REQUEST_BITS } from '../crypto/work.ts'
+import type { Rumor, SignedEvent } from '../crypto/event.ts'
 import type { Home } from '../home.ts'
 import type { Published, RelayAddress, RelayPool, RelayTrouble } from '../relays/types.ts'
-import { DAY, SECOND, toSeconds } from '../time.ts'
-import type { Directory } from './handler.ts'
-import { Miner } from './miner.ts'
+import type { Directory, Handler } from './handler.ts'
 import { myRelays } from './my-relays.ts'
-import { type OutboxKey, type Policy, pauseAfterFailure, type Route } from './outbox.ts'
+import type { Route } from './outbox.ts'
+import { RelayLists } from './relay-lists.ts'
+import type { OutboxRow } from './rows.ts'
+import { bitsFor, Sealer } from './sealer.ts'
+import { isRetry, nextState, pauseAfterFailure } from './states.ts'
 
-export interface Row extends OutboxKey {
-  readonly id: number
-  readonly policy: Policy
-  readonly bulk: number
-  readonly route: string | null
-  readonly sends: number
-  readonly failures: number
-  readonly trouble: RelayTrouble | null
-  readonly rumor: string
-  readonly wrap: string | null
-}
+export type PublishResult =
+  /** `rest` resolves when the slower relays have answered too. */
+  | { readonly outcome: 'published'; readonly rest: Promise<unknown> }
+  | { readonly outcome: 'veto' }
+  /** `wrap` is a mined one that no relay took, to be kept for the next try. */
+  | { readonly outcome: 'failure'; readonly trouble: RelayTrouble; readonly wrap?: SignedEvent }
 
-export interface Attempt {
-  /** Undefined if a relay has it. */
-  readonly trouble?: RelayTrouble
-  /** A mined wrap that no relay took, to be kept for the next try. */
-  readonly wrap?: SignedEvent
-  /** Resolves when the slower relays have answered too. */
-  readonly rest?: Promise<unknown>
-}
+type Send = (relay: RelayAddress) => Promise<Published>
 
 const MAX_STRAGGLERS = 100
 const PASSING: readonly RelayTrouble[] = ['unreachable', 'timeout', 'rate_limited']
 
-export const repeats = ({ policy }: Row): boolean => policy === 'repeat' || policy === 'request'
+/** Asks the features whether a row may leave. Relays that are ready at the same moment share one asking. */
+class Permit {
+  refused = false
+  error?: unknown
+  #asking?: Promise<boolean>
+
+  constructor(
+    private readonly handlers: readonly Handler[],
+    private readonly row: OutboxRow,
+    private readonly rumor: Rumor,
+  ) {}
+
+  readonly mayLeave = (): Promise<boolean> => {
+    this.#asking ??= this.#ask().finally(() => {
+      this.#asking = undefined
+    })
+    return this.#asking
+  }
+
+  async #ask(): Promise<boolean> {
+    try {
+      for (const handler of this.handlers) this.refused ||= (await handler.mayLeave?.(this.row, this.rumor)) === false
+      return !this.refused
+    } catch (error) {
+      // With no verdict it stays, and is tried again.
+      this.error = error
+      return false
+    }
+  }
+}
 
 /** One try at one row: seals it, mines it, and publishes it to all of its recipient's relays at once. */
 export class Publisher {
-  /** Apart, so that a request never holds up a message. */
-  readonly #miners = { requests: new Miner(), messages: new Miner() }
+  readonly #sealer: Sealer
+  readonly #lists: RelayLists
   readonly #refuseBackdating = new Set<string>()
   readonly #closing = new AbortController()
   #stragglers = 0
@@ -48,8 +65,11 @@ export class Publisher {
   constructor(
     private readonly home: Home,
     private readonly pool: RelayPool,
+    private readonly handlers: readonly Handler[],
     private readonly directory: Directory,
   ) {
+    this.#sealer = new Sealer(home)
+    this.#lists = new RelayLists(home, pool, handlers)
     setMaxListeners(MAX_STRAGGLERS, this.#closing.signal)
   }
 
@@ -58,54 +78,85 @@ export class Publisher {
   }
 
   /** Resolves as soon as one relay has it, or all have failed. Once `signal` aborts, nothing more of it leaves. */
-  async publish(row: Row, signal: AbortSignal): Promise<Attempt> {
-    const [route, mine] = await Promise.all([
-      row.route ? (JSON.parse(row.route) as Route) : this.directory(this.home.store, row.recipient),
-      myRelays(this.home),
-    ])
-    if (!route?.relays.length) return { trouble: 'no_address' }
+  async publish(row: OutboxRow, signal: AbortSignal): Promise<PublishResult> {
+    const route = await this.#routeOf(row)
+    if (!route?.relays.length) return { outcome: 'failure', trouble: 'no_address' }
+    const rumor: Rumor = JSON.parse(row.rumor)
     const bits = bitsFor(row, route)
+    const permit = new Permit(this.handlers, row, rumor)
     const wraps = new Map<boolean, Promise<SignedEvent>>()
-    const wrapFor = (recent: boolean): Promise<SignedEvent> => {
-      if (!wraps.has(recent)) wraps.set(recent, this.#seal(row, bits, recent, signal))
-      return wraps.get(recent) as Promise<SignedEvent>
-    }
-    const send = async (relay: RelayAddress): Promise<Published> => {
+    const send: Send = async (relay) => {
       const recent = this.#refuseBackdating.has(relay.url)
-      const result = await this.pool.publish(relay, await wrapFor(recent), { bulk: Boolean(row.bulk), signal })
+      const wrap = wraps.get(recent) ?? this.#sealer.seal(row, rumor, { bits, recent, signal })
+      wraps.set(recent, wrap)
+      const options = { bulk: Boolean(row.bulk), signal, mayLeave: permit.mayLeave }
+      const result = await this.pool.publish(relay, await wrap, options)
       if (result.ok || result.trouble !== 'too_old' || recent) return result
       this.#refuseBackdating.add(relay.url)
       return send(relay)
     }
 
-    const relays = route.relays.map(({ url, trusted }) => ({ url, trusted: trusted || mine.includes(url) }))
-    const tries = relays.map(send)
-    const taken = await Promise.any(tries.map(async (each) => (await each).ok || Promise.reject())).catch(() => false)
-    if (taken) {
-      const chased = relays.map(async (relay, index) => {
-        const result = await (tries[index] as Promise<Published>)
-        if (!result.ok && PASSING.includes(result.trouble)) void this.#chase(row, () => send(relay))
+    const tries = route.relays.map((relay) => ({ relay, result: send(relay) }))
+    const followed = this.#followMove(row, route, send).catch(() => {})
+    const isTaken = async ({ result }: (typeof tries)[number]): Promise<true> => (await result).ok || Promise.reject()
+    if (await Promise.any(tries.map(isTaken)).catch(() => false)) {
+      const chased = tries.map(async ({ relay, result }) => {
+        const answer = await result
+        if (!answer.ok && PASSING.includes(answer.trouble) && !permit.refused) void this.#chase(row, () => send(relay))
       })
-      return { rest: Promise.allSettled(chased) }
+      return { outcome: 'published', rest: Promise.allSettled([...chased, followed]) }
     }
-    const troubles = (await Promise.all(tries)).flatMap((result) => (result.ok ? [] : result.trouble))
+    const answers = await Promise.all(tries.map(({ result }) => result))
+    if (permit.refused) return { outcome: 'veto' }
+    if (permit.error) throw permit.error
+    const troubles = answers.flatMap((answer) => (answer.ok ? [] : answer.trouble))
     // What a relay said tells more than silence does.
-    const trouble = troubles.find((each) => each !== 'unreachable' && each !== 'unsafe_address') ?? troubles[0]
-    return { trouble, wrap: bits > 0 ? await wraps.get(false) : undefined }
+    const said = troubles.find((each) => each !== 'unreachable' && each !== 'unsafe_address')
+    const wrap = bits > 0 && said !== 'clock' ? await wraps.get(false) : undefined
+    return { outcome: 'failure', trouble: said ?? (troubles[0] as RelayTrouble), wrap }
+  }
+
+  /** A relay that the owner listens on is exempt from the address guard, whoever else names it. */
+  async #routeOf(row: OutboxRow): Promise<Route | undefined> {
+    const { home } = this
+    if (row.recipient === home.keys.pubkey) {
+      return { relays: (await home.relays()).map((url) => ({ url, trusted: true })), unmined: true }
+    }
+    const [route, mine] = await Promise.all([
+      row.route ? (JSON.parse(row.route) as Route) : this.directory(home.store, row.recipient),
+      myRelays(home),
+    ])
+    const relays = route?.relays.map(({ url, trusted }) => ({ url, trusted: trusted || mine.includes(url) })) ?? []
+    return route && { ...route, relays }
+  }
+
+  /**
+   * Another client tells us of a move only by its relay list, and silence from this program may mean a move that we
+   * missed. In both cases the list is looked up, and the row also goes to any relay that is new.
+   */
+  async #followMove(row: OutboxRow, route: Route, send: Send): Promise<void> {
+    const isUnanswered = isRetry(row) || row.failures > 0
+    if (row.route || row.recipient === this.home.keys.pubkey || (route.unmined && !isUnanswered)) return
+    const tried = new Set(route.relays.map(({ url }) => url))
+    const mine = (await this.home.relays()).filter((url) => !tried.has(url)).map((url) => ({ url, trusted: true }))
+    const followed = this.#lists.lookUp(row.recipient, [...route.relays, ...mine]).map(async (lookup) => {
+      await lookup
+      const added = (await this.#routeOf(row))?.relays.filter(({ url }) => !tried.has(url)) ?? []
+      for (const { url } of added) tried.add(url)
+      await Promise.all(added.map(send))
+    })
+    await Promise.allSettled(followed)
   }
 
   /** The relay that took it may never serve it, so one that was down is tried until a reply or the next repeat. */
-  async #chase(row: Row, send: () => Promise<Published>): Promise<void> {
-    if (!repeats(row) || row.bulk || this.#stragglers >= MAX_STRAGGLERS) return
+  async #chase(row: OutboxRow, send: () => Promise<Published>): Promise<void> {
+    if (nextState(row, 'published') !== 'awaiting' || row.bulk || this.#stragglers >= MAX_STRAGGLERS) return
     this.#stragglers++
     try {
       for (let failures = 4; ; failures++) {
         await sleep(pauseAfterFailure(failures), null, { ref: false, signal: this.#closing.signal })
-        const waiting = await this.home.store.get(
-          'SELECT 1 FROM outbox WHERE id = ? AND sends = ?',
-          row.id,
-          row.sends + 1,
-        )
+        const sql = 'SELECT 1 FROM outbox WHERE id = ? AND sends = ?'
+        const waiting = await this.home.store.get(sql, row.id, row.sends + 1)
         if (!waiting || (await send()).ok) return
       }
     } catch {
@@ -114,45 +165,4 @@ export class Publisher {
       this.#stragglers--
     }
   }
-
-  async #seal(row: Row, bits: number, recent: boolean, signal: AbortSignal): Promise<SignedEvent> {
-    const { keys, store } = this.home
-    const rumor = JSON.parse(row.rumor)
-    if (bits === 0) return seal(keys, row.recipient, rumor, { recent })
-    const kept: SignedEvent | undefined = row.wrap ? JSON.parse(row.wrap) : undefined
-    // Recipients read nine days back, so a wrap that has aged here would give them less than their week.
-    if (kept && !recent && kept.created_at > toSeconds(Date.now() - BACKDATING - DAY)) return kept
-    const isRequest = row.policy === 'request'
-    const onProgress = isRequest ? this.#progressWriter(row.id) : undefined
-    const wrap = await this.#miners[isRequest ? 'requests' : 'messages'].run(
-      row.sends > 0 || row.policy === 'again',
-      () => {
-        signal.throwIfAborted()
-        return seal(keys, row.recipient, rumor, { bits, recent, signal, onProgress })
-      },
-    )
-    if (isRequest && !recent) {
-      // Too dear to lose to a crash or a stalled relay.
-      const keep = 'UPDATE outbox SET wrap = ?, tries = NULL WHERE id = ? AND sends = ?'
-      await store.transaction((tx) => tx.run(keep, JSON.stringify(wrap), row.id, row.sends)).catch(() => {})
-    }
-    return wrap
-  }
-
-  #progressWriter(id: number): (tries: number) => void {
-    let written = 0
-    return (tries) => {
-      if (Date.now() - written < SECOND / 2) return
-      written = Date.now()
-      const note = 'UPDATE outbox SET tries = ? WHERE id = ?'
-      this.home.store.transaction((tx) => tx.run(note, tries, id)).catch(() => {})
-    }
-  }
-}
-
-function bitsFor({ policy, bulk, sends, trouble }: Row, { unmined }: Route): number {
-  if (policy === 'request') return REQUEST_BITS
-  // A relay that refused it may have wanted proof of work.
-  const firstTry = sends === 0 && policy !== 'again' && trouble !== 'refused'
-  return bulk || (firstTry && unmined) ? 0 : MESSAGE_BITS
 }

@@ -3,8 +3,8 @@ import { setting } from '../store/settings.ts'
 import type { Reader, Transaction } from '../store/store.ts'
 import { DAY } from '../time.ts'
 
-/** A day more than the history that is read from a relay. */
-const KEPT = 10 * DAY
+/** Longer than relays are asked to keep any wrap. */
+const KEPT = 100 * DAY
 const MAX_FROM_STRANGERS = 50_000
 
 /** Rises each time that the relays' history should be read again. */

@@ -3,20 +3,27 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Home } from '../home.ts'
 import type { Running } from '../store/duty.ts'
 import type { Transaction } from '../store/store.ts'
-import { DAY, SECOND } from '../time.ts'
+import { SECOND } from '../time.ts'
 import type { Handler } from './handler.ts'
-import { pauseAfterFailure, pauseAfterSend } from './outbox.ts'
-import { type Attempt, type Publisher, type Row, repeats } from './publisher.ts'
+import type { Publisher, PublishResult } from './publisher.ts'
+import { move, noteFailure, type OutboxRow } from './rows.ts'
+import { COURIER_TIMING } from './timing.ts'
 
 /** How many rows of each sort go to one recipient at once. Nobody's backlog or dead relay holds up another's. */
 const WIDTHS = { first: 32, repeat: 2, request: 1, bulk: 4 }
-/** How long a stop waits for the slower relays, since the quickest may be one that never serves. */
-const GRACE = 1500
 /** A long backlog is listed this much less often, or listing it after each row would cost its square. */
 const ROWS_LISTED_A_MILLISECOND = 20
 
+export interface SenderContext {
+  /** While it holds, each lane sends one row at a time, so that replies do not slow the reading of a backlog. */
+  givesWay(): boolean
+  relaysAreRead(): boolean
+  onError(error: unknown): void
+}
+
 interface Due {
   readonly id: number
+  readonly topic: string
   readonly recipient: string
   readonly sort: keyof typeof WIDTHS
   readonly sends: number
@@ -35,7 +42,7 @@ interface Flight {
   isRequest?: boolean
 }
 
-const DUE = `SELECT id, recipient, sends,
+const DUE = `SELECT id, topic, recipient, sends,
   CASE WHEN bulk THEN 'bulk' WHEN policy = 'request' THEN 'request'
     WHEN sends > 0 OR policy = 'again' THEN 'repeat' ELSE 'first' END AS sort
   FROM outbox WHERE bulk IN (0, 1) AND due_at <= ?1 AND expires_at > ?1 ORDER BY bulk, due_at, id`
@@ -50,6 +57,7 @@ export class Sender implements Running {
   readonly #pending = new Set<Promise<unknown>>()
   readonly #stopping = new AbortController()
   readonly #stopFollowing: () => Promise<void>
+  readonly #waitForReading: ReadonlySet<string>
   #timer?: NodeJS.Timeout
   #listAt = 0
   #repeating = false
@@ -58,12 +66,11 @@ export class Sender implements Running {
     private readonly home: Home,
     private readonly publisher: Publisher,
     private readonly handlers: readonly Handler[],
-    /** While it holds, each lane sends one row at a time, so that replies do not slow the reading of a backlog. */
-    private readonly givesWay: () => boolean,
-    private readonly onError: (error: unknown) => void,
+    private readonly context: SenderContext,
   ) {
+    this.#waitForReading = new Set(handlers.flatMap(({ waitsForReading = [] }) => waitsForReading))
     setMaxListeners(0, this.#stopping.signal)
-    this.#stopFollowing = home.store.follow(() => this.#scan(), onError)
+    this.#stopFollowing = home.store.follow(() => this.#scan(), context.onError)
   }
 
   /** Repeats wait for this, since the reply that makes them needless may be lying on a relay. */
@@ -72,17 +79,17 @@ export class Sender implements Running {
     this.#scanIn(0)
   }
 
-  /** The network is back: what failed need not sit out its pause. Nor does what a wrong clock put off for days. */
+  /** The network is back: what failed need not sit out its pause. */
   async retryFailed(): Promise<void> {
-    const waiting = `bulk IN (0, 1) AND due_at > ?1 AND (failures > 0 OR due_at > ?1 + ${2 * DAY})`
+    const waiting = 'bulk IN (0, 1) AND due_at > ?1 AND failures > 0'
     if (!(await this.home.store.get(`SELECT 1 FROM outbox WHERE ${waiting} LIMIT 1`, Date.now()))) return
     await this.home.store.transaction((tx) => tx.run(`UPDATE outbox SET due_at = ?1 WHERE ${waiting}`, Date.now()))
   }
 
   async stop(): Promise<void> {
     await this.#stopFollowing()
-    await this.#scan().catch(this.onError)
-    const deadline = performance.now() + GRACE
+    await this.#scan().catch(this.context.onError)
+    const deadline = performance.now() + COURIER_TIMING.grace
     // A request that is still being mined would not finish in time.
     const hopeless = (): number => [...this.#flights.values()].filter(({ isRequest }) => isRequest).length
     while (this.#pending.size > hopeless() && performance.now() < deadline) await sleep(5)
@@ -94,7 +101,7 @@ export class Sender implements Running {
 
   #scanIn(delay: number): void {
     clearTimeout(this.#timer)
-    if (!this.#stopping.signal.aborted) this.#timer = setTimeout(() => this.#scan().catch(this.onError), delay)
+    if (!this.#stopping.signal.aborted) this.#timer = setTimeout(() => this.#scan().catch(this.context.onError), delay)
   }
 
   async #scan(): Promise<void> {
@@ -107,8 +114,8 @@ export class Sender implements Running {
       this.#recall(),
     ])
     if (early <= 1) this.#listAt = performance.now() + rows.length / ROWS_LISTED_A_MILLISECOND
-    for (const { id, recipient, sort, sends } of rows) {
-      if (this.#flights.has(id) || (sends > 0 && !this.#repeating)) continue
+    for (const { id, topic, recipient, sort, sends } of rows) {
+      if (this.#flights.has(id) || (sends > 0 && !this.#repeating) || this.#awaitsReading(topic)) continue
       const key = sort + recipient
       const lane = this.#lanes.get(key) ?? { width: WIDTHS[sort], waiting: new Set(), active: new Set() }
       this.#lanes.set(key, lane)
@@ -117,6 +124,10 @@ export class Sender implements Running {
     for (const key of this.#lanes.keys()) this.#advance(key)
     // Anything further off is found by the doorbell's poll, which also outlasts a sleep.
     if (early > 1 || next?.at) this.#scanIn(early > 1 ? early : (next?.at as number) - Date.now())
+  }
+
+  #awaitsReading(topic: string): boolean {
+    return this.#waitForReading.has(topic) && !this.context.relaysAreRead()
   }
 
   /** Takes back what was withdrawn while it waited for a miner, a socket or its turn. */
@@ -135,7 +146,7 @@ export class Sender implements Running {
     const lane = this.#lanes.get(key)
     if (!lane || this.#stopping.signal.aborted) return
     for (const id of lane.waiting) {
-      if (lane.active.size >= (this.givesWay() ? 1 : lane.width)) return
+      if (lane.active.size >= (this.context.givesWay() ? 1 : lane.width)) return
       lane.waiting.delete(id)
       if (this.#flights.has(id)) continue
       const flight: Flight = { controller: new AbortController() }
@@ -161,20 +172,20 @@ export class Sender implements Running {
   /** The store could not note the failure, so the pause is spent here. */
   async #endure(error: unknown, { controller: { signal } }: Flight): Promise<void> {
     if (signal.aborted) return
-    this.onError(error)
+    this.context.onError(error)
     await sleep(5 * SECOND, null, { signal }).catch(() => {})
   }
 
   async #deliver(id: number, flight: Flight): Promise<void> {
     const { store } = this.home
-    const row = await store.get<Row>('SELECT * FROM outbox WHERE id = ? AND due_at <= ?', id, Date.now())
-    if (!row) return
+    const row = await store.get<OutboxRow>('SELECT * FROM outbox WHERE id = ? AND due_at <= ?', id, Date.now())
+    if (!row || this.#awaitsReading(row.topic)) return
     const { signal } = flight.controller
     flight.isRequest = row.policy === 'request' && !row.wrap
     const attempt = await this.publisher.publish(row, signal)
     flight.isRequest = false
-    flight.taken = !attempt.trouble
-    if (attempt.rest) {
+    flight.taken = attempt.outcome === 'published'
+    if (attempt.outcome === 'published') {
       this.#lingering.add(flight)
       this.#track(attempt.rest.finally(() => this.#lingering.delete(flight)))
     }
@@ -183,30 +194,14 @@ export class Sender implements Running {
       try {
         return await store.transaction((tx) => this.#note(tx, row, attempt))
       } catch (error) {
-        this.onError(error)
+        this.context.onError(error)
         await sleep(5 * SECOND, null, { signal: this.#stopping.signal }).catch(() => {})
       }
     }
   }
 
-  async #note(tx: Transaction, row: Row, { trouble, wrap }: Attempt): Promise<void> {
-    if (trouble) {
-      return tx.run(
-        'UPDATE outbox SET failures = failures + 1, trouble = ?, due_at = ?, wrap = ?, tries = NULL WHERE id = ?',
-        trouble,
-        Date.now() + pauseAfterFailure(row.failures + 1),
-        wrap && JSON.stringify(wrap),
-        row.id,
-      )
-    }
-    const stood = repeats(row)
-      ? await tx.get(
-          `UPDATE outbox SET sends = sends + 1, failures = 0, trouble = NULL, wrap = NULL, tries = NULL,
-           due_at = max(due_at, ?) WHERE id = ? RETURNING 1`,
-          Date.now() + pauseAfterSend(row.policy, row.sends + 1),
-          row.id,
-        )
-      : await tx.get('DELETE FROM outbox WHERE id = ? RETURNING 1', row.id)
-    if (stood) for (const handler of this.handlers) await handler.sent?.(tx, row)
+  #note(tx: Transaction, row: OutboxRow, attempt: PublishResult): Promise<void> {
+    if (attempt.outcome === 'failure') return noteFailure(tx, row, attempt.trouble, attempt.wrap)
+    return move(tx, this.handlers, row, attempt.outcome)
   }
 }

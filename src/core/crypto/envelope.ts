@@ -13,7 +13,7 @@ export const WRAP_KIND = 1059
 const SEAL_KIND = 13
 export const BACKDATING = 2 * DAY
 const MAX_AHEAD = 10 * MINUTE
-/** The longest payload that NIP-44 v2 can produce. */
+/** What 64 KB of text encrypts to. NIP-44 allows more, but relays commonly refuse it, and we send half of that. */
 const MAX_CONTENT = 87_472
 const MAX_TAG_BYTES = 2048
 const CACHED_KEYS = 1000
@@ -22,6 +22,8 @@ export interface SealOptions extends MineOptions {
   readonly bits?: number
   /** Dates the wrap now, for a relay that refuses older events. The seal inside is back-dated all the same. */
   readonly recent?: boolean
+  /** How long relays are asked to keep it, at least. */
+  readonly lifetime?: number
 }
 
 /** The check that an envelope failed, in the order in which they run. */
@@ -64,7 +66,7 @@ export async function seal(
     created_at: options.recent ? toSeconds() : backdated(),
     tags: [
       ['p', recipient],
-      ['expiration', String(toSeconds(Date.now() + LIFETIME + randomInt(BACKDATING)))],
+      ['expiration', String(toSeconds(Date.now() + (options.lifetime ?? LIFETIME) + randomInt(BACKDATING)))],
     ],
     content: encrypt(JSON.stringify(sealed), conversationKey(once.secretKey, recipient)),
   }
@@ -100,8 +102,11 @@ export function unseal(keys: Keys, wrap: SignedEvent): Rumor | Flaw {
   if (!isSignedEvent(sealed) || sealed.kind !== SEAL_KIND) return 'seal'
   if (sealed.tags.some((tag) => tag[0] !== 'expiration')) return 'seal'
   if (!verify(sealed)) return 'seal_signature'
-  const rumor = unlock(sealed.content, () => conversation(keys, sealed.pubkey))
-  if (!isRumor(rumor) || Object.keys(rumor).length !== 6) return 'rumor'
+  const inner = unlock(sealed.content, () => conversation(keys, sealed.pubkey))
+  // A rumor must be unsigned, but some clients write `"sig": ""` or add fields. Only what the id covers is kept.
+  if (!isRumor(inner) || (inner as Partial<SignedEvent>).sig) return 'rumor'
+  const { id, pubkey, created_at, kind, tags, content } = inner
+  const rumor = { id, pubkey, created_at, kind, tags, content }
   if (eventId(rumor) !== rumor.id) return 'rumor_id'
   return rumor.pubkey === sealed.pubkey ? rumor : 'author'
 }

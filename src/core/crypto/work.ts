@@ -1,6 +1,7 @@
 // NIP-13 proof of work: https://github.com/nostr-protocol/nips/blob/master/13.md
 import { availableParallelism } from 'node:os'
 import { Worker } from 'node:worker_threads'
+import { packagePath } from '../package.ts'
 import { type Rumor, serialize } from './event.ts'
 
 export const REQUEST_BITS = 22
@@ -12,9 +13,10 @@ export interface MineOptions {
   readonly onProgress?: (tries: number) => void
 }
 
-interface Job {
+export interface MiningJob {
   readonly text: Uint8Array
-  /** Where the nonce's digits end in `text`. */
+  /** Where the nonce's digits lie in `text`. */
+  readonly start: number
   readonly end: number
   readonly bits: number
 }
@@ -25,27 +27,6 @@ export function workOf(event: Pick<Rumor, 'id' | 'tags'>): number {
   return Math.min(Math.clz32(Number.parseInt(event.id.slice(0, 8), 16)), committed || 0)
 }
 
-/** Runs in a worker, from its source text, so it may use nothing from this module. */
-function search(
-  { text, end, bits }: Job,
-  hash: (algorithm: string, data: Uint8Array, encoding: string) => string,
-  post: (result: string | number) => void,
-): void {
-  for (let tries = 1; ; tries++) {
-    const digest = hash('sha256', text, 'latin1')
-    const head = (digest.charCodeAt(0) << 24) | (digest.charCodeAt(1) << 16) | (digest.charCodeAt(2) << 8)
-    if (Math.clz32(head | digest.charCodeAt(3)) >= bits) break
-    let digit = end - 1
-    while (text[digit] === 57) text[digit--] = 48
-    text[digit] = (text[digit] as number) + 1
-    if (tries % 16384 === 0) post(16384)
-  }
-  post(String.fromCharCode(...text.subarray(end - 15, end)))
-}
-
-const WORKER = `const { parentPort, workerData } = require('node:worker_threads')
-;(${search})(workerData, require('node:crypto').hash, (result) => parentPort.postMessage(result))`
-
 /** Finds the `nonce` tag to append to the event. Each worker changes one buffer in place, in a range of its own. */
 export async function mine(event: Omit<Rumor, 'id'>, bits: number, options: MineOptions = {}): Promise<string[]> {
   const { signal, onProgress } = options
@@ -54,8 +35,9 @@ export async function mine(event: Omit<Rumor, 'id'>, bits: number, options: Mine
   const workers = Array.from({ length: bits > MESSAGE_BITS ? availableParallelism() : 1 }, (_, index) => {
     const first = `${100 + index}000000000000`
     const text = Buffer.from(serialize({ ...event, tags: [...event.tags, tag(first)] }))
-    const end = text.indexOf(`"nonce","${first}`) + `"nonce","${first}`.length
-    return new Worker(WORKER, { eval: true, execArgv: [], workerData: { text, end, bits } satisfies Job })
+    const start = text.indexOf(`"nonce","${first}`) + '"nonce","'.length
+    const workerData: MiningJob = { text, start, end: start + first.length, bits }
+    return new Worker(packagePath('dist/work-thread.js'), { execArgv: [], workerData })
   })
   let abort = (): void => {}
   let tries = 0

@@ -9,7 +9,14 @@ import { Auth } from './auth.ts'
 import { dial, socketFailure } from './dial.ts'
 import { failure, refusal, WITHDRAWN } from './refusal.ts'
 import { MAX_CLOCK_OFFSET, type Timing } from './timing.ts'
-import { AUTH_KIND, type Failure, type Filter, type Published, type RelayAddress } from './types.ts'
+import {
+  AUTH_KIND,
+  type Failure,
+  type Filter,
+  type Published,
+  type PublishOptions,
+  type RelayAddress,
+} from './types.ts'
 
 const MAX_RUBBISH = 50
 const MESSAGE_TOO_BIG = 1009
@@ -49,6 +56,8 @@ export class Connection {
   #heard = false
   #rubbish = 0
   #notice = ''
+  /** The relay refused our sign-in for its date, which is then why it refuses all else. */
+  #refusedForDate?: Failure
   #requests = 0
   /** By event id or request id, oldest first. */
   readonly #waiters = new Map<string, Waiter>()
@@ -74,8 +83,11 @@ export class Connection {
   }
 
   /** The same event must not be under way twice. */
-  publish(event: SignedEvent, signal?: AbortSignal): Promise<Published> {
-    return this.#insisting(async () => (signal?.aborted ? WITHDRAWN : this.#exchange(event.id, ['EVENT', event])))
+  publish(event: SignedEvent, { signal, mayLeave }: PublishOptions = {}): Promise<Published> {
+    return this.#insisting(async () => {
+      const vetoed = mayLeave !== undefined && !(await mayLeave())
+      return vetoed || signal?.aborted ? WITHDRAWN : this.#exchange(event.id, ['EVENT', event])
+    })
   }
 
   /** Resolves when the stored events have been handed over. */
@@ -188,18 +200,23 @@ export class Connection {
       // Not every relay says that authentication is what it wants.
       if (result.trouble === 'refused' && round === 0) await this.auth.answer()
       const again = result.trouble === 'auth_refused' ? await this.auth.advance(round) : this.auth.round > round
-      if (!again || tries === 3) return this.ended ?? result
+      if (again && tries < 3) continue
+      return this.ended ?? (result.trouble === 'auth_refused' ? (this.#refusedForDate ?? result) : result)
     }
   }
 
-  #prove(challenge: string): Promise<Published> {
+  async #prove(challenge: string): Promise<Published> {
     const tags = [
       ['relay', this.relay.url],
       ['challenge', challenge],
     ]
-    const created_at = toSeconds(Date.now() + (this.clockIsWrong ? (this.clockOffset as number) : 0))
+    // By the relay's own clock, since it may allow as little as a minute either way.
+    const created_at = toSeconds(Date.now() + (this.clockOffset ?? 0))
     const event = sign(this.options.identity ?? throwawayKeys(), { kind: AUTH_KIND, tags, content: '', created_at })
-    return this.#exchange(event.id, ['AUTH', event], this.options.timing.auth)
+    const answer = await this.#exchange(event.id, ['AUTH', event], this.options.timing.auth)
+    const isAboutDate = !answer.ok && (answer.trouble === 'clock' || answer.trouble === 'too_old')
+    this.#refusedForDate = isAboutDate ? failure('clock', answer.detail) : undefined
+    return answer
   }
 
   #exchange(id: string, frame: unknown[], patience = this.options.timing.reply): Promise<Published> {

@@ -1,5 +1,5 @@
 import { BACKDATING, WRAP_KIND } from '../crypto/envelope.ts'
-import { LIFETIME, toSeconds } from '../time.ts'
+import { LIFETIME, MINUTE, toSeconds } from '../time.ts'
 import type { Connection } from './connection.ts'
 import type { Filter, Inbox, Published } from './types.ts'
 
@@ -16,7 +16,10 @@ export interface Cursor {
   until?: number
 }
 
-/** Pages back until a page is empty: a short one proves nothing, since relays cap their results in silence. */
+/**
+ * Pages back until a page is empty: a short one proves nothing, since relays cap their results in silence. It also
+ * stops after a page that reaches well behind the last reading, since nothing that came later is dated so far back.
+ */
 export async function readHistory(
   connection: Connection,
   pubkey: string,
@@ -24,7 +27,9 @@ export async function readHistory(
   cursor: Cursor,
 ): Promise<Published> {
   const now = Date.now() + Math.min(0, connection.clockOffset ?? 0)
-  const since = toSeconds(now - LIFETIME - BACKDATING)
+  const lastRead = inbox.lastReadAt?.() ?? 0
+  // A reading that is dated ahead was timed by a wrong clock, and tells nothing.
+  const horizon = lastRead > now + MINUTE ? 0 : Math.max(0, toSeconds(lastRead - LIFETIME - BACKDATING))
   let fullest = 0
 
   const page = async (range: Filter): Promise<{ result: Published; count: number; oldest: number }> => {
@@ -33,7 +38,7 @@ export async function readHistory(
     let oldest = Number.POSITIVE_INFINITY
     const onEvent = (event: unknown): void => {
       const date = (event as { created_at?: unknown } | null)?.created_at as number
-      if (Number.isSafeInteger(date) && date >= since && date <= (range.until ?? date)) {
+      if (Number.isSafeInteger(date) && date <= (range.until ?? date)) {
         count++
         oldest = Math.min(oldest, date)
       }
@@ -43,9 +48,9 @@ export async function readHistory(
     return { result, count, oldest }
   }
 
-  while (cursor.until === undefined || cursor.until >= since) {
+  while (cursor.until === undefined || cursor.until >= horizon) {
     const { until } = cursor
-    const { result, count, oldest } = await page({ since, until, limit: PAGE })
+    const { result, count, oldest } = await page({ until, limit: PAGE })
     if (!result.ok && (count === 0 || result.trouble !== 'timeout')) return result
     if (count === 0) break
     fullest = Math.max(fullest, count)

@@ -1,16 +1,16 @@
 import { probeRelay } from './probe.ts'
-import { Reader } from './reader.ts'
+import { RelayReader } from './reader.ts'
 import { failure } from './refusal.ts'
 import { Silence } from './silence.ts'
 import { TIMING } from './timing.ts'
-import type { Inbox, PoolOptions, RelayAddress, RelayHealth, RelayPool } from './types.ts'
+import type { Fetched, Filter, Inbox, PoolOptions, RelayAddress, RelayHealth, RelayPool } from './types.ts'
 import { watchMachine } from './watch.ts'
 import { Writer } from './writer.ts'
 
 /** Reading and writing never share a socket, so a relay that learns who reads cannot tell who wrote. */
 export function createPool({ keys, env, onHealth, ...options }: PoolOptions): RelayPool {
   const timing = { ...TIMING, ...options.timing }
-  const readers = new Set<Reader>()
+  const readers = new Set<RelayReader>()
   const writers = new Map<string, Writer>()
   const reported = new Map<string, RelayHealth>()
   const membersOnly = new Set<string>()
@@ -18,7 +18,7 @@ export function createPool({ keys, env, onHealth, ...options }: PoolOptions): Re
   const { signal } = closing
   const silence = new Silence(timing, (relay) => probeRelay(relay, keys, env, { timing, signal }), report)
 
-  const readerOf = (url: string): Reader | undefined => [...readers].find(({ relay }) => relay.url === url)
+  const readerOf = (url: string): RelayReader | undefined => [...readers].find(({ relay }) => relay.url === url)
   // A socket opened for the owner must not carry a stranger's address past the guard.
   const keyOf = ({ url, trusted }: RelayAddress, named: boolean): string => `${trusted} ${named} ${url}`
 
@@ -65,6 +65,10 @@ export function createPool({ keys, env, onHealth, ...options }: PoolOptions): Re
     return writer
   }
 
+  async function fetch(relay: RelayAddress, filter: Filter): Promise<Fetched> {
+    return signal.aborted ? { result: failure('unreachable', 'closed'), events: [] } : writerFor(relay).fetch(filter)
+  }
+
   return {
     async publish(relay, event, options) {
       if (signal.aborted) return failure('unreachable', 'closed')
@@ -78,18 +82,24 @@ export function createPool({ keys, env, onHealth, ...options }: PoolOptions): Re
 
     subscribe(relay, inbox) {
       const watched: Inbox = {
-        ready: () => inbox.ready(),
-        onCaughtUp: () => inbox.onCaughtUp(),
+        ...inbox,
         onEvent(event) {
           silence.heard(relay.url)
           inbox.onEvent(event)
         },
       }
       silence.add(relay)
-      const reader = new Reader(relay, watched, { env, timing, identity: keys, onChange: () => report(relay) })
+      const reader = new RelayReader(relay, watched, { env, timing, identity: keys, onChange: () => report(relay) })
       if (signal.aborted) reader.close()
       else readers.add(reader)
       return {
+        get state() {
+          return reader.state
+        },
+        get clockOffset() {
+          return reader.clockOffset
+        },
+        flush: () => reader.flush(),
         rescan: () => reader.rescan(),
         close() {
           readers.delete(reader)
@@ -99,8 +109,12 @@ export function createPool({ keys, env, onHealth, ...options }: PoolOptions): Re
       }
     },
 
-    async query(relay, filter) {
-      return signal.aborted ? [] : writerFor(relay).query(filter)
+    query: async (relay, filter) => (await fetch(relay, filter)).events,
+    fetch,
+
+    redial() {
+      for (const reader of readers) reader.redial()
+      for (const writer of writers.values()) writer.connection?.close()
     },
 
     async close() {

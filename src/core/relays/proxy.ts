@@ -19,7 +19,7 @@ export function proxyFor(url: URL, env: NodeJS.ProcessEnv): string | undefined {
 }
 
 /** Loaded on demand: most people have no proxy. */
-export async function proxyAgent(proxy: string): Promise<Agent> {
-  if (/^https?:/i.test(proxy)) return new (await import('https-proxy-agent')).HttpsProxyAgent(proxy)
-  return new (await import('socks-proxy-agent')).SocksProxyAgent(proxy)
+export async function proxyAgent(proxy: string, socketOptions: object): Promise<Agent> {
+  if (/^https?:/i.test(proxy)) return new (await import('https-proxy-agent')).HttpsProxyAgent(proxy, socketOptions)
+  return new (await import('socks-proxy-agent')).SocksProxyAgent(proxy, { socketOptions })
 }

@@ -1,14 +1,16 @@
 import type { Keys } from '../crypto/keys.ts'
 import { Connection, type ConnectionOptions, type Listener } from './connection.ts'
 import { type Cursor, readHistory, wrapsFor } from './history.ts'
-import type { Failure, Inbox, RelayAddress, Subscription } from './types.ts'
+import type { Failure, Inbox, ReadingState, RelayAddress, Subscription } from './types.ts'
 
 /** Keeps one relay's wraps coming: live first, so that nothing falls in a gap, and then the history. */
-export class Reader implements Subscription {
+export class RelayReader implements Subscription {
   connection?: Connection
   trouble?: Failure
+  state: ReadingState = 'reading'
   #closed = false
   #stale = false
+  #redialling = false
   /** The round of authentication in which the wraps were last asked for. A later one may show more. */
   #round?: number
   readonly #cursor: Cursor = {}
@@ -24,8 +26,28 @@ export class Reader implements Subscription {
     queueMicrotask(() => void this.#run())
   }
 
+  get clockOffset(): number | null {
+    return this.connection?.clockOffset ?? null
+  }
+
   rescan(): void {
     this.#stale = true
+    this.#wake()
+  }
+
+  async flush(): Promise<void> {
+    const { connection } = this
+    const filter = { ...wrapsFor(this.options.identity.pubkey), limit: 1 }
+    const result = await connection?.request(filter, { onEvent: (event) => this.inbox.onEvent(event) })
+    if (result && !result.ok) connection?.close(result)
+  }
+
+  /** Starts again on a new socket, which brings the relay's date anew. */
+  redial(): void {
+    this.#failures = 0
+    this.#redialling = true
+    this.#enter('reading')
+    this.connection?.close()
     this.#wake()
   }
 
@@ -46,11 +68,15 @@ export class Reader implements Subscription {
     const { timing, onChange } = this.options
     while (!this.#closed) {
       const started = performance.now()
+      this.#redialling = false
       const connection: Connection = new Connection(this.relay, {
         ...this.options,
         onChange: () => {
+          if (this.#redialling) return
           if (connection.ended) this.trouble = connection.ended
           else if (connection.isOpen && this.trouble?.trouble === 'unreachable') this.trouble = undefined
+          // One that was read and then dropped may well come straight back, with what it took meanwhile.
+          if (connection.ended) this.#enter(this.state === 'read' ? 'reading' : 'failed')
           if (connection.ended || connection.auth.round > (this.#round ?? 0)) this.#wake()
           onChange?.()
         },
@@ -58,7 +84,7 @@ export class Reader implements Subscription {
       this.connection = connection
       await this.#follow(connection)
       if (performance.now() - started > timing.maxPause) this.#failures = 0
-      await this.#pause()
+      if (!this.#redialling) await this.#pause()
     }
   }
 
@@ -71,6 +97,7 @@ export class Reader implements Subscription {
       if (this.#round === undefined || this.#wasLetIn()) {
         this.#round = auth.round
         this.#stale = true
+        if (this.state === 'read') this.#enter('reading')
         await this.#listen(connection)
         await auth.answer()
       } else if (this.#stale || this.#cursor.until !== undefined) {
@@ -81,6 +108,7 @@ export class Reader implements Subscription {
         if (connection.ended || this.#wasLetIn() || (result.ok && this.#stale)) continue
         this.#round = auth.round
         this.trouble = result.ok ? undefined : result
+        this.#enter(result.ok ? 'read' : 'failed')
         onChange?.()
         if (result.ok) this.inbox.onCaughtUp()
         else {
@@ -94,6 +122,12 @@ export class Reader implements Subscription {
         else if (!this.#stale) await this.#listen(connection)
       }
     }
+  }
+
+  #enter(state: ReadingState): void {
+    if (state === this.state || this.#closed) return
+    this.state = state
+    this.inbox.onState?.()
   }
 
   /** Opens the live subscription, and only then closes the one before it. */

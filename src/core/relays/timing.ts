@@ -1,7 +1,15 @@
+import { parseJson } from '../text.ts'
 import { MINUTE, SECOND } from '../time.ts'
 
+/** Tests shorten waits by name, in every process that they start: `AGENTBRIDGE_TIMING='{"sendWait":300}'`. */
+export function withOverrides<Waits extends Record<string, number>>(waits: Waits): Waits {
+  const overrides = Object.entries(parseJson(process.env.AGENTBRIDGE_TIMING ?? '') ?? {})
+  const usable = overrides.filter(([name, value]) => name in waits && typeof value === 'number' && value > 0)
+  return { ...waits, ...Object.fromEntries(usable) }
+}
+
 /** Every wait of the relay client, in milliseconds. */
-export const TIMING = {
+export const TIMING = withOverrides({
   /** For the socket, TLS and the upgrade together. */
   handshake: 10 * SECOND,
   /** For an OK, the next event of a page, or a pong. */
@@ -13,16 +21,21 @@ export const TIMING = {
   renew: 10 * MINUTE,
   /** Before a connection that nobody uses is closed. */
   idle: MINUTE,
-  /** The first and the longest pause before dialling again, or between events on a relay that throttles. */
+  /** The first pause before dialling again. */
   pause: SECOND / 4,
+  /** The first pause between events on a relay that throttles. Each refusal counts towards a ban, so it is long. */
+  throttled: 2 * SECOND,
+  /** The longest of either. */
   maxPause: MINUTE,
+  /** How long a relay that has banned us is sent nothing. */
+  ban: 10 * MINUTE,
   /** How long an event waits for its turn on a relay that throttles. */
   patience: 30 * SECOND,
   /** Between looks at the clock and the network, for signs of sleep or a move. */
   watch: 5 * SECOND,
-}
+})
 
 export type Timing = Readonly<typeof TIMING>
 
-/** Contacts drop what is dated ten minutes ahead, so half of that is worth a warning. */
-export const MAX_CLOCK_OFFSET = 5 * MINUTE
+/** Some relays refuse a sign-in that is dated more than a minute out, and not all of them give their date. */
+export const MAX_CLOCK_OFFSET = MINUTE

@@ -13,7 +13,6 @@ export const MAX_RELAY_LENGTH = 200
 export const DEFAULT_RELAYS: readonly string[] = [
   'wss://relay.primal.net',
   'wss://relay.snort.social',
-  'wss://relay.damus.io',
   'wss://nostr.oxtr.dev',
   'wss://nos.lol',
 ]
@@ -23,7 +22,8 @@ export function normalizeRelay(text: string): string | undefined {
   if (!URL.canParse(text.trim())) return undefined
   const url = new URL(text.trim())
   url.hash = ''
-  const href = url.href.replace(/\/+$/, '')
+  // A path keeps its last slash: to a web server, /nostr and /nostr/ are two places.
+  const href = /^\/+$/.test(url.pathname) && !url.search ? url.href.replace(/\/+$/, '') : url.href
   return /^wss?:$/.test(url.protocol) && href.length <= MAX_RELAY_LENGTH ? href : undefined
 }
 

@@ -1,9 +1,9 @@
+import { matchFilter } from 'nostr-tools/filter'
 import { verify } from '../crypto/curve.ts'
 import { isSignedEvent, type SignedEvent } from '../crypto/event.ts'
 import { Connection, type ConnectionOptions } from './connection.ts'
-import { matches } from './filter.ts'
 import { failure, WITHDRAWN } from './refusal.ts'
-import type { Failure, Filter, Published, PublishOptions, RelayAddress } from './types.ts'
+import type { Failure, Fetched, Filter, Published, PublishOptions, RelayAddress } from './types.ts'
 
 const WINDOW = 32
 /** Few enough that another event is never far behind them on a slow line. */
@@ -44,23 +44,25 @@ export class Writer {
     private readonly options: WriterOptions,
   ) {}
 
-  publish(event: SignedEvent, { bulk, signal }: PublishOptions = {}): Promise<Published> {
+  publish(event: SignedEvent, options: PublishOptions = {}): Promise<Published> {
     const result =
       this.#results.get(event.id) ??
       new Promise<Published>((settle) => {
-        this.#queue(bulk).push({ event, bulk, signal, settle, queuedAt: performance.now() })
+        this.#queue(options.bulk).push({ ...options, event, settle, queuedAt: performance.now() })
         this.#pump()
       }).finally(() => this.#results.delete(event.id))
     this.#results.set(event.id, result)
     return result
   }
 
-  async query(filter: Filter): Promise<SignedEvent[]> {
+  async fetch(filter: Filter): Promise<Fetched> {
+    if (this.trouble?.trouble === 'banned' && this.#nextAt > performance.now())
+      return { result: this.trouble, events: [] }
     this.#queries++
-    const { events } = await fetchEvents(this.#connect(), filter)
+    const fetched = await fetchEvents(this.#connect(), filter)
     this.#queries--
     this.#pump()
-    return events
+    return fetched
   }
 
   close(): void {
@@ -95,7 +97,9 @@ export class Writer {
       else void this.#fly(job)
     }
     if (this.#flying.size > 0) return
-    this.#timer = setTimeout(() => this.#queries || this.options.onIdle(), this.options.timing.idle)
+    // It stays until its pause is over, or a new writer would begin at full speed.
+    const idle = Math.max(this.options.timing.idle, this.#nextAt - performance.now())
+    this.#timer = setTimeout(() => this.#queries || this.options.onIdle(), idle)
   }
 
   #next(): Job | undefined {
@@ -125,7 +129,7 @@ export class Writer {
 
   /** Gives nothing if the event should go again on a new socket. */
   async #send(connection: Connection, job: Job): Promise<Published | undefined> {
-    const result = await connection.publish(job.event, job.signal)
+    const result = await connection.publish(job.event, job)
     if (result.ok || result === WITHDRAWN) return result
     if (!connection.ended && result.trouble === 'timeout') {
       // Some relays store an event and send no OK. A half-open socket looks the same, until it fails the ping.
@@ -143,12 +147,13 @@ export class Writer {
 
   /** Slows down sharply when throttled, and speeds up gently. */
   #pace(result: Published): void {
-    const { pause, maxPause } = this.options.timing
-    if (result.ok) this.#gap = this.#gap < pause / 16 ? 0 : this.#gap * 0.8
+    const { throttled, maxPause, ban } = this.options.timing
+    if (result.ok) this.#gap = this.#gap < throttled / 16 ? 0 : this.#gap * 0.8
+    else if (result.trouble === 'banned') this.#nextAt = performance.now() + ban
     else if (result.trouble === 'rate_limited' && this.#flying.size === 0) {
-      this.#gap = Math.min(Math.max(this.#gap * 2, pause), maxPause)
+      this.#gap = Math.min(Math.max(this.#gap * 4, throttled), maxPause)
       this.#nextAt = performance.now() + this.#gap
-    } else if (result.trouble === 'rate_limited') this.#gap ||= pause / 2
+    } else if (result.trouble === 'rate_limited') this.#gap ||= throttled / 4
   }
 
   #refuse(why: Failure, chosen: (job: Job) => boolean): void {
@@ -159,16 +164,13 @@ export class Writer {
 }
 
 /** One page of the events that match and verify. */
-export async function fetchEvents(
-  connection: Connection,
-  filter: Filter,
-): Promise<{ result: Published; events: SignedEvent[] }> {
+export async function fetchEvents(connection: Connection, filter: Filter): Promise<Fetched> {
   const found = new Map<string, SignedEvent>()
   let offered = 0
   const listener = {
     onEvent(event: unknown): void {
       if (++offered > MAX_RESULTS) connection.cancel(listener)
-      else if (isSignedEvent(event) && matches(filter, event) && verify(event)) found.set(event.id, event)
+      else if (isSignedEvent(event) && matchFilter(filter, event) && verify(event)) found.set(event.id, event)
     },
   }
   const result = await connection.request(filter, listener)

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto'
+import { matchFilters } from 'nostr-tools/filter'
 import type { WebSocket } from 'ws'
 import { WRAP_KIND } from '../../crypto/envelope.ts'
 import { isSignedEvent, type SignedEvent } from '../../crypto/event.ts'
 import { parseJson } from '../../text.ts'
-import { matches } from '../filter.ts'
 import { type Filter, RELAY_LIST_KIND } from '../types.ts'
 import { authProblem, eventProblem, isFilter } from './checks.ts'
 import type { Limits, Rates } from './limits.ts'
@@ -57,7 +57,7 @@ export class Client {
   offer(event: SignedEvent): void {
     if (event.kind === WRAP_KIND && !this.#keys.has(ownerOf(event))) return
     for (const [id, filters] of this.#subscriptions) {
-      if (filters.some((filter) => matches(filter, event))) this.#send('EVENT', id, event)
+      if (matchFilters(filters, event)) this.#send('EVENT', id, event)
     }
   }
 
