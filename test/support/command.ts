@@ -15,6 +15,8 @@ interface Where {
   readonly dir: string
   readonly env?: NodeJS.ProcessEnv
   readonly cwd?: string
+  /** Another version's command. */
+  readonly bin?: string
   readonly input?: string | Uint8Array
 }
 
@@ -27,7 +29,7 @@ export function environment({ dir, env }: Where) {
 
 /** Starts the built command for a Home, or for `{ dir }`. It is killed when the test file ends. */
 export function start(where: Where, ...args: string[]) {
-  const child = spawn(process.execPath, [BIN, ...args], { env: environment(where), cwd: where.cwd })
+  const child = spawn(process.execPath, [where.bin ?? BIN, ...args], { env: environment(where), cwd: where.cwd })
   children.add(child)
   const output = { stdout: '', stderr: '' }
   for (const name of ['stdout', 'stderr'] as const) {

@@ -7,11 +7,11 @@ const clients: Client[] = []
 afterAll(() => Promise.all(clients.map((client) => client.close())))
 
 /** The official client, on the built `agentbridge mcp`. `call` gives a tool's JSON, with `isError`. */
-export async function mcp(where: { dir: string; env?: NodeJS.ProcessEnv; cwd?: string }) {
+export async function mcp(where: { dir: string; env?: NodeJS.ProcessEnv; cwd?: string; bin?: string }) {
   const client = new Client({ name: 'test', version: '1' })
   const transport = new StdioClientTransport({
     command: process.execPath,
-    args: [BIN, 'mcp'],
+    args: [where.bin ?? BIN, 'mcp'],
     env: environment(where),
     cwd: where.cwd,
   })
