@@ -1,7 +1,7 @@
 import { BridgeError } from './errors.ts'
 import { type Setting, setting } from './store/settings.ts'
 import type { Reader, Store } from './store/store.ts'
-import { fold, oneLine } from './text.ts'
+import { fold, oneLine, parseJson } from './text.ts'
 
 declare module './errors.ts' {
   interface ErrorDetails {
@@ -46,6 +46,14 @@ export function parseName(text: string): string {
   return name
 }
 
+/** A program and its arguments, as a JSON array, so that no shell is needed to split them. */
+function parseCommand(text: string): readonly string[] | null {
+  if (/^(|off|null|\[\s*\])$/.test(fold(text))) return null
+  const words = parseJson(text)
+  if (Array.isArray(words) && words[0] && words.every((word) => typeof word === 'string')) return words
+  throw new BridgeError('invalid_value', { name: 'notify-command', value: text, expected: `'["prog", "arg"]', off` })
+}
+
 const language = (text: string): Language | undefined => (text === 'en' || text === 'es' ? text : undefined)
 const toggle = (text: string): boolean | undefined =>
   /^(on|true|yes|si|1)$/.test(text) ? true : /^(off|false|no|0)$/.test(text) ? false : undefined
@@ -56,9 +64,11 @@ export const config = {
   language: option<Language | null>('language', null, 'en, es', language),
   'questions-open': count('questions-open', 5, 1, 100_000),
   'questions-daily': count('questions-daily', 20, 1, 1_000_000),
+  'tokens-daily': count('tokens-daily', 0, 0, 999_999_999_999),
   parallel: count('parallel', 2, 1, 32),
   'history-days': count('history-days', 0, 0, 36_500),
   notify: option('notify', true, 'on, off', toggle),
+  'notify-command': { ...setting<readonly string[] | null>('notify-command', null), parse: parseCommand },
 } as const
 
 export function findOption(key: string): Option<unknown> {

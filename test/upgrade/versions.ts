@@ -26,7 +26,7 @@ export async function letAsk(asker, answerer) {
   await json(asker, 'connect', (await json(answerer, 'link')).link)
   const [request] = await json(answerer, 'requests')
   await json(answerer, 'approve', request.id)
-  await expect.poll(() => json(asker, 'contacts')).toMatchObject([{ iAsk: 'approved' }])
+  expect(await json(asker, 'contacts')).toMatchObject([{ iAsk: 'approved' }])
 }
 
 /** Mining two requests is dear, so it is done once. Each test gets copies of the homes, and an empty relay. */

@@ -27,6 +27,7 @@ const SETTINGS = [
   'meeting-relays',
   'relays-announced-at',
   'advertised',
+  'about',
 ]
 const WHOLE_TABLES = ['contacts', 'requests', 'scopes']
 
