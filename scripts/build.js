@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { basename } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
@@ -63,6 +63,8 @@ const options = {
   // write-file-atomic names its drafts after __filename, which an ES module lacks.
   define: { 'process.env.NODE_ENV': '"production"', __filename: 'import.meta.url' },
   plugins: [shortcuts],
+  // Its main entry requires files by a computed name, which no bundler can follow.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   external: [
     // These load files from their own folders, so they are all that a user installs. The rest are devDependencies.
     'sqlite3',
@@ -89,4 +91,6 @@ const lazy = Object.values(inputs)
 
 rmSync(new URL('dist', root), { recursive: true, force: true })
 await build({ ...options, plugins: [...options.plugins, sharedStart(lazy)] })
+// PDFs in Chinese, Japanese and Korean need pdf.js's character maps, which unpdf leaves out.
+cpSync(new URL('node_modules/pdfjs-dist/cmaps', root), new URL('dist/cmaps', root), { recursive: true })
 writeFileSync(new URL('dist/LICENSES.txt', root), licenceNotices(fileURLToPath(root), Object.keys(inputs)))
