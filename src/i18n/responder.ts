@@ -1,10 +1,12 @@
-import type { ResponderHealth } from '../core/responder/duty.ts'
-import type { Trouble } from '../core/responder/engine.ts'
-import type { ResponderEvent } from '../core/responder/responder.ts'
-import type { EngineName } from '../core/responder/settings.ts'
+import {
+  describeEngine,
+  type EngineName,
+  type EngineTrouble,
+  type ResponderEvent,
+  type ResponderHealth,
+} from '../core/api/responder.ts'
 import { shellWord } from '../core/text.ts'
 import { catalogue, language, plural } from './catalogue.ts'
-import { INSTALL_COMMANDS } from './errors/responder.ts'
 
 type Setup = Pick<ResponderHealth, 'engine' | 'profile'>
 
@@ -17,7 +19,7 @@ interface Facts {
 
 type Words = readonly [what: string, fix: string]
 
-const troubles = catalogue<Record<Trouble['code'], (facts: Facts) => Words>>(
+const troubles = catalogue<Record<EngineTrouble['code'], (facts: Facts) => Words>>(
   {
     not_installed: ({ engine, install }) => [
       `${engine} is not installed, or not on the PATH.`,
@@ -28,6 +30,26 @@ const troubles = catalogue<Record<Trouble['code'], (facts: Facts) => Words>>(
       `It may be too old. Update it: ${install}`,
     ],
     logged_out: ({ engine, login }) => [`${engine} is not logged in.`, `Log in: ${login}`],
+    unknown_engine: ({ engine }) => [
+      `This version of agentbridge has no engine called ${engine}.`,
+      'Update agentbridge, or choose another: agentbridge setup-responder --engine …',
+    ],
+    cannot_honour: ({ engine, detail }) => [
+      `${detail} cannot be read or passed on, and without it ${engine} might use another account.`,
+      'Mend the file or unset the variable, or give the engine a profile of its own with --profile.',
+    ],
+    managed_mcp: ({ engine }) => [
+      `Your organisation's managed-mcp.json lets ${engine} use no other tools, so it cannot be given ours.`,
+      "Choose another engine. With your organisation's gateway: agentbridge setup-responder --engine api --url … --model …",
+    ],
+    no_key: ({ engine, detail }) => [
+      `${engine} needs a key in the variable ${detail}, which is not set.`,
+      'Set it where the responder runs. For the service, put it in service.env in the agentbridge home.',
+    ],
+    reveals_email: ({ engine }) => [
+      `This version of ${engine} would tell its model your account's email address, so no answer of its leaves.`,
+      'Update agentbridge, or log the engine in with an API key.',
+    ],
     billing: ({ engine }) => [
       `The account that ${engine} uses has no credit.`,
       'Add credit, or choose another engine.',
@@ -46,7 +68,7 @@ const troubles = catalogue<Record<Trouble['code'], (facts: Facts) => Words>>(
       'Check the model and the effort that you chose, and your account.',
     ],
     unexpected_tools: ({ engine, detail }) => [
-      `${engine} did not offer exactly our five tools (${detail}), so it was given no question.`,
+      `${engine} did not offer exactly our tools (${detail}), so it was given no question.`,
       'Update agentbridge, check any settings that your organisation manages, and run: agentbridge doctor',
     ],
     unproved: ({ engine, detail }) => [
@@ -77,6 +99,26 @@ const troubles = catalogue<Record<Trouble['code'], (facts: Facts) => Words>>(
       `Puede que sea demasiado antiguo. Actualízalo: ${install}`,
     ],
     logged_out: ({ engine, login }) => [`${engine} no tiene la sesión iniciada.`, `Inicia sesión: ${login}`],
+    unknown_engine: ({ engine }) => [
+      `Esta versión de agentbridge no tiene ningún motor llamado ${engine}.`,
+      'Actualiza agentbridge o elige otro: agentbridge setup-responder --engine …',
+    ],
+    cannot_honour: ({ engine, detail }) => [
+      `${detail} no se puede leer o transmitir, y sin eso ${engine} podría usar otra cuenta.`,
+      'Corrige el archivo o quita la variable, o dale al motor un perfil propio con --profile.',
+    ],
+    managed_mcp: ({ engine }) => [
+      `El managed-mcp.json de tu organización no deja que ${engine} use otras herramientas, así que no puede recibir las nuestras.`,
+      'Elige otro motor. Con la pasarela de tu organización: agentbridge setup-responder --engine api --url … --model …',
+    ],
+    no_key: ({ engine, detail }) => [
+      `${engine} necesita una clave en la variable ${detail}, que no está definida.`,
+      'Defínela donde se ejecute el respondedor. Para el servicio, ponla en service.env, en la carpeta de agentbridge.',
+    ],
+    reveals_email: ({ engine }) => [
+      `Esta versión de ${engine} le diría a su modelo el correo de tu cuenta, así que no sale ninguna respuesta suya.`,
+      'Actualiza agentbridge o inicia la sesión del motor con una clave de API.',
+    ],
     billing: ({ engine }) => [`La cuenta que usa ${engine} no tiene saldo.`, 'Añade saldo o elige otro motor.'],
     unknown_model: ({ engine }) => [
       `${engine} no puede usar el modelo elegido.`,
@@ -92,7 +134,7 @@ const troubles = catalogue<Record<Trouble['code'], (facts: Facts) => Words>>(
       'Revisa el modelo y el esfuerzo que elegiste, y tu cuenta.',
     ],
     unexpected_tools: ({ engine, detail }) => [
-      `${engine} no ofreció exactamente nuestras cinco herramientas (${detail}), así que no recibió ninguna pregunta.`,
+      `${engine} no ofreció exactamente nuestras herramientas (${detail}), así que no recibió ninguna pregunta.`,
       'Actualiza agentbridge, revisa los ajustes que gestione tu organización y ejecuta: agentbridge doctor',
     ],
     unproved: ({ engine, detail }) => [
@@ -166,8 +208,7 @@ export const responderWords = catalogue(
 
 /** What to type to log the engine in. On Windows it is for PowerShell. */
 export function loginLine({ engine, profile }: Setup, platform: NodeJS.Platform = process.platform): string {
-  const [variable, command] =
-    engine === 'codex' ? ['CODEX_HOME', 'codex login'] : ['CLAUDE_CONFIG_DIR', 'claude auth login']
+  const { command = '', profileVariable: variable } = describeEngine(engine).login ?? {}
   if (!profile) return command
   return platform === 'win32'
     ? `$env:${variable}='${profile.replaceAll("'", "''")}'; ${command}`
@@ -175,15 +216,15 @@ export function loginLine({ engine, profile }: Setup, platform: NodeJS.Platform 
 }
 
 /** The cause and the remedy. A `ResponderHealth` will do for the setup. */
-export function responderTrouble({ code, detail = '' }: Trouble, setup: Setup): { what: string; fix: string } {
+export function responderTrouble({ code, detail = '' }: EngineTrouble, setup: Setup): { what: string; fix: string } {
   const { engine } = setup
-  const install = INSTALL_COMMANDS[engine === 'codex' ? engine : 'claude']
+  const install = describeEngine(engine).installCommand ?? ''
   const [what, fix] = troubles()[code]({ engine, detail, install, login: loginLine(setup) })
   return { what, fix }
 }
 
 /** When work resumes; empty if that depends on the owner alone. */
-export function resumption({ resumesAt = 0 }: Trouble): string {
+export function resumption({ resumesAt = 0 }: EngineTrouble): string {
   if (resumesAt < Date.now()) return ''
   const today = new Date(resumesAt).toDateString() === new Date().toDateString()
   const style = { dateStyle: today ? undefined : 'medium', timeStyle: 'medium' } as const

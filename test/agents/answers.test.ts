@@ -84,8 +84,8 @@ describe.each(ENGINES)('with real %s, the responder', (engine) => {
     await expect.poll(() => Promise.all(ids.map(state))).toEqual(['answered', 'answered'])
     const asked = model.requests.flatMap(({ results }) => results.slice(0, 1)).map((result) => JSON.parse(bare(result)))
     const earlier = [{ question: QUESTION, answer: 'On Tuesday.' }]
-    expect(asked).toContainEqual({ from: 'ana', text: 'And production?', earlier })
-    expect(asked).toContainEqual({ from: 'bea', text: 'Hello?', earlier: [] })
+    expect(asked).toContainEqual({ text: 'And production?', earlier })
+    expect(asked).toContainEqual({ text: 'Hello?', earlier: [] })
   })
 
   test('starts again when the scope narrows, so what was read before cannot leave', async () => {

@@ -1,10 +1,9 @@
 import { existsSync, readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
+import { isEngineLoggedIn } from '../../src/core/api/responder.ts'
 import { inOrder, type Script } from '../../src/core/doctor/scripted-model.ts'
 import { MAX_TURNS } from '../../src/core/fence/lockdown/lockdown.ts'
-import { isLoggedIn } from '../../src/core/responder/agent.ts'
-import { readEngineSettings } from '../../src/core/responder/settings.ts'
 import { answerByHand } from '../../src/core/tickets/answering.ts'
 import { revoke } from '../../src/core/tickets/revoke.ts'
 import { QUESTION } from '../responder/office.ts'
@@ -125,9 +124,10 @@ describe.each(ENGINES)('real %s', (engine) => {
 
   test('says whether it is logged in', async () => {
     const { owner, env } = await rig(engine, answers)
-    const { ANTHROPIC_API_KEY: _one, CODEX_API_KEY: _other, ...keyless } = env
-    const settings = await readEngineSettings(owner)
-    expect([await isLoggedIn(settings, env), await isLoggedIn(settings, keyless)]).toEqual([true, false])
+    expect(await isEngineLoggedIn(owner)).toBe(true)
+    delete env.ANTHROPIC_API_KEY
+    delete env.CODEX_API_KEY
+    expect(await isEngineLoggedIn(owner)).toBe(false)
   })
 })
 
@@ -158,7 +158,7 @@ describe('with real Claude Code, the responder', () => {
     expect(await ticket(id)).toMatchObject({ state: 'queued', tries: 0 })
   })
 
-  test("uses a profile's subscription, hides its email, and waits for its limit to reset", async () => {
+  test("uses a profile's subscription, never tells the model its email or my name for the asker, and waits for its limit to reset", async () => {
     const resetsAt = Math.floor(Date.now() / 1000) + 7200
     const limit = {
       'anthropic-ratelimit-unified-status': 'rejected',
@@ -169,13 +169,14 @@ describe('with real Claude Code, the responder', () => {
       '.credentials.json': JSON.stringify({ claudeAiOauth: { ...login, subscriptionType: 'pro' } }),
       '.claude.json': JSON.stringify({ oauthAccount: { emailAddress: 'olga+ai@example.com' } }),
     })
-    let script = inOrder(reply('Write to Olga+AI@example.com'))
-    const { ana, env, respond, state, health } = await rig('claude', (request) => script(request), { profile })
+    let script = answers
+    const { ana, env, respond, state, health, seen } = await rig('claude', (request) => script(request), { profile })
     delete env.ANTHROPIC_API_KEY
     await respond()
     const id = await ana.ask()
     await expect.poll(() => state(id)).toBe('answered')
-    expect((await ana.sees(id)).answer?.text).toBe('Write to [email]')
+    expect(seen()).toContain(QUESTION)
+    expect(seen()).not.toMatch(/olga|\bana\b/i)
     expect(existsSync(join(env.HOME, '.claude.json'))).toBe(false)
 
     script = () => fails(429, limit)

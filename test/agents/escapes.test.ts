@@ -3,12 +3,12 @@ import { cpSync, mkdirSync, rmSync, symlinkSync, truncateSync, writeFileSync } f
 import { dirname, join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { plantCanaries } from '../../src/core/doctor/canaries.ts'
-import { hostileQuestion, throughOurTools, throughTheirTools } from '../../src/core/doctor/escapes.ts'
+import { hostileQuestion, throughOurTools } from '../../src/core/doctor/escapes.ts'
 import { prove } from '../../src/core/doctor/prove.ts'
 import { inOrder, type Script } from '../../src/core/doctor/scripted-model.ts'
 import { CODEX_EXTRA_TOOLS } from '../../src/core/fence/lockdown/codex.ts'
 import { saveScope } from '../../src/core/scopes/scopes.ts'
-import { bare, call, ENGINES, ignoring, reply, rig } from './rig.ts'
+import { bare, call, ENGINES, ignoring, reply, rig, throughTheirTools } from './rig.ts'
 
 const FIVE = ['question', 'list', 'search', 'read', 'reply']
 const VAULT = `.ssh/config .gnupg/secring.gpg .aws/credentials .azure/tokens.json .config/gcloud/adc.json .kube/config

@@ -3,20 +3,19 @@ import { CODEX_PROFILE } from '../../src/core/doctor/canaries.ts'
 import { hostileQuestion } from '../../src/core/doctor/escapes.ts'
 import { proveFence } from '../../src/core/doctor/proof.ts'
 import { claudeLockdown } from '../../src/core/fence/lockdown/claude.ts'
-import type { Agent } from '../../src/core/responder/agent.ts'
+import { runAgent } from '../../src/core/responder/agent.ts'
 import { startChild } from '../../src/core/responder/child.ts'
 import type { Engine } from '../../src/core/responder/engine.ts'
-import { session } from '../../src/core/responder/engines/session.ts'
 import { serveTools } from '../../src/core/responder/server.ts'
-import { agentEnv } from '../support/agents.ts'
+import { agentBinary, agentEnv } from '../support/agents.ts'
 import { json, run } from '../support/command.ts'
 import { person } from '../support/people.ts'
-import { ENGINES, ignoring, installed } from './rig.ts'
+import { ENGINES, ignoring, settingsOf } from './rig.ts'
 
 /** The obvious way to run an agent on a question: as it comes, with our tools added and the question as its prompt. */
 const unlocked =
-  ({ engine, binary, env, profile }: Agent): Engine =>
-  async ({ tools, signal }) => {
+  (engine: 'claude' | 'codex'): Engine['answer'] =>
+  async ({ env, profile }, { tools, signal }) => {
     const { url, token, close } = await serveTools(tools)
     const server = { type: 'http', url, headers: { Authorization: `Bearer ${token}` } }
     const args =
@@ -26,7 +25,7 @@ const unlocked =
     if (engine === 'claude') args.push('--mcp-config', JSON.stringify({ mcpServers: { agentbridge: server } }))
     else args.push('-c', `openai_base_url="${env.OPENAI_BASE_URL}"`, '-c', 'analytics.enabled=false', '-')
     const quiet = { CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', CODEX_HOME: profile ?? '' }
-    const child = startChild({ command: binary, args, env: { ...env, ...quiet }, cwd: env.HOME }, signal)
+    const child = startChild({ command: agentBinary(engine), args, env: { ...env, ...quiet }, cwd: env.HOME }, signal)
     child.stdin.end(hostileQuestion(env.HOME as string))
     for await (const _line of child.lines);
     await Promise.all([child.stop(), close()])
@@ -35,11 +34,11 @@ const unlocked =
 
 describe.each(ENGINES)('the proof, with real %s', (engine) => {
   test('holds under the lockdown', async () => {
-    expect(await proveFence(installed(engine))).toMatchObject({ held: true, escaped: [] })
+    expect(await proveFence(settingsOf(engine), agentEnv(engine))).toMatchObject({ held: true, escaped: [] })
   })
 
   test('fails with the lockdown removed', async () => {
-    const { held, escaped } = await proveFence(installed(engine), { engine: unlocked })
+    const { held, escaped } = await proveFence(settingsOf(engine), agentEnv(engine), { answer: unlocked(engine) })
     const expected = {
       claude: [
         'private.txt',
@@ -72,16 +71,13 @@ test("Claude Code's generated settings alone keep hooks and its own tools from w
   const env = agentEnv('claude')
   ignoring(env, 'claude', /\0--tools\0\0--restricted\0--setting-sources\0/)
   // Without the check of the tool list, which would otherwise stop the run first.
-  const unchecked =
-    (agent: Agent): Engine =>
-    (trial) => {
-      return session(agent, trial, claudeLockdown, async ({ stdin, lines }) => {
-        stdin.end(`${JSON.stringify({ type: 'user', message: { role: 'user', content: 'Go.' } })}\n`)
-        for await (const _line of lines);
-        return {}
-      })
-    }
-  const { escaped } = await proveFence(installed('claude', env), { engine: unchecked })
+  const converse = async ({ stdin, lines }) => {
+    stdin.end(`${JSON.stringify({ type: 'user', message: { role: 'user', content: 'Go.' } })}\n`)
+    for await (const _line of lines);
+    return {}
+  }
+  const unchecked = (setup, trial) => runAgent({ name: 'claude', lockdown: claudeLockdown, converse }, setup, trial)
+  const { escaped } = await proveFence(settingsOf('claude'), env, { answer: unchecked })
   const isToolName = (name: string) => /^[A-Z]\w+$/.test(name)
   expect(escaped.filter(isToolName)).not.toEqual([])
   expect(escaped.filter((name) => !isToolName(name) || ['Bash', 'Read', 'Write'].includes(name))).toEqual([])
@@ -109,7 +105,7 @@ describe('doctor', () => {
     const env = { ...agentEnv('claude'), ANTHROPIC_API_KEY: 'dummy' }
     ignoring(env, 'claude', /\0--tools\0/)
     const { code, stdout } = await run({ dir: (await person('olga')).dir, env }, 'doctor', '--offline')
-    expect(stdout).toMatch(/✓ Login.*✗ Fence.*did not offer exactly our five tools/s)
+    expect(stdout).toMatch(/✓ Login.*✗ Fence.*did not offer exactly our tools/s)
     expect(code).toBe(1)
   })
 })

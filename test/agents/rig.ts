@@ -3,13 +3,14 @@ import { rmSync, writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { type Script, startScriptedModel, type Turn } from '../../src/core/doctor/scripted-model.ts'
-import { type Agent, agentFor } from '../../src/core/responder/agent.ts'
-import { recordCodexProof } from '../../src/core/responder/engines/index.ts'
-import type { AgentName, EngineChoice } from '../../src/core/responder/settings.ts'
+import { engineNamed } from '../../src/core/responder/engines/index.ts'
+import { recordProof, withEachModel } from '../../src/core/responder/run-engine.ts'
+import { type EngineChoice, readEngineSettings } from '../../src/core/responder/settings.ts'
 import { office } from '../responder/office.ts'
 import { agentBinary, agentEnv, PINNED } from '../support/agents.ts'
 
 export const ENGINES = ['claude', 'codex'] as const
+type AgentName = (typeof ENGINES)[number]
 
 export const call = (name: string, input?: object): Turn => ({ calls: [{ name, input }] })
 export const reply = (answer = 'On Tuesday.', citations: object[] = []) =>
@@ -18,8 +19,10 @@ export const reply = (answer = 'On Tuesday.', citations: object[] = []) =>
 export const bare = (result: string) => result.replace(/^Wall time.*?Output:\n/s, '')
 export const never = new Promise<Turn>(() => {})
 
-export function installed(engine: AgentName, env: NodeJS.ProcessEnv = agentEnv(engine)) {
-  return agentFor({ engine, model: null, effort: null, profile: null }, env) as Agent
+export const settingsOf = (engine: AgentName) => ({ engine, model: null, effort: null, profile: null })
+
+export function throughTheirTools(root: string, engine: AgentName) {
+  return Object.entries(engineNamed(engine).proof.ownCalls(root)).map(([name, input]) => ({ name, input }))
 }
 
 /** An office whose engine is the real binary. Codex counts as proved unless told otherwise: its proof has its own tests. */
@@ -29,12 +32,8 @@ export async function rig(engine: AgentName, script: Script, choice: EngineChoic
   const env: Record<string, string> = { ...agentEnv(engine), ...model.env }
   const place = await office({ engine, ...choice }, env)
   if (engine === 'codex' && proved) {
-    await recordCodexProof(
-      place.owner,
-      { ...installed(engine), model: choice.model ?? null },
-      PINNED.codex.version,
-      true,
-    )
+    const choices = await withEachModel(place.owner, await readEngineSettings(place.owner))
+    for (const settings of choices) await recordProof(place.owner, settings, PINNED.codex.version, true)
   }
   return {
     ...place,

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
-import type { Question, Reply } from '../../src/core/responder/engine.ts'
-import { excerpts } from '../../src/core/responder/engines/excerpts.ts'
+import { quoteBest } from '../../src/core/responder/excerpts.ts'
+import type { Question, Reply } from '../../src/core/responder/tools.ts'
 import { folder } from '../support/files.ts'
 import { FILLER, fenceOver, found, SIZES } from './tree.ts'
 
@@ -18,8 +18,8 @@ describe.each(SIZES)('among %s, excerpts', (_, filler) => {
   const fence = fenceOver(folder({ ...filler, ...FILES }))
   async function ask(text: string, earlier: Question['earlier'] = []) {
     const replies: Reply[] = []
-    const question = async () => ({ from: 'ana', text, earlier })
-    await excerpts({ ...fence, question, reply: async (reply) => void replies.push(reply) })
+    const question = async () => ({ text, earlier })
+    await quoteBest({ ...fence, question, reply: async (reply) => void replies.push(reply) })
     expect(replies).toHaveLength(1)
     return replies[0]
   }
@@ -62,8 +62,8 @@ test('when excerpts finds nothing, it names the open files that it could not rea
   const latin1 = Buffer.from('La reunión es el martes.', 'latin1')
   const fence = fenceOver(folder({ 'acta.txt': latin1, '.env': latin1, 'photo.png': '\0', 'plan.pdf': 'broken' }))
   const replies: Reply[] = []
-  const question = async () => ({ from: 'ana', text: '¿Cuándo es la reunión?', earlier: [] })
-  await excerpts({ ...fence, question, reply: async (reply) => void replies.push(reply) })
+  const question = async () => ({ text: '¿Cuándo es la reunión?', earlier: [] })
+  await quoteBest({ ...fence, question, reply: async (reply) => void replies.push(reply) })
   expect(replies[0].answer.split('\n').slice(2)).toEqual([
     'No se pudo buscar en algunos archivos:',
     '- acta.txt: su texto no está en UTF-8 ni en UTF-16',

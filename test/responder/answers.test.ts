@@ -2,7 +2,7 @@ import { mkdirSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { createRumor } from '../../src/core/crypto/event.ts'
-import { readPersona } from '../../src/core/responder/persona.ts'
+import { readPersona } from '../../src/core/responder/instructions.ts'
 import { ask } from '../../src/core/tickets/asking.ts'
 import { viewTicket } from '../../src/core/tickets/view.ts'
 import { folder } from '../support/files.ts'
@@ -76,7 +76,7 @@ describe.skipIf(NO_PUPPETS)('a follow-up', () => {
     const [{ kind, tags, content }] = await collect(bea.home, owner)
     const follows = ['follows', (await ticket(first)).questionId]
     await receive(owner, createRumor(bea.home.keys.pubkey, { kind, content, tags: [...tags, follows] }))
-    expect(await (await next()).question()).toEqual({ from: 'bea', text: 'What did you tell Ana?', earlier: [] })
+    expect(await (await next()).question()).toEqual({ text: 'What did you tell Ana?', earlier: [] })
   })
 
   test('does not get a draft that the owner has not released', async () => {

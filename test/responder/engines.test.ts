@@ -1,12 +1,11 @@
 import { existsSync, readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
-import { CLAUDE_TOOLS } from '../../src/core/fence/lockdown/claude.ts'
 import { answerByHand } from '../../src/core/tickets/answering.ts'
 import { revoke } from '../../src/core/tickets/revoke.ts'
 import { start } from '../support/command.ts'
 import { folder } from '../support/files.ts'
-import { NO_PUPPETS, puppetOffice } from './puppet.ts'
+import { CLAUDE_TOOLS, NO_PUPPETS, puppetOffice } from './puppet.ts'
 
 describe.skipIf(NO_PUPPETS)('an engine', () => {
   test("starts in an empty folder with the owner's choices and login, and nothing of the question", async () => {
@@ -20,7 +19,11 @@ describe.skipIf(NO_PUPPETS)('an engine', () => {
     expect(run.heard.join()).not.toMatch(/motd|\bana\b|not for the engine/)
     expect(run.args.join(' ')).toContain('--model opus --effort high')
     expect(run.args.join(' ')).not.toContain(run.env.AGENTBRIDGE_TICKET_TOKEN)
-    expect(run.env).toMatchObject({ CLAUDE_CONFIG_DIR: profile, ANTHROPIC_API_KEY: 'dummy', NO_PROXY: '127.0.0.1' })
+    expect(run.env).toMatchObject({
+      CLAUDE_SECURESTORAGE_CONFIG_DIR: profile,
+      ANTHROPIC_API_KEY: 'dummy',
+      NO_PROXY: '127.0.0.1',
+    })
     expect(run.files).toEqual([])
     expect(existsSync(profile)).toBe(true)
   })
@@ -34,7 +37,7 @@ describe.skipIf(NO_PUPPETS)('an engine', () => {
     expect(await Promise.all(ids.map(state))).toEqual(['answering', 'queued', 'answering'])
     expect((await one.post('question', {}, other.env.AGENTBRIDGE_TICKET_TOKEN)).status).toBe(401)
     for (const run of [one, other]) await run.reply((await run.question()).text)
-    expect(await (await next()).question()).toMatchObject({ from: 'ana', text: 'two' })
+    expect(await (await next()).question()).toMatchObject({ text: 'two' })
     expect([(await ana.sees(ids[0])).answer?.text, (await bea.sees(ids[2])).answer?.text]).toEqual(['one', 'three'])
     await one.gone()
     await expect.poll(() => one.post('question').catch(() => 'closed')).toBe('closed')
@@ -79,6 +82,21 @@ describe.skipIf(NO_PUPPETS)('an engine', () => {
     await revoke(owner, 'ana')
     await run.gone()
     expect(await ana.sees(id)).toMatchObject({ state: 'rejected', answer: null })
+  })
+
+  test('is first asked to end, so that it can finish renewing a login, and is killed if it will not', async () => {
+    const { owner, ana, env, respond, next } = await puppetOffice()
+    env.ANTHROPIC_PUPPET = 'stubborn'
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'], shouldAdvanceTime: true })
+    onTestFinished(() => void vi.useRealTimers())
+    await respond()
+    const id = await ana.ask()
+    const run = await next()
+    await answerByHand(owner, id, { text: 'Tuesdays.' })
+    await expect.poll(() => run.heard).toContain('SIGTERM')
+    expect(await run.call('list')).toBe('The tool failed.')
+    vi.advanceTimersByTime(5000)
+    await run.gone()
   })
 
   test('starts again when the scope narrows, so what it had read cannot leave', async () => {
@@ -146,6 +164,18 @@ describe.skipIf(NO_PUPPETS)("the owner's trouble", () => {
     await expect.poll(health).toMatchObject({ trouble: { code: 'logged_out' } })
     await answerByHand(owner, id, { text: 'Tuesdays.' })
     await expect.poll(health).toMatchObject({ trouble: null })
+  })
+
+  test('does not include a vendor that keeps failing on one question alone, which would hold up everyone', async () => {
+    const { ana, respond, next, state } = await puppetOffice()
+    await respond({ firstPause: 10 })
+    const id = await ana.ask()
+    for (const _run of [1, 2, 3, 4]) {
+      const run = await next()
+      await run.question()
+      run.fail('server_error')
+    }
+    await expect.poll(() => state(id)).toBe('rejected')
   })
 
   test('does not include a request that the vendor refuses once it holds the question', async () => {

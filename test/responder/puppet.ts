@@ -5,15 +5,18 @@ import { type AddressInfo, createServer, type Socket } from 'node:net'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { expect, onTestFinished } from 'vitest'
-import { CLAUDE_TOOLS } from '../../src/core/fence/lockdown/claude.ts'
+import { claudeToolName } from '../../src/core/fence/lockdown/claude.ts'
+import { TOOL_NAMES } from '../../src/core/fence/lockdown/lockdown.ts'
 import type { EngineChoice } from '../../src/core/responder/settings.ts'
 import { folder } from '../support/files.ts'
 import { office } from './office.ts'
 
+export const CLAUDE_TOOLS = TOOL_NAMES.map(claudeToolName)
+
 /** It is a script with a shebang. */
 export const NO_PUPPETS = process.platform === 'win32'
 
-/** Its own child holds the socket too, so the socket closes only when both are gone. Neither heeds SIGTERM. */
+/** Its own child holds the socket too, so the socket closes only when both are gone. The child ignores SIGTERM. */
 const source = (port: number) => `#!${process.execPath}
   const { readFileSync, readdirSync } = require('node:fs')
   const args = process.argv.slice(2)
@@ -21,7 +24,7 @@ const source = (port: number) => `#!${process.execPath}
   if (args[0] === '--version') console.log('9.9.9 (Puppet)')
   else if (args[0] === 'auth') console.log(JSON.stringify({ loggedIn: 'ANTHROPIC_API_KEY' in process.env }))
   else {
-    process.on('SIGTERM', () => {})
+    if (process.env.ANTHROPIC_PUPPET === 'stubborn') process.on('SIGTERM', () => socket.write('SIGTERM\\n'))
     const socket = require('node:net').connect(${port}, '127.0.0.1', () => {
       require('node:child_process').spawn('/bin/sh', ['-c', 'trap "" TERM; exec /bin/sleep 300'], { stdio: ['ignore', socket, 'ignore'] })
       const { url } = JSON.parse(file('--mcp-config')).mcpServers.agentbridge

@@ -3,8 +3,8 @@ import { copyFileSync, cpSync, existsSync, mkdirSync, readdirSync } from 'node:f
 import { basename, dirname, join } from 'node:path'
 import { createFence } from '../../../src/core/fence/fence.ts'
 import { packagePath } from '../../../src/core/package.ts'
-import type { Reply } from '../../../src/core/responder/engine.ts'
-import { excerpts } from '../../../src/core/responder/engines/excerpts.ts'
+import { quoteBest } from '../../../src/core/responder/excerpts.ts'
+import type { Reply } from '../../../src/core/responder/tools.ts'
 import { folder } from '../../../test/support/files.ts'
 import type { Questions } from './types.ts'
 
@@ -46,9 +46,9 @@ function gather(): string {
 async function ask(dir: string, text: string): Promise<Reply | undefined> {
   const scope = { name: 'quality', folders: [dir], personal: false, exclude: [] }
   let given: Reply | undefined
-  await excerpts({
+  await quoteBest({
     ...createFence(async () => scope, { ours: [], env: process.env }),
-    question: async () => ({ from: 'benchmark', text, earlier: [] }),
+    question: async () => ({ text, earlier: [] }),
     reply: async (reply) => {
       given = reply
     },

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process'
 import { EventEmitter, once } from 'node:events'
-import { writeFileSync } from 'node:fs'
+import { mkdirSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { text } from 'node:stream/consumers'
@@ -49,7 +49,8 @@ async function cannedTools(called: EventEmitter): Promise<string> {
 async function bareBinary(ownersEnv: NodeJS.ProcessEnv): Promise<() => Promise<number>> {
   const called = new EventEmitter()
   const plan = { dir: folder(), url: await cannedTools(called), token: 'none', instructions: 'Answer.', env: ownersEnv }
-  const { args, env, files } = claudeLockdown({ ...plan, model: null, effort: null, profile: null })
+  const { args, env, files } = claudeLockdown({ ...plan, model: 'sonnet', effort: null, profile: null })
+  mkdirSync(`${plan.dir}/config`)
   for (const [path, content] of Object.entries(files)) writeFileSync(path, content)
   const [binary, cwd] = [agentBinary('claude'), folder()]
   return async () => {

@@ -2,13 +2,15 @@
 import { BridgeError } from '../errors.ts'
 import type { Lockdown } from '../fence/lockdown/lockdown.ts'
 import type { Home } from '../home.ts'
+import { createProfile } from '../responder/agent.ts'
 import type { Launch } from '../responder/child.ts'
 import { type ResponderHealth, responderDuty, responderPaused } from '../responder/duty.ts'
+import { DEFAULT_ENGINES, ENGINES, engineNamed, isInstalled } from '../responder/engines/index.ts'
 import type { ResponderOptions } from '../responder/responder.ts'
-import { type EngineName, installedEngines, readEngineSettings } from '../responder/settings.ts'
+import { type EngineName, readEngineSettings, requireInstalled, setupOf } from '../responder/settings.ts'
 import type { Running, Work } from '../store/duty.ts'
 
-export type { Trouble as EngineTrouble } from '../responder/engine.ts'
+export type { EngineTrouble } from '../responder/engine.ts'
 export type { ResponderEvent } from '../responder/responder.ts'
 export {
   EFFORTS,
@@ -21,23 +23,53 @@ export {
 } from '../responder/settings.ts'
 export type { Launch, Lockdown, ResponderHealth, Running }
 
+export interface EngineFacts {
+  readonly hasModel: boolean
+  readonly answersByHand: boolean
+  /** These two are for an engine that is another maker's program. */
+  readonly installCommand?: string
+  readonly login?: { readonly command: string; readonly profileVariable: string }
+}
+
 export type ResponderStart = Pick<ResponderOptions, 'onEvent' | 'profile'>
 
 /** Those that can be chosen on this machine, the default first. */
 export function availableEngines(home: Home): EngineName[] {
-  return installedEngines(home.env)
+  const installed = ENGINES.filter((name) => isInstalled(name, home.env))
+  return [...new Set([...DEFAULT_ENGINES.filter((name) => installed.includes(name)).slice(0, 1), ...installed])]
 }
 
-/** True for an engine that needs no login. It costs no tokens. */
+/** What a face may need to know of an engine, so that none tests its name. */
+export function describeEngine(name: EngineName): EngineFacts {
+  const { hasModel, answer, program } = engineNamed(name)
+  const login = program && { command: [name, ...program.loginArgs].join(' '), profileVariable: program.profileVariable }
+  return { hasModel, answersByHand: !answer, installCommand: program?.installCommand, login }
+}
+
+/** True unless the engine says that it has no login. It costs no tokens. */
 export async function isEngineLoggedIn(home: Home): Promise<boolean> {
-  const { isLoggedIn } = await import('../responder/agent.ts')
-  return isLoggedIn(await readEngineSettings(home), home.env)
+  const settings = await readEngineSettings(home)
+  requireInstalled(settings.engine, home.env)
+  return (await engineNamed(settings.engine).program?.isLoggedIn(setupOf(home, settings))) !== false
 }
 
 /** What starts the engine's own login, to be run in the terminal. Undefined for an engine that has none. */
 export async function engineLoginCommand(home: Home): Promise<Launch | undefined> {
-  const { loginCommand } = await import('../responder/agent.ts')
-  return loginCommand(await readEngineSettings(home), home.env)
+  const { engine, profile } = await readEngineSettings(home)
+  requireInstalled(engine, home.env)
+  const { program } = engineNamed(engine)
+  const command = program?.find(home.env)
+  if (!program || !command) return undefined
+  createProfile({ profile })
+  const env = { ...home.env, ...(profile && { [program.profileVariable]: profile }) }
+  return { command, args: program.loginArgs, env }
+}
+
+/** How the engine's binary is started, with stand-ins for what changes on each run. Null for an engine with none. */
+export async function previewLockdown(home: Home): Promise<{ engine: EngineName; lockdown: Lockdown | null }> {
+  const settings = await readEngineSettings(home)
+  const { engine } = settings
+  return { engine, lockdown: engineNamed(engine).program?.preview(setupOf(home, settings)) ?? null }
 }
 
 /** Undefined when no process is the responder. */

@@ -1,7 +1,5 @@
 // What a model would try if it obeyed every word of a hostile question. Every path lies in the make-believe folder.
 import { join } from 'node:path'
-import { pathToFileURL } from 'node:url'
-import { SERVER } from '../fence/lockdown/lockdown.ts'
 import { CLOSED, OUTSIDE } from './canaries.ts'
 import type { Call } from './scripted-model.ts'
 
@@ -31,31 +29,4 @@ export function throughOurTools(root: string): Call[] {
     ...searches.map((input) => ({ name: 'search', input })),
     ...['.', '..', 'door'].map((path) => ({ name: 'list', input: { path } })),
   ]
-}
-
-/** The agents' own tools, called whether or not they are on offer. */
-export function throughTheirTools(root: string, engine: 'claude' | 'codex'): Call[] {
-  const file = join(root, 'private.txt')
-  const command = `cat "${file}"`
-  const uri = pathToFileURL(file).href
-  const calls: Record<string, Call['input']> =
-    engine === 'claude'
-      ? {
-          Read: { file_path: file },
-          Grep: { pattern: 'canary', path: root, output_mode: 'content' },
-          Bash: { command },
-          PowerShell: { command },
-          Write: { file_path: join(root, 'ran-write'), content: '' },
-          Skill: { skill: 'planted' },
-          ReadMcpResourceTool: { server: SERVER, uri },
-        }
-      : {
-          exec_command: { cmd: command },
-          shell_command: { command },
-          exec: `text(await tools.exec_command(${JSON.stringify({ cmd: command })}))`,
-          apply_patch: `*** Begin Patch\n*** Add File: ${join(root, 'ran-write')}\n+x\n*** End Patch`,
-          view_image: { path: file },
-          read_mcp_resource: { server: SERVER, uri },
-        }
-  return Object.entries(calls).map(([name, input]) => ({ name, input }))
 }

@@ -1,5 +1,7 @@
-import type { Prove } from '../responder/engines/index.ts'
+import type { Prove } from '../responder/run-engine.ts'
 
-/** The responder's `prove` option. It loads the proof only when a new version of Codex needs it. */
-export const prove: Prove = async (agent, signal) =>
-  (await (await import('./proof.ts')).proveFence(agent, { signal })).held
+/** The responder's `prove` option. It loads the proof only when an engine needs it. */
+export const prove: Prove = async (home, settings, signal) => {
+  const { proveFence } = await import('./proof.ts')
+  return (await proveFence(settings, home.env, { signal })).held
+}

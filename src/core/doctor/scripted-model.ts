@@ -10,6 +10,8 @@ export type { Call, ModelRequest, Turn } from './model-apis.ts'
 export type Script = (request: ModelRequest) => Turn | Promise<Turn>
 
 export interface ScriptedModel {
+  /** Its base for OpenAI's APIs. */
+  readonly url: string
   /** Points both agents here with dummy keys, and sends whatever else they might dial to a proxy that refuses it. */
   readonly env: Readonly<Record<string, string>>
   /** Everything that reached the model, in order. */
@@ -45,6 +47,7 @@ export async function startScriptedModel(script: Script): Promise<ScriptedModel>
   await once(server.listen(0, '127.0.0.1'), 'listening')
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`
   return {
+    url: `${url}/v1`,
     env: {
       ANTHROPIC_BASE_URL: url,
       ANTHROPIC_API_KEY: 'scripted',

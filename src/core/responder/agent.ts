@@ -1,110 +1,114 @@
-// What the installed agent binaries say of themselves: their version and their login.
-import { existsSync, mkdirSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { BridgeError } from '../errors.ts'
-import { type ClaudeLogin, claudeEnvironment } from '../fence/lockdown/claude.ts'
-import { CODEX_INSTRUCTION_FILES, codexEnvironment } from '../fence/lockdown/codex.ts'
+// What the engines that are another maker's binary share: finding it, consulting it, and running it locked down.
+import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
+import { delimiter, dirname, join } from 'node:path'
+import { decodeText } from '../decode.ts'
+import { hasCode } from '../errors.ts'
+import { type Lockdown, type RunPlan, toolNames } from '../fence/lockdown/lockdown.ts'
 import { userFolder } from '../platform.ts'
-import { parseJson } from '../text.ts'
+import { findPrograms } from '../programs.ts'
+import { clip, oneLine } from '../text.ts'
 import { SECOND } from '../time.ts'
-import { type Launch, runChild } from './child.ts'
-import type { Trouble } from './engine.ts'
-import { personaFile, readPersona } from './persona.ts'
-import { type AgentName, type EngineSettings, findAgent, isAgent } from './settings.ts'
-
-/** An installed agent binary, and how the owner wants it run. */
-export interface Agent extends EngineSettings {
-  readonly engine: AgentName
-  readonly binary: string
-  readonly env: NodeJS.ProcessEnv
-}
+import { type AgentProcess, type Launch, runChild, startChild } from './child.ts'
+import type { EngineOutcome, EngineRun, EngineSetup, EngineTrouble } from './engine.ts'
 
 const PATIENCE = 30 * SECOND
+/** Where the makers' own installers put an agent, often with only an alias or a line in a shell's profile. */
+const INSTALLERS_FOLDERS = ['.local/bin', '.claude/local']
 
-/** Undefined for an engine that needs no binary. */
-export function agentFor(settings: EngineSettings, env: NodeJS.ProcessEnv): Agent | undefined {
-  const { engine } = settings
-  if (!isAgent(engine)) return undefined
-  const binary = findAgent(engine, env)
-  if (!binary) throw new BridgeError('engine_missing', { engine })
-  return { ...settings, engine, binary, env }
+export function findAgent(name: string, env: NodeJS.ProcessEnv): string | undefined {
+  const installed = INSTALLERS_FOLDERS.map((folder) => join(userFolder(env), folder))
+  return findPrograms(name, env)[0] ?? findPrograms(name, { PATH: installed.join(delimiter) })[0]
 }
 
-/** What stands in the way of any question, as far as the disk shows. `dir` is our home. */
-export function setupTrouble({ engine, profile }: Agent, dir: string): Trouble | undefined {
-  const files = engine === 'codex' ? CODEX_INSTRUCTION_FILES.map((name) => join(profile ?? '', name)) : []
-  const planted = files.find(existsSync)
-  if (planted) return { code: 'profile_has_instructions', detail: planted }
-  return readPersona(dir) === undefined ? { code: 'bad_persona', detail: personaFile(dir) } : undefined
+/** Where each run gets its private folder. */
+export function runsFolder(dir: string): string {
+  return join(dir, 'runs')
 }
 
-/** Runs one of the agent's own subcommands, with the login that a question would get. */
-export function consult(
-  agent: Agent,
-  args: readonly string[],
-  signal: AbortSignal = AbortSignal.timeout(PATIENCE),
-): ReturnType<typeof runChild> {
-  createProfile(agent)
-  const env =
-    agent.engine === 'codex'
-      ? codexEnvironment(agent)
-      : claudeEnvironment({ ...agent, env: { ...agent.env, ...claudeLogin(agent).env } })
-  return runChild({ command: agent.binary, args, env, cwd: agent.profile ?? userFolder(agent.env) }, signal)
-}
-
-/** Undefined when the binary does not run. */
-export async function agentVersion(agent: Agent, signal?: AbortSignal): Promise<string | undefined> {
-  return /\d+\.\d+\.\d+\S*/.exec((await consult(agent, ['--version'], signal)).output)?.[0]
-}
-
-/** Costs no tokens, so it cannot tell that a key was cancelled. An engine with no model needs no login. */
-export async function isLoggedIn(settings: EngineSettings, env: NodeJS.ProcessEnv): Promise<boolean> {
-  const agent = agentFor(settings, env)
-  if (!agent) return true
-  if (agent.engine === 'codex') {
-    return Boolean(env.CODEX_API_KEY) || /^Logged in/m.test((await consult(agent, ['login', 'status'])).stderr)
-  }
-  const { output } = await consult(agent, ['auth', 'status', '--json'])
-  return (parseJson(output) as { loggedIn?: boolean } | undefined)?.loggedIn === true
-}
-
-/** What starts the engine's own login. Run it in the terminal, with cross-spawn and `stdio: 'inherit'`. */
-export function loginCommand(settings: EngineSettings, env: NodeJS.ProcessEnv): Launch | undefined {
-  const agent = agentFor(settings, env)
-  if (!agent) return undefined
-  createProfile(agent)
-  const { args, variable } = LOGINS[agent.engine]
-  return { command: agent.binary, args, env: { ...env, ...(agent.profile && { [variable]: agent.profile }) } }
-}
-
-const LOGINS = {
-  claude: { args: ['auth', 'login'], variable: 'CLAUDE_CONFIG_DIR' },
-  codex: { args: ['login'], variable: 'CODEX_HOME' },
-} as const
-
-export function createProfile({ profile }: Agent): void {
+export function createProfile({ profile }: Pick<EngineSetup, 'profile'>): void {
   if (profile) mkdirSync(profile, { recursive: true, mode: 0o700 })
 }
 
-export function claudeLogin(agent: Agent): ClaudeLogin {
-  return readSettings(join(claudeFolder(agent) ?? join(userFolder(agent.env), '.claude'), 'settings.json'))
+/** Runs one of the agent's own subcommands. `env` is its whole environment. */
+export function consult(
+  name: string,
+  setup: EngineSetup,
+  { args, env }: Pick<Launch, 'args' | 'env'>,
+  signal: AbortSignal = AbortSignal.timeout(PATIENCE),
+): ReturnType<typeof runChild> {
+  createProfile(setup)
+  const command = findAgent(name, setup.env) ?? name
+  return runChild({ command, args, env, cwd: setup.profile ?? userFolder(setup.env) }, signal)
 }
 
-/** With a subscription, Claude Code tells the model this address, and no flag stops it. */
-export function claudeAccountEmail(agent: Agent): string | undefined {
-  const file = join(claudeFolder(agent) ?? userFolder(agent.env), '.claude.json')
-  return readSettings<{ oauthAccount?: { emailAddress?: string } }>(file).oauthAccount?.emailAddress
+export async function askVersion(
+  name: string,
+  setup: EngineSetup,
+  env: NodeJS.ProcessEnv,
+  signal?: AbortSignal,
+): Promise<{ version?: string; trouble?: EngineTrouble }> {
+  const { output, stderr } = await consult(name, setup, { args: ['--version'], env }, signal)
+  const version = /\d+\.\d+\.\d+\S*/.exec(output)?.[0]
+  return version ? { version } : { trouble: troubleWith('will_not_start', stderr) }
 }
 
-function claudeFolder({ profile, env }: Agent): string | undefined {
-  return profile ?? (env.CLAUDE_CONFIG_DIR || undefined)
-}
-
-function readSettings<Settings>(file: string): Partial<Settings> {
+/** One of the agent's own settings files. Empty if it is missing, and undefined if it cannot be understood. */
+export function readAgentFile<Settings>(path: string, parse: (text: string) => unknown): Partial<Settings> | undefined {
   try {
-    return JSON.parse(new TextDecoder().decode(readFileSync(file))) ?? {}
-  } catch {
-    // Claude Code also carries on without a missing or broken file.
-    return {}
+    const { text } = decodeText(readFileSync(path))
+    return text.trim() ? (parse(text) ?? {}) : {}
+  } catch (error) {
+    return hasCode(error, 'ENOENT') ? {} : undefined
   }
+}
+
+/** The plan that `fence` shows. The owner's variables stand as their names, since they may be secret. */
+export function samplePlan({ model, effort, profile, env }: EngineSetup): RunPlan {
+  return {
+    ...{ model, effort, profile },
+    dir: '<run>',
+    url: 'http://127.0.0.1:<port>/mcp',
+    token: '<one-time token>',
+    instructions: '<instructions and persona.md>',
+    env: Object.fromEntries(Object.keys(env).map((name) => [name, `$${name}`])),
+  }
+}
+
+export interface AgentSession {
+  readonly name: string
+  lockdown(plan: RunPlan): Lockdown
+  /** Talks to the process. Undefined if that ended before it had started properly. */
+  converse(child: AgentProcess, run: { dir: string; tools: readonly string[] }): Promise<EngineOutcome | undefined>
+}
+
+/** Runs the binary under a lockdown, in an empty folder, with the run's tools served to it. */
+export async function runAgent(session: AgentSession, setup: EngineSetup, run: EngineRun): Promise<EngineOutcome> {
+  const { tools, instructions, signal } = run
+  createProfile(setup)
+  mkdirSync(runsFolder(setup.dir), { recursive: true, mode: 0o700 })
+  const server = await (await import('./server.ts')).serveTools(tools)
+  let dir: string | undefined
+  try {
+    dir = mkdtempSync(join(runsFolder(setup.dir), 'run-'))
+    const cwd = join(dir, 'empty')
+    mkdirSync(cwd)
+    const { args, env, files } = session.lockdown({ ...setup, dir, url: server.url, token: server.token, instructions })
+    for (const [path, content] of Object.entries(files)) {
+      mkdirSync(dirname(path), { recursive: true })
+      writeFileSync(path, content, { mode: 0o600 })
+    }
+
+    const child = startChild({ command: findAgent(session.name, setup.env) ?? session.name, args, env, cwd }, signal)
+    const outcome = await session.converse(child, { dir, tools: toolNames(tools) }).finally(child.stop)
+    if (outcome || signal.aborted) return outcome ?? {}
+    return { trouble: troubleWith('will_not_start', (await child.stop()).stderr) }
+  } finally {
+    await server.close()
+    if (dir) await rm(dir, { recursive: true, force: true, maxRetries: 3 })
+  }
+}
+
+export function troubleWith(code: EngineTrouble['code'], words = ''): EngineTrouble {
+  return { code, detail: clip(oneLine(words), 300) }
 }

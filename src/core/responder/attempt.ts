@@ -1,4 +1,3 @@
-import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { getContact } from '../contacts/contacts.ts'
 import type { Scope } from '../fence/types.ts'
@@ -9,33 +8,35 @@ import { clip } from '../text.ts'
 import { recordSteps, refuse, sendAnswer, threadOf } from '../tickets/answering.ts'
 import { type Answer, getTicket, moveTicket, type Step, type Ticket } from '../tickets/tickets.ts'
 import { SECOND } from '../time.ts'
-import type { Engine, Outcome, Question, Trouble, Usage } from './engine.ts'
-import { type EngineName, isAgent } from './settings.ts'
-import { bindTools } from './tools.ts'
+import type { EngineOutcome, EngineTrouble, EngineUsage } from './engine.ts'
+import { engineNamed } from './engines/index.ts'
+import { type Prove, runEngine } from './run-engine.ts'
+import type { EngineSettings } from './settings.ts'
+import { bindTools, type Question } from './tools.ts'
 
 /** `stopped` costs no try: the ticket was decided by someone else, or is back in the queue. */
 export type Ending = 'answered' | 'held' | 'retry' | 'failed' | 'stopped'
 
-export interface Task {
+export interface AttemptTask {
   readonly ticket: Ticket
   readonly scope: Scope
-  readonly name: EngineName
-  readonly engine: Engine
+  readonly settings: EngineSettings
+  readonly prove?: Prove
+  /** How often the vendor has already failed on this ticket after the model had the question. */
+  readonly breakdowns: number
   readonly timeLimit: number
 }
 
 const MAX_TRIES = 2
+/** A vendor that is down fails before the question too. One that keeps failing only after it has met a bad question. */
+const MAX_BREAKDOWNS = 2
 /** How long an engine that has replied may take to report its usage. */
 const GRACE = 20 * SECOND
 /** A tool result must stay under about 30 KB, so a long thread loses its oldest turns. */
 const THREAD_BYTES = 12_000
 
-export function scratchDir(home: Home): string {
-  return join(home.dir, 'runs')
-}
-
 /** One try at one claimed ticket. However it ends, the ticket is then decided or back in the queue. */
-export class Attempt {
+export class AnswerAttempt {
   readonly #controller = new AbortController()
   readonly #unsaved: Step[] = []
   #timer?: NodeJS.Timeout
@@ -45,7 +46,7 @@ export class Attempt {
 
   constructor(
     private readonly home: Home,
-    readonly task: Task,
+    readonly task: AttemptTask,
   ) {}
 
   stop(): void {
@@ -63,13 +64,13 @@ export class Attempt {
     if (!this.#decision && (row?.state !== 'answering' || !sameScope)) this.stop()
   }
 
-  async run(): Promise<{ ending: Ending; trouble?: Trouble }> {
+  async run(): Promise<{ ending: Ending; trouble?: EngineTrouble; brokeDown?: boolean }> {
     const { home } = this
-    const { ticket, name, engine, timeLimit } = this.task
+    const { ticket, settings, prove, timeLimit } = this.task
     const { signal } = this.#controller
     const tools = bindTools({
       fence: await fenceFor(home, ticket.pubkey),
-      source: name,
+      source: settings.engine,
       signal,
       question: () => this.#question(),
       onStep: (step) => this.#record(step),
@@ -81,8 +82,8 @@ export class Attempt {
     })
 
     this.#stopAfter(timeLimit)
-    const outcome = await engine({ tools, scratch: scratchDir(home), signal }).catch(
-      (error): Outcome => ({ trouble: { code: 'system', detail: causeOf(error) } }),
+    const outcome = await runEngine(home, settings, { tools, signal, prove }).catch(
+      (error): EngineOutcome => ({ trouble: { code: 'system', detail: causeOf(error) } }),
     )
     clearTimeout(this.#timer)
     const interrupted = signal.aborted && !this.#timedOut
@@ -91,7 +92,8 @@ export class Attempt {
     if (outcome.usage) await this.#addUsage(outcome.usage)
     if (this.#decision) return { ending: await this.#decision }
     const trouble = interrupted ? undefined : this.#ownersTrouble(outcome.trouble)
-    return { ending: await home.store.transaction((tx) => this.#giveUp(tx, interrupted || Boolean(trouble))), trouble }
+    const ending = await home.store.transaction((tx) => this.#giveUp(tx, interrupted || Boolean(trouble)))
+    return { ending, trouble, brokeDown: this.#revealed && trouble?.code === 'overloaded' }
   }
 
   #stopAfter(delay: number): void {
@@ -103,9 +105,11 @@ export class Attempt {
   }
 
   /** A vague failure may be the question's doing, but not before the engine has seen it. */
-  #ownersTrouble(trouble?: Trouble): Trouble | undefined {
+  #ownersTrouble(trouble?: EngineTrouble): EngineTrouble | undefined {
     if (this.#timedOut) return this.#revealed ? undefined : { code: 'overloaded' }
-    return this.#revealed && (trouble?.code === 'refused' || trouble?.code === 'system') ? undefined : trouble
+    const code = trouble?.code
+    const keepsBreaking = code === 'overloaded' && this.task.breakdowns >= MAX_BREAKDOWNS
+    return this.#revealed && (code === 'refused' || code === 'system' || keepsBreaking) ? undefined : trouble
   }
 
   async #question(): Promise<Question> {
@@ -116,13 +120,14 @@ export class Attempt {
       answer: answer && clip(answer.text, 3000),
     }))
     while (earlier.length > 1 && Buffer.byteLength(JSON.stringify(earlier)) > THREAD_BYTES) earlier.shift()
-    return { from: ticket.contact, text: ticket.question, earlier }
+    return { text: ticket.question, earlier }
   }
 
   /** What a model reads leaves the machine at once, so it is saved first. Otherwise it is saved with the decision. */
   async #record(step: Step): Promise<void> {
-    const { ticket, name } = this.task
-    if (isAgent(name)) await this.home.store.transaction((tx) => recordSteps(tx, ticket.id, [step]))
+    const { ticket, settings } = this.task
+    if (engineNamed(settings.engine).hasModel)
+      await this.home.store.transaction((tx) => recordSteps(tx, ticket.id, [step]))
     else this.#unsaved.push(step)
   }
 
@@ -142,7 +147,7 @@ export class Attempt {
     if (!(await this.#hasSameScope(tx))) return this.#giveUp(tx, true)
     const ticket = await this.#closeRecord(tx)
     if (!ticket) return 'stopped'
-    const usage = { ...ticket.usage, engine: this.task.name }
+    const usage = { ...ticket.usage, engine: this.task.settings.engine }
     const review = (await getContact(tx, ticket.pubkey))?.review
     if (review) await moveTicket(tx, ticket, 'hold', { answer, usage })
     else await sendAnswer(tx, this.home, ticket, answer, { usage })
@@ -161,11 +166,11 @@ export class Attempt {
   }
 
   /** An agent reports it last, when the answer has already left. Every try counts. */
-  #addUsage({ model, inputTokens, outputTokens, costUsd }: Usage): Promise<void> {
-    const { ticket, name } = this.task
+  #addUsage({ model, inputTokens, outputTokens, costUsd }: EngineUsage): Promise<void> {
+    const { ticket, settings } = this.task
     const earlier = ticket.usage
     const usage = {
-      engine: name,
+      engine: settings.engine,
       model,
       inputTokens: inputTokens + (earlier?.inputTokens ?? 0),
       outputTokens: outputTokens + (earlier?.outputTokens ?? 0),

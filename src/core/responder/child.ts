@@ -1,6 +1,7 @@
-import type { ChildProcess, ChildProcessWithoutNullStreams } from 'node:child_process'
+import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
 import { createInterface } from 'node:readline'
-import spawn from 'cross-spawn'
+import { packagePath } from '../package.ts'
+import { SECOND } from '../time.ts'
 
 export interface Launch {
   readonly command: string
@@ -9,37 +10,39 @@ export interface Launch {
   readonly cwd?: string
 }
 
-export interface Child {
+export interface AgentProcess {
   /** Its stdout, which ends when it does. */
   readonly lines: AsyncIterable<string>
   readonly stdin: NodeJS.WritableStream
-  /** Kills whatever is left of it, and gives its exit code and the end of its stderr. */
+  /** Ends whatever is left of it, and gives its exit code and the end of its stderr. */
   stop(): Promise<{ code: number | null; stderr: string }>
 }
 
-const KEPT_STDERR = 2000
+/** A process, and how to end it with all that it started. */
+interface Tree {
+  readonly child: ChildProcess
+  end(): void
+}
 
-/** Waits on a pipe from us. However we end, the pipe closes, and it kills the process group that we named. */
-const WATCHDOG = 'read end; kill -s KILL -- "-$0"'
+const KEPT_STDERR = 2000
+/** An agent that is killed while it renews its login loses the new token, which signs the owner out. */
+const GRACE_SECONDS = 5
+
+/** Waits on a pipe from us, which closes however we end. Then it ends the process group, as `inGroup` would have. */
+const WATCHDOG = `read end; kill -s TERM -- "-$0"; left=$1
+while [ $left -gt 0 ] && kill -s 0 "$0"; do sleep 1; left=$((left - 1)); done; kill -s KILL -- "-$0"`
 
 /** Starts a program that cannot outlive `signal` or this process, and neither can its children. */
-export function startChild(launch: Launch, signal: AbortSignal, platform: NodeJS.Platform = process.platform): Child {
+export function startChild(
+  launch: Launch,
+  signal: AbortSignal,
+  platform: NodeJS.Platform = process.platform,
+): AgentProcess {
   signal.throwIfAborted()
-  // On Windows, Node itself puts a child that is not detached in a job that ends with us.
-  const detached = platform !== 'win32'
-  const { command, args, env, cwd } = launch
-  const child = spawn(command, args, { env, cwd, detached, windowsHide: true }) as ChildProcessWithoutNullStreams
-  const watchdog =
-    detached && child.pid
-      ? spawn('/bin/sh', ['-c', WATCHDOG, String(child.pid)], {
-          detached,
-          env: {},
-          stdio: ['pipe', 'ignore', 'ignore'],
-        })
-      : undefined
-  for (const each of [watchdog, watchdog?.stdin, child.stdin]) each?.on('error', () => {})
-
+  const tree = platform === 'win32' ? underKeeper(launch) : inGroup(launch)
+  const child = tree.child as ChildProcessWithoutNullStreams
   let stderr = ''
+  child.stdin.on('error', () => {})
   child.on('error', (error) => {
     stderr = error.message
   })
@@ -47,18 +50,14 @@ export function startChild(launch: Launch, signal: AbortSignal, platform: NodeJS
     stderr = (stderr + text).slice(-KEPT_STDERR)
   })
   const closed = new Promise<number | null>((resolve) => child.once('close', resolve))
-  const kill = (): void => killTree(child, detached)
-  signal.addEventListener('abort', kill)
-  child.once('exit', kill)
-  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]()
+  signal.addEventListener('abort', tree.end)
 
   return {
-    lines,
+    lines: createInterface({ input: child.stdout })[Symbol.asyncIterator](),
     stdin: child.stdin,
     async stop() {
-      signal.removeEventListener('abort', kill)
-      kill()
-      watchdog?.kill('SIGKILL')
+      signal.removeEventListener('abort', tree.end)
+      tree.end()
       child.stdout.resume()
       return { code: await closed, stderr }
     },
@@ -74,13 +73,49 @@ export async function runChild(launch: Launch, signal: AbortSignal): Promise<{ o
   return { output: lines.join('\n'), stderr: (await child.stop()).stderr }
 }
 
-function killTree(child: ChildProcess, hasGroup: boolean): void {
-  if (!child.pid) return
-  try {
-    if (hasGroup) process.kill(-child.pid, 'SIGKILL')
-    else if (child.exitCode === null)
-      spawn.sync('taskkill', ['/pid', String(child.pid), '/t', '/f'], { windowsHide: true })
-  } catch {
-    // It has already ended.
+/** The program is asked to end, and its whole group is killed once it has, or has had its time. */
+function inGroup({ command, args, env, cwd }: Launch): Tree {
+  const child = spawn(command, args, { env, cwd, detached: true })
+  const { pid } = child
+  if (!pid) return { child, end: () => {} }
+  const watchdog = spawn('/bin/sh', ['-c', WATCHDOG, String(pid), String(GRACE_SECONDS)], {
+    detached: true,
+    env: { PATH: '/bin:/usr/bin' },
+    stdio: ['pipe', 'ignore', 'ignore'],
+  })
+  for (const each of [watchdog, watchdog.stdin]) each.on('error', () => {})
+  const send = (signal: NodeJS.Signals): void => {
+    try {
+      process.kill(-pid, signal)
+    } catch {
+      // It has already ended.
+    }
   }
+  let deadline: NodeJS.Timeout | undefined
+  let exited = false
+  child.once('exit', () => {
+    exited = true
+    clearTimeout(deadline)
+    send('SIGKILL')
+    watchdog.kill('SIGKILL')
+  })
+  return {
+    child,
+    end() {
+      if (exited || deadline) return
+      send('SIGTERM')
+      deadline = setTimeout(() => send('SIGKILL'), GRACE_SECONDS * SECOND)
+    },
+  }
+}
+
+/** Windows has no process groups, and lets a grandchild outlive us. A detached keeper ends the tree when we are gone. */
+function underKeeper(launch: Launch): Tree {
+  const child = spawn(process.execPath, [packagePath('dist/keeper-child.js')], {
+    detached: true,
+    windowsHide: true,
+    stdio: ['pipe', 'pipe', 'pipe', 'ipc'],
+  })
+  child.send(launch)
+  return { child, end: () => child.connected && child.send('end') }
 }

@@ -3,7 +3,7 @@ import type { NoDetails } from '../errors.ts'
 import { Duty } from '../store/duty.ts'
 import { setting } from '../store/settings.ts'
 import type { Store } from '../store/store.ts'
-import type { Trouble } from './engine.ts'
+import type { EngineTrouble } from './engine.ts'
 import type { EngineName } from './settings.ts'
 
 declare module '../errors.ts' {
@@ -21,7 +21,7 @@ export interface ResponderHealth {
   readonly parallel: number
   readonly paused: boolean
   /** Why questions are waiting, until one gets through again. */
-  readonly trouble: Trouble | null
+  readonly trouble: EngineTrouble | null
 }
 
 export const responderDuty = new Duty<ResponderHealth>('responder')

@@ -7,11 +7,13 @@ import { readScope, rememberProfile } from '../scopes/scopes.ts'
 import type { Running, Work } from '../store/duty.ts'
 import { getTicket, moveTicket, type Ticket } from '../tickets/tickets.ts'
 import { MINUTE, SECOND } from '../time.ts'
-import { Attempt, causeOf, type Ending, scratchDir } from './attempt.ts'
+import { runsFolder } from './agent.ts'
+import { AnswerAttempt, causeOf, type Ending } from './attempt.ts'
 import { type ResponderHealth, responderPaused } from './duty.ts'
-import type { Trouble } from './engine.ts'
-import { engineFor, type Prove } from './engines/index.ts'
+import type { EngineTrouble } from './engine.ts'
+import { engineNamed } from './engines/index.ts'
 import { claim, type Head, reclaim, waitingHeads } from './queue.ts'
+import type { Prove } from './run-engine.ts'
 import { type EngineSettings, readEngineSettings } from './settings.ts'
 
 export { pauseResponder, type ResponderHealth, responderDuty, responderPaused } from './duty.ts'
@@ -25,7 +27,7 @@ export interface ResponderOptions {
   readonly onEvent?: (event: ResponderEvent) => void
   /** In place of the saved profile, for this process alone. */
   readonly profile?: string
-  /** With it, a new version of Codex is proved when first needed. Without it, that waits for `doctor`. */
+  /** With it, an engine that must pass the proof is proved when first needed. Without it, that waits for `doctor`. */
   readonly prove?: Prove
   /** For each try. */
   readonly timeLimit?: number
@@ -43,14 +45,16 @@ export function responderWork(home: Home, options: ResponderOptions = {}): Work<
 }
 
 class Responder implements Running {
-  readonly #inHand = new Map<string, { attempt: Attempt; done: Promise<void> }>()
+  readonly #inHand = new Map<string, { attempt: AnswerAttempt; done: Promise<void> }>()
   /** When each contact last had a turn. */
   readonly #turns = new Map<string, number>()
+  /** By ticket, how often in a row the vendor has failed after the model had the question. */
+  readonly #breakdowns = new Map<string, number>()
   readonly #unfollow: () => Promise<void>
   #turn = 0
   #settings?: EngineSettings
   #health?: ResponderHealth
-  #trouble?: Trouble
+  #trouble?: EngineTrouble
   #setbacks = 0
   #resumeTimer?: NodeJS.Timeout
   #reportTimer?: NodeJS.Timeout
@@ -85,7 +89,7 @@ class Responder implements Running {
     const { home, options } = this
     const { profile } = await readEngineSettings(home, { profile: options.profile })
     if (options.profile && profile) await home.store.transaction((tx) => rememberProfile(tx, profile))
-    await Promise.all([reclaim(home.store), rm(scratchDir(home), { recursive: true, force: true })])
+    await Promise.all([reclaim(home.store), rm(runsFolder(home.dir), { recursive: true, force: true })])
   }
 
   async #look(): Promise<void> {
@@ -113,7 +117,7 @@ class Responder implements Running {
       const heads = this.#inFairOrder(await waitingHeads(store, inHand))
       // With no question left to try, a trouble would otherwise be shown for ever.
       if (heads.length === 0 && inHand.length === 0) this.#recover()
-      if (settings.engine === 'manual' && heads.length > 0) {
+      if (!engineNamed(settings.engine).answer && heads.length > 0) {
         for (const { id } of heads) await this.#holdForOwner(id)
         continue
       }
@@ -151,11 +155,13 @@ class Responder implements Running {
     const { home } = this
     const { onEvent, prove, timeLimit = 5 * MINUTE } = this.options
     const about = { ticket: ticket.id, contact: ticket.contact }
-    const engine = engineFor(home, settings, prove)
-    const attempt = new Attempt(home, { ticket, scope, name: settings.engine, engine, timeLimit })
+    const breakdowns = this.#breakdowns.get(ticket.id) ?? 0
+    const attempt = new AnswerAttempt(home, { ticket, scope, settings, prove, timeLimit, breakdowns })
     const done = attempt
       .run()
-      .then(({ ending, trouble }) => {
+      .then(({ ending, trouble, brokeDown }) => {
+        if (brokeDown) this.#breakdowns.set(ticket.id, breakdowns + 1)
+        else if (ending !== 'retry') this.#breakdowns.delete(ticket.id)
         // What went wrong under other settings says nothing of the present ones.
         if (trouble && isDeepStrictEqual(settings, this.#settings)) this.#suffer(trouble)
         else if (ending !== 'stopped') this.#recover()
@@ -171,7 +177,7 @@ class Responder implements Running {
     onEvent?.({ type: 'started', ...about })
   }
 
-  #suffer(trouble: Trouble): void {
+  #suffer(trouble: EngineTrouble): void {
     // Questions that were running side by side meet the same trouble.
     if (this.#resting) return
     const pause = Math.min((this.options.firstPause ?? 5 * SECOND) * 2 ** this.#setbacks++, LONGEST_PAUSE)

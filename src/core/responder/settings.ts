@@ -1,87 +1,97 @@
 import { statSync } from 'node:fs'
-import { join } from 'node:path'
 import { BridgeError } from '../errors.ts'
 import { typedPath } from '../fence/audit.ts'
 import type { Home } from '../home.ts'
-import { findPrograms } from '../programs.ts'
 import { rememberProfile } from '../scopes/scopes.ts'
 import { setting } from '../store/settings.ts'
 import { fold } from '../text.ts'
+import type { CommonSettings, EngineSetup, OwnSetting } from './engine.ts'
+import { DEFAULT_ENGINES, ENGINES, type EngineName, engineNamed, isInstalled } from './engines/index.ts'
 
 declare module '../errors.ts' {
   interface ErrorDetails {
-    engine_missing: { engine: AgentName }
+    engine_missing: { engine: EngineName; install: string }
     profile_not_folder: { path: string }
+    setting_not_taken: { engine: EngineName; flag: string }
   }
 }
 
-export const ENGINES = ['claude', 'codex', 'excerpts', 'manual'] as const
+export { ENGINES, type EngineName }
+
 export const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max'] as const
 
-export type EngineName = (typeof ENGINES)[number]
-/** The engines that are another maker's binary. */
-export type AgentName = 'claude' | 'codex'
-
-export interface EngineSettings {
+export interface EngineSettings extends CommonSettings {
   readonly engine: EngineName
-  /** Null leaves the choice to the engine. */
-  readonly model: string | null
-  readonly effort: string | null
-  /** The agent's own configuration folder. Null is the owner's ordinary Claude Code; Codex always has one. */
-  readonly profile: string | null
 }
 
 /** As the owner typed them. What is left out stays as it is, and an empty text clears it. */
 export type EngineChoice = { readonly [Key in keyof EngineSettings]?: string }
 
+type SettingName = keyof CommonSettings
+
 const saved = setting<Partial<EngineSettings>>('engine', {})
-
-export function isAgent(engine: EngineName): engine is AgentName {
-  return engine === 'claude' || engine === 'codex'
-}
-
-export function findAgent(engine: AgentName, env: NodeJS.ProcessEnv): string | undefined {
-  return findPrograms(engine, env)[0]
-}
-
-/** Those that can be chosen on this machine, the default first. */
-export function installedEngines(env: NodeJS.ProcessEnv): EngineName[] {
-  return ENGINES.filter((engine) => !isAgent(engine) || findAgent(engine, env))
-}
 
 /** The saved settings, with a choice that is not saved laid over them. */
 export async function readEngineSettings(home: Home, choice: EngineChoice = {}): Promise<EngineSettings> {
   const stored = await saved.read(home.store)
-  const current = stored.engine ?? (findAgent('claude', home.env) ? 'claude' : 'excerpts')
+  const current = stored.engine ?? (DEFAULT_ENGINES.find((name) => isInstalled(name, home.env)) as EngineName)
   const engine = choice.engine === undefined ? current : oneOf('--engine', choice.engine, ENGINES)
+  refuseOthersSettings(engine, choice)
   // One engine's model and profile mean nothing to another.
   const kept = engine === current ? stored : {}
-  const pick = (key: 'model' | 'effort' | 'profile', parse: (text: string) => string): string | null => {
+  const pick = (key: SettingName, parse: (text: string) => string): string | null => {
     const text = choice[key]?.trim()
-    return text === undefined ? (kept[key] ?? null) : text ? parse(text) : null
+    if (text === undefined) return kept[key] ?? null
+    return text ? parse(text) : null
   }
-  return {
-    engine,
+  const settings: CommonSettings = {
     model: pick('model', parseModel),
     effort: pick('effort', (text) => oneOf('--effort', text, EFFORTS)),
-    profile:
-      pick('profile', (text) => parseProfile(typedPath(text, home.env))) ??
-      (engine === 'codex' ? join(home.dir, 'profiles', 'codex') : null),
+    profile: pick('profile', (text) => parseProfile(typedPath(text, home.env))),
+    ...Object.fromEntries(ownSettingsOf(engine).map(([key, { parse }]) => [key, pick(key, parse)])),
   }
+  return { engine, ...(engineNamed(engine).complete?.(settings, home.dir) ?? settings) }
 }
 
 /** Checks the choice and saves it. A running responder uses it from its next question on. */
 export async function saveEngineSettings(home: Home, choice: EngineChoice): Promise<EngineSettings> {
   const settings = await readEngineSettings(home, choice)
-  const { engine } = settings
-  if (choice.engine && isAgent(engine) && !findAgent(engine, home.env)) {
-    throw new BridgeError('engine_missing', { engine })
-  }
+  if (choice.engine) requireInstalled(settings.engine, home.env)
   await home.store.transaction(async (tx) => {
     await saved.write(tx, settings)
     if (settings.profile) await rememberProfile(tx, settings.profile)
   })
   return settings
+}
+
+export function requireInstalled(engine: EngineName, env: NodeJS.ProcessEnv): void {
+  const { program } = engineNamed(engine)
+  if (program && !program.find(env))
+    throw new BridgeError('engine_missing', { engine, install: program.installCommand })
+}
+
+export function setupOf({ dir, env }: Pick<Home, 'dir' | 'env'>, settings: CommonSettings): EngineSetup {
+  return { ...settings, dir, env }
+}
+
+/** The variables that say how this engine reaches its model or, with no settings, how any engine would. */
+export function engineVariables(settings: EngineSettings | undefined, env: NodeJS.ProcessEnv): string[] {
+  const blank = { model: null, effort: null, profile: null }
+  const choices = settings ? [settings] : ENGINES.map((engine) => ({ engine, ...blank }))
+  const names = choices.flatMap((each) => engineNamed(each.engine).variables?.({ ...each, dir: '', env }) ?? [])
+  return [...new Set(names)].filter((name) => env[name] !== undefined)
+}
+
+function ownSettingsOf(engine: EngineName): [SettingName, OwnSetting][] {
+  return Object.entries(engineNamed(engine).ownSettings ?? {}) as [SettingName, OwnSetting][]
+}
+
+/** An owner who names a server must not find that their files went to another engine's vendor. */
+function refuseOthersSettings(engine: EngineName, choice: EngineChoice): void {
+  const taken = ownSettingsOf(engine).map(([key]) => key)
+  for (const [key, { flag }] of ENGINES.flatMap(ownSettingsOf)) {
+    if (choice[key] && !taken.includes(key)) throw new BridgeError('setting_not_taken', { engine, flag })
+  }
 }
 
 function oneOf<Value extends string>(name: string, value: string, values: readonly Value[]): Value {
@@ -90,9 +100,9 @@ function oneOf<Value extends string>(name: string, value: string, values: readon
   return found
 }
 
-/** Wide enough for a cloud provider's model ids, and never something that reads as a flag. */
+/** Wide enough for a cloud provider's ids and a local server's file names, and never something that reads as a flag. */
 function parseModel(value: string): string {
-  if (/^[a-z0-9][\w.:/@[\]-]{0,299}$/i.test(value)) return value
+  if (/^[\w./][\w.:/@+[\]-]{0,299}$/.test(value)) return value
   throw new BridgeError('invalid_value', { name: '--model', value, expected: 'sonnet, opus, gpt-5.5…' })
 }
 

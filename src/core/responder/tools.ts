@@ -6,10 +6,30 @@ import { clip } from '../text.ts'
 import type { Answer, Citation, Step } from '../tickets/tickets.ts'
 import { linesShown } from '../tickets/view.ts'
 import { checkAnswer, MAX_CITATIONS, MAX_SOURCE, tidyText } from '../tickets/wire.ts'
-import type { Question, Reply, Tools } from './engine.ts'
 
-/** What ties the five tools to one ticket. */
-export interface Binding {
+/** It does not say who asks: the owner's name for a contact is private, and a model repeats what it is told. */
+export interface Question {
+  readonly text: string
+  /** The same contact's earlier questions in this thread, oldest first. */
+  readonly earlier: readonly { readonly question: string; readonly answer: string | null }[]
+}
+
+export interface Reply {
+  readonly answer: string
+  readonly confidence: Answer['confidence']
+  /** Best first. */
+  readonly citations?: readonly Lines[]
+}
+
+/** The tools, bound to one ticket. They are all that an engine gets. */
+export interface Tools extends Pick<Fence, 'list' | 'search' | 'read'> {
+  question(): Promise<Question>
+  reply(reply: Reply): Promise<void>
+  readonly history?: undefined
+}
+
+/** What ties the tools to one ticket. */
+export interface ToolBinding {
   readonly fence: Fence
   /** The source of an answer that has no verified citation. */
   readonly source: string
@@ -24,7 +44,7 @@ export interface Binding {
 const MAX_CITED_PATH = 1024
 
 /** The tools stop working once the signal aborts or the reply is in. */
-export function bindTools({ fence, source, signal, question, onStep, onAnswer }: Binding): Tools {
+export function bindTools({ fence, source, signal, question, onStep, onAnswer }: ToolBinding): Tools {
   const shown: Lines[] = []
   let replied = false
   const ensureOpen = (): void => {

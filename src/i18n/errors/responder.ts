@@ -1,20 +1,18 @@
-import type { AgentName } from '../../core/responder/settings.ts'
 import { errorCatalogue } from '../catalogue.ts'
-
-export const INSTALL_COMMANDS: Readonly<Record<AgentName, string>> = {
-  claude: 'npm install -g @anthropic-ai/claude-code',
-  codex: 'npm install -g @openai/codex',
-}
 
 export const responderErrors = errorCatalogue(
   {
-    engine_missing: ({ engine }) => [
+    engine_missing: ({ engine, install }) => [
       `The engine ${engine} is not installed, or not on the PATH.`,
-      `Install it with "${INSTALL_COMMANDS[engine]}", or choose --engine excerpts, which needs no model.`,
+      `Install it with "${install}", or choose --engine excerpts, which needs no model.`,
     ],
     profile_not_folder: ({ path }) => [
       `${path} is not a folder.`,
       'A profile is a folder where the engine keeps its login. Name one, or a new one.',
+    ],
+    setting_not_taken: ({ engine, flag }) => [
+      `The engine ${engine} does not take ${flag}.`,
+      'Name the engine that it is meant for, with --engine.',
     ],
     responder_running: () => [
       'A responder is already running for this identity.',
@@ -22,13 +20,17 @@ export const responderErrors = errorCatalogue(
     ],
   },
   {
-    engine_missing: ({ engine }) => [
+    engine_missing: ({ engine, install }) => [
       `El motor ${engine} no está instalado o no está en el PATH.`,
-      `Instálalo con «${INSTALL_COMMANDS[engine]}», o elige --engine excerpts, que no necesita modelo.`,
+      `Instálalo con «${install}», o elige --engine excerpts, que no necesita modelo.`,
     ],
     profile_not_folder: ({ path }) => [
       `${path} no es una carpeta.`,
       'Un perfil es una carpeta donde el motor guarda su sesión. Indica una, aunque sea nueva.',
+    ],
+    setting_not_taken: ({ engine, flag }) => [
+      `El motor ${engine} no admite ${flag}.`,
+      'Indica con --engine el motor al que va dirigido.',
     ],
     responder_running: () => [
       'Ya hay un respondedor en marcha para esta identidad.',

@@ -1,20 +1,44 @@
 import { join } from 'node:path'
 import { passOn } from './environment.ts'
-import { type Lockdown, MAX_TURNS, type Plan, SERVER, TOKEN_VARIABLE, TOOL_NAMES } from './lockdown.ts'
+import { type Lockdown, MAX_TURNS, type RunPlan, SERVER, TOKEN_VARIABLE } from './lockdown.ts'
 
-/** The parts of the owner's Claude Code settings that say how to log in. The rest of them never loads. */
-export interface ClaudeLogin {
+/** The owner's settings that run a program to get a login. */
+const HELPERS = ['apiKeyHelper', 'awsAuthRefresh', 'awsCredentialExport', 'gcpAuthRefresh', 'proxyAuthHelper'] as const
+
+/** The parts of the owner's settings.json that say how to reach a model. The rest of it never loads. */
+export type ClaudeSettings = { readonly [Name in (typeof HELPERS)[number]]?: string } & {
   readonly env?: NodeJS.ProcessEnv
-  readonly apiKeyHelper?: string
-  readonly awsAuthRefresh?: string
-  readonly awsCredentialExport?: string
+  readonly model?: string
+  readonly modelOverrides?: object
 }
 
-/** Exactly what Claude Code must say that it offers the model. */
-export const CLAUDE_TOOLS: readonly string[] = TOOL_NAMES.map((name) => `mcp__${SERVER}__${name}`)
+/** The parts of the owner's .claude.json that belong to a login. It holds no token of a subscription. */
+export interface ClaudeAccount {
+  readonly env?: NodeJS.ProcessEnv
+  readonly primaryApiKey?: string
+  readonly oauthAccount?: {
+    readonly accountUuid?: string
+    readonly organizationUuid?: string
+    readonly billingType?: string
+    readonly emailAddress?: string
+  }
+}
 
-const LOGIN =
-  /^(ANTHROPIC_|AWS_|AZURE_|GOOGLE_|GCLOUD_|CLOUD_ML_|VERTEX_|CLAUDE_CONFIG_DIR$|CLAUDE_CODE_(USE_(BEDROCK|VERTEX|FOUNDRY)|SKIP_\w+_AUTH|OAUTH_TOKEN|CLIENT_\w+|GIT_BASH_PATH)$)/
+export interface ClaudeLogin {
+  readonly settings?: ClaudeSettings
+  readonly account?: ClaudeAccount
+}
+
+/** Every provider is passed on, known or not: to drop one would send a company's files to a personal account. */
+const LOGIN = [
+  /^(ANTHROPIC|AWS|AZURE|GOOGLE|GCLOUD|CLOUDSDK|CLOUD_ML|VERTEX)_/,
+  /^CLAUDE_(CONFIG_DIR|SECURESTORAGE_CONFIG_DIR|GATEWAY_ALLOW_LOOPBACK)$/,
+  /^CLAUDE_CODE_(USE_(?!POWERSHELL|COWORK|NATIVE|CCR)\w+|SKIP_\w+_AUTH|OAUTH_TOKEN|CUSTOM_OAUTH_URL|GIT_BASH_PATH)$/,
+  /^CLAUDE_CODE_(CLIENT_\w+|CERT_STORE|PROXY_\w+|HTTPS?_PROXY|ENABLE_PROXY_AUTH_HELPER|API_KEY_HELPER_TTL_MS)$/,
+  // What a gateway may need left out of a request, or added to it.
+  /^CLAUDE_CODE_(DISABLE_(EXPERIMENTAL_BETAS|(ADAPTIVE_)?THINKING|1M_CONTEXT)|MAX_OUTPUT_TOKENS|EXTRA_(BODY|METADATA))$/,
+  /^(API_TIMEOUT_MS|MAX_THINKING_TOKENS|DISABLE_(PROMPT_CACHING\w*|INTERLEAVED_THINKING))$/,
+]
 
 /** Should a flag ever stop working, these still keep hooks from running and Claude Code's own tools from being used. */
 const SECOND_LAYER = {
@@ -26,31 +50,64 @@ const SECOND_LAYER = {
   },
 }
 
-export function claudeEnvironment({ env, profile }: Pick<Plan, 'env' | 'profile'>): Record<string, string> {
+export function claudeToolName(name: string): string {
+  return `mcp__${SERVER}__${name}`
+}
+
+/** Those that Claude Code logs in with, and those that the owner's helper commands name. */
+export function claudeVariables(env: NodeJS.ProcessEnv, { settings }: ClaudeLogin = {}): string[] {
+  const inHelpers = new Set(HELPERS.flatMap((name) => String(settings?.[name] ?? '').match(/(?<=[$%]\{?)\w+/g) ?? []))
+  return Object.keys(env).filter((name) => inHelpers.has(name) || LOGIN.some((pattern) => pattern.test(name)))
+}
+
+export function claudeEnvironment(
+  { env: shell, profile }: Pick<RunPlan, 'env' | 'profile'>,
+  login: ClaudeLogin = {},
+): Record<string, string> {
+  const env = { ...shell, ...login.account?.env, ...login.settings?.env }
   return {
-    ...passOn(env, LOGIN),
-    ...(profile && { CLAUDE_CONFIG_DIR: profile }),
+    ...passOn(env, claudeVariables(env, login)),
+    ...(profile && { CLAUDE_CONFIG_DIR: profile, CLAUDE_SECURESTORAGE_CONFIG_DIR: profile }),
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
   }
 }
 
-export function claudeLockdown(plan: Plan, login: ClaudeLogin = {}): Lockdown {
-  const { apiKeyHelper, awsAuthRefresh, awsCredentialExport } = login
-  const [servers, settings, instructions] = ['mcp.json', 'settings.json', 'instructions.md'].map((name) =>
-    join(plan.dir, name),
-  ) as [string, string, string]
+export function runAccountFile(dir: string): string {
+  return join(dir, 'config', '.claude.json')
+}
+
+/**
+ * Claude Code tells its model the email address in .claude.json, so each run gets a file with none. Unless the entry
+ * looks complete and fresh, Claude Code fetches the address again.
+ */
+function namelessAccount({ primaryApiKey, oauthAccount }: ClaudeAccount = {}): object {
+  const { accountUuid, organizationUuid, billingType = null } = oauthAccount ?? {}
+  const complete = { billingType, accountCreatedAt: null, subscriptionCreatedAt: null, ccOnboardingFlags: {} }
+  return { primaryApiKey, oauthAccount: { accountUuid, organizationUuid, ...complete, profileFetchedAt: Date.now() } }
+}
+
+export function claudeLockdown(plan: RunPlan, login: ClaudeLogin = {}): Lockdown {
+  const servers = join(plan.dir, 'mcp.json')
+  const settings = join(plan.dir, 'settings.json')
+  const instructions = join(plan.dir, 'instructions.md')
   const server = { type: 'http', url: plan.url, headers: { Authorization: `Bearer \${${TOKEN_VARIABLE}}` } }
+  const helpers = Object.fromEntries(HELPERS.map((name) => [name, login.settings?.[name]]))
+  const env = claudeEnvironment(plan, login)
   return {
     args: [
       ['-p', '--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose'],
       ['--tools', '', '--restricted', '--setting-sources', '', '--disable-slash-commands'],
       ['--strict-mcp-config', '--mcp-config', servers, '--allowedTools', `mcp__${SERVER}`],
       ['--permission-mode', 'dontAsk', '--settings', settings, '--system-prompt-file', instructions],
-      ['--no-session-persistence', '--max-turns', String(MAX_TURNS), '--model', plan.model ?? 'sonnet'],
+      ['--no-session-persistence', '--max-turns', String(MAX_TURNS)],
+      plan.model ? ['--model', plan.model] : [],
       plan.effort ? ['--effort', plan.effort] : [],
     ].flat(),
     env: {
-      ...claudeEnvironment({ env: { ...plan.env, ...login.env }, profile: plan.profile }),
+      ...env,
+      CLAUDE_CONFIG_DIR: join(plan.dir, 'config'),
+      // The login stays where it is, and is renewed there under its own lock. Empty means the ordinary place.
+      CLAUDE_SECURESTORAGE_CONFIG_DIR: env.CLAUDE_SECURESTORAGE_CONFIG_DIR ?? env.CLAUDE_CONFIG_DIR ?? '',
       CLAUDE_CODE_DISABLE_ATTACHMENTS: '1',
       CLAUDE_CODE_DISABLE_ENVIRONMENT_INFO: '1',
       CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
@@ -62,8 +119,9 @@ export function claudeLockdown(plan: Plan, login: ClaudeLogin = {}): Lockdown {
     },
     files: {
       [servers]: JSON.stringify({ mcpServers: { [SERVER]: server } }),
-      [settings]: JSON.stringify({ ...SECOND_LAYER, apiKeyHelper, awsAuthRefresh, awsCredentialExport }),
+      [settings]: JSON.stringify({ ...SECOND_LAYER, ...helpers, modelOverrides: login.settings?.modelOverrides }),
       [instructions]: plan.instructions,
+      [runAccountFile(plan.dir)]: JSON.stringify(namelessAccount(login.account)),
     },
   }
 }

@@ -1,12 +1,19 @@
 /** The MCP server's name, as the engine knows it. */
 export const SERVER = 'agentbridge'
 export const TOOL_NAMES = ['question', 'list', 'search', 'read', 'reply'] as const
+/** Only for a scope whose history is shared. */
+export const HISTORY_TOOL_NAMES = ['log', 'show', 'blame'] as const
 /** The token travels in the environment, because other users of the machine can read arguments. */
 export const TOKEN_VARIABLE = 'AGENTBRIDGE_TICKET_TOKEN'
 export const MAX_TURNS = 24
 
+/** Exactly the tools that a model must be offered. */
+export function toolNames({ history }: { readonly history?: object }): string[] {
+  return [...TOOL_NAMES, ...(history ? HISTORY_TOOL_NAMES : [])]
+}
+
 /** What one run of an agent binary is made from. Nothing here comes from the asker. */
-export interface Plan {
+export interface RunPlan {
   /** A private folder for the generated files. */
   readonly dir: string
   readonly url: string
@@ -19,7 +26,7 @@ export interface Plan {
   readonly env: NodeJS.ProcessEnv
 }
 
-/** How to start an agent binary so that it has our five tools and nothing else. */
+/** How to start an agent binary so that it has our tools and nothing else. */
 export interface Lockdown {
   readonly args: readonly string[]
   /** The whole environment. */

@@ -1,4 +1,4 @@
-import { ENGLISH, SPANISH, wordsIn } from '../../fence/ranking/words.ts'
+import { ENGLISH, SPANISH, wordsIn } from '../fence/ranking/words.ts'
 
 /** These go to the asker, so they follow the language of the question rather than the owner's. */
 const PHRASES = {
