@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { updateContact } from '../../src/core/contacts/contacts.ts'
-import { enqueue, pauseAfterFailure, pauseAfterSend } from '../../src/core/courier/states.ts'
+import { enqueue } from '../../src/core/courier/outbox.ts'
+import { pauseAfterFailure, pauseAfterSend } from '../../src/core/courier/states.ts'
 import { answerByHand } from '../../src/core/tickets/answering.ts'
 import { ask } from '../../src/core/tickets/asking.ts'
 import { getTicket } from '../../src/core/tickets/tickets.ts'

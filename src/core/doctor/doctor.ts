@@ -1,13 +1,10 @@
 import type { Home } from '../home.ts'
 import { probeRelay } from '../relays/probe.ts'
-import { type Agent, agentFor, agentVersion, isLoggedIn, setupTrouble } from '../responder/agent.ts'
-import { responderDuty } from '../responder/duty.ts'
-import { recordCodexProof } from '../responder/engines/index.ts'
-import { type EngineSettings, readEngineSettings } from '../responder/settings.ts'
+import { readEngineSettings } from '../responder/settings.ts'
 import { MINUTE, SECOND } from '../time.ts'
+import { checkEngine, checkFence } from './engine.ts'
 import { type Check, type Finding, guarded } from './finding.ts'
 import { checkConcerns, checkHome, checkKey, checkRegistrations, checkScopes, checkStore } from './local.ts'
-import { proveFence } from './proof.ts'
 
 export type { Finding }
 
@@ -38,7 +35,7 @@ export async function diagnose(home: Home, options: DoctorOptions = {}): Promise
     ['store', () => checkStore(home)],
     ['relay', async () => (offline ? [] : checkRelays(home, signal))],
     ['scope', () => checkScopes(home, settings, share)],
-    ['engine', () => checkEngine(home, settings)],
+    ['engine', () => checkEngine(home, settings, signal)],
     ['mcp', () => checkRegistrations(home)],
     ['fence', () => checkFence(home, settings, signal)],
   ]
@@ -66,37 +63,4 @@ async function checkRelays(home: Home, signal?: AbortSignal): Promise<Finding[]>
   if (offset === undefined) return [...relays, { check: 'clock', ok: true, code: 'clock_unknown' }]
   const ahead = Math.round(-offset / SECOND)
   return [...relays, { check: 'clock', ok: Math.abs(offset) < CLOCK_TOLERANCE, code: 'clock', ahead }]
-}
-
-async function checkEngine(home: Home, settings: EngineSettings): Promise<Finding[]> {
-  const agent = agentFor(settings, home.env)
-  const version = agent && (await agentVersion(agent))
-  const loggedIn = await isLoggedIn(settings, home.env)
-  // Only a real question meets a cancelled key or a spent quota, so ask the responder too.
-  const met = (await responderDuty.health(home.store))?.trouble
-  const trouble =
-    (agent && (version ? setupTrouble(agent, home.dir) : ({ code: 'will_not_start' } as const))) ??
-    (met && !['no_scope', 'unproved', ...(loggedIn ? [] : ['logged_out'])].includes(met.code) ? met : undefined)
-  const engine: Finding = trouble
-    ? { check: 'engine', ok: false, code: 'trouble', settings, trouble }
-    : { check: 'engine', ok: true, code: 'engine', settings, version }
-  if (!version) return [engine]
-  const login: Finding = loggedIn
-    ? { check: 'login', ok: true, code: 'logged_in', settings }
-    : { check: 'login', ok: false, code: 'trouble', settings, trouble: { code: 'logged_out' } }
-  return [engine, login]
-}
-
-async function checkFence(home: Home, settings: EngineSettings, signal?: AbortSignal): Promise<Finding[]> {
-  let agent: Agent | undefined
-  try {
-    agent = agentFor(settings, home.env)
-  } catch {
-    // The engine's own check has already said that it is missing.
-    return []
-  }
-  const version = agent?.engine === 'codex' && (await agentVersion(agent, signal))
-  const proof = await proveFence(agent, { signal })
-  if (agent && version && !signal?.aborted) await recordCodexProof(home, agent, version, proof.held)
-  return [{ check: 'fence', ok: proof.held, code: 'proof', settings, proof }]
 }

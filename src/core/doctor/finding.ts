@@ -1,9 +1,9 @@
 import type { FolderAudit } from '../fence/audit.ts'
 import type { HomeConcern } from '../homes/concerns.ts'
-import type { Installation } from '../install/install.ts'
+import type { AgentName, Installation } from '../install/install.ts'
 import type { Probe } from '../relays/probe.ts'
-import type { Trouble } from '../responder/engine.ts'
-import type { AgentName, EngineSettings } from '../responder/settings.ts'
+import type { EngineTrouble } from '../responder/engine.ts'
+import type { EngineSettings } from '../responder/settings.ts'
 import type { Proof } from './proof.ts'
 
 export type Check = 'key' | 'home' | 'store' | 'clock' | 'relay' | 'scope' | 'engine' | 'login' | 'mcp' | 'fence'
@@ -24,7 +24,7 @@ export interface Facts {
   folder_moved: { scope: string; path: string }
   engine: { settings: EngineSettings; version?: string }
   logged_in: { settings: EngineSettings }
-  trouble: { settings: EngineSettings; trouble: Trouble }
+  trouble: { settings: EngineSettings; trouble: EngineTrouble }
   only_asks: Record<never, never>
   concern: { concern: HomeConcern }
   no_agent: Record<never, never>

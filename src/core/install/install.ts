@@ -2,11 +2,13 @@ import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { BridgeError } from '../errors.ts'
 import { userFolder } from '../platform.ts'
-import { type AgentName, findAgent } from '../responder/settings.ts'
+import { findAgent } from '../responder/agent.ts'
 import { fold } from '../text.ts'
 import { type InstallPlace, type Launcher, lastingLauncher, launcherFor } from './launcher.ts'
 import { hookPart, NAME, type Part, serverPart, skillPart } from './parts.ts'
 import { jsonFile, tomlFile } from './settings-file.ts'
+
+export type AgentName = 'claude' | 'codex'
 
 export const AGENTS: readonly AgentName[] = ['claude', 'codex']
 

@@ -1,5 +1,11 @@
+import {
+  availableEngines,
+  engineLoginCommand,
+  isEngineLoggedIn,
+  readEngineSettings,
+  saveEngineSettings,
+} from '../../core/api/responder.ts'
 import { pauseResponder, responderPaused } from '../../core/responder/duty.ts'
-import { installedEngines, readEngineSettings, saveEngineSettings } from '../../core/responder/settings.ts'
 import { responderWords } from '../../i18n/responder.ts'
 import { scopeWords } from '../../i18n/scopes.ts'
 import { engineWords } from '../../i18n/screens/engine.ts'
@@ -14,7 +20,7 @@ export async function togglePause({ home: { store } }: Context): Promise<string>
 
 export async function chooseEngine({ home, dialogs }: Context): Promise<string> {
   const words = engineWords()
-  const installed = installedEngines(home.env)
+  const installed = availableEngines(home)
   const options = installed.map((value) => ({ value, label: [{ text: value.padEnd(10) }, dim(words.engines[value])] }))
   const body = [words.about, '', dim(installed.length > 2 ? words.vendor : words.noAgent)]
   const engine = await dialogs.choose({ title: words.title, body }, options, (await readEngineSettings(home)).engine)
@@ -25,13 +31,11 @@ export async function chooseEngine({ home, dialogs }: Context): Promise<string> 
 /** Starts the engine's own login when it is missing. False if there was nothing to ask. */
 export async function ensureLogin({ home, dialogs, lend }: Context): Promise<boolean> {
   const words = engineWords()
-  const { isLoggedIn, loginCommand } = await import('../../core/responder/agent.ts')
   const settings = await readEngineSettings(home)
   const title = words.loginTitle(settings.engine)
   for (let tried = false; ; tried = true) {
-    const login = loginCommand(settings, home.env)
-    if (!login || (await dialogs.wait({ title, body: [words.checking] }, () => isLoggedIn(settings, home.env))))
-      return tried
+    const login = await engineLoginCommand(home)
+    if (!login || (await dialogs.wait({ title, body: [words.checking] }, () => isEngineLoggedIn(home)))) return tried
     const now = await dialogs.choose(
       { title, body: [tried && warn(words.stillOut), words.loggedOut(settings.engine)] },
       [

@@ -6,11 +6,8 @@ import { parseEnv } from 'node:util'
 import { BridgeError } from '../../errors.ts'
 import { decode } from '../../fence/documents/contents.ts'
 import { PARENTS, VARIABLES } from '../../fence/gate/vault-names.ts'
-import { claudeEnvironment } from '../../fence/lockdown/claude.ts'
-import { codexEnvironment } from '../../fence/lockdown/codex.ts'
-import { passOn } from '../../fence/lockdown/environment.ts'
 import { searchPath } from '../../platform.ts'
-import { type EngineName, isAgent } from '../../responder/settings.ts'
+import { type EngineName, engineVariables } from '../../responder/settings.ts'
 import type { InstallPlace } from '../launcher.ts'
 
 declare module '../../errors.ts' {
@@ -29,18 +26,10 @@ const PUBLIC =
 const ADDRESS = /_(PROXY|URL)$/i
 const LOGIN_IN_ADDRESS = /^(\s*\w+:\/\/)?.*@/s
 
-const ENGINE_ENVIRONMENTS = { claude: claudeEnvironment, codex: codexEnvironment }
-
 export interface Carried {
   readonly env: Record<string, string>
   /** Variables that this engine would use, and that were left out or lost their password. */
   readonly withheld: string[]
-}
-
-function loginNames(engine: EngineName, env: NodeJS.ProcessEnv): string[] {
-  const common = passOn(env, /^$/)
-  const passed = isAgent(engine) ? ENGINE_ENVIRONMENTS[engine]({ env, profile: null }) : {}
-  return Object.keys(passed).filter((name) => env[name] === passed[name] && !(name in common))
 }
 
 /** npx and fnm put folders on the PATH that go away. What fnm's holds lies beside Node. */
@@ -52,7 +41,7 @@ function lastingPath(path: string): string {
 
 export function carry({ dir, env }: InstallPlace, engine: EngineName): Carried {
   // The engine may be changed later, without the service being installed again.
-  const logins = [...loginNames('claude', env), ...loginNames('codex', env), 'OPENAI_BASE_URL']
+  const logins = engineVariables(undefined, env)
   const wanted = (name: string): boolean =>
     OURS.test(name) || VAULT.includes(name) || (logins.includes(name) && /^\w+$/.test(name) && PUBLIC.test(name))
   const kept: Record<string, string> = {}
@@ -61,7 +50,10 @@ export function carry({ dir, env }: InstallPlace, engine: EngineName): Carried {
     if (value && wanted(name)) kept[name] = (ADDRESS.test(name) ? value.replace(LOGIN_IN_ADDRESS, '$1') : value).trim()
   }
   const given = ownVariables(dir)
-  const needed = [...loginNames(engine, env), ...Object.keys(kept).filter((name) => /_PROXY$/i.test(name))]
+  const needed = [
+    ...engineVariables({ engine, model: null, effort: null, profile: null }, env),
+    ...Object.keys(kept).filter((name) => /_PROXY$/i.test(name)),
+  ]
   return {
     env: { ...kept, PATH: lastingPath(searchPath(env)), AGENTBRIDGE_HOME: dir },
     withheld: needed.filter((name) => (kept[name] ?? '') !== env[name]?.trim() && !(name in given)),
