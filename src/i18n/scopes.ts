@@ -1,5 +1,5 @@
-import type { FolderAudit, WarningKind } from '../core/fence/audit.ts'
-import type { Withheld } from '../core/fence/types.ts'
+import type { FolderAudit, FolderWarningKind, Withheld } from '../core/api/scopes.ts'
+import type { Gain, Widening } from '../core/api/sharing.ts'
 import { oneLine, shellWord } from '../core/text.ts'
 import { catalogue, plural } from './catalogue.ts'
 
@@ -8,15 +8,17 @@ export const scopeWords = catalogue(
     withheld: {
       vault: 'in the vault',
       excluded: 'excluded from the scope',
-      gitignore: 'closed by .gitignore',
+      gitignore: "closed by git's ignore rules",
       agentbridgeignore: 'closed by .agentbridgeignore',
+      copy: 'a copy of a closed file',
+      link_in_ref: 'a link or a submodule in the ref',
       outside: 'outside the scope',
       hard_link: 'a hard link',
       special: 'not an ordinary file',
       no_access: 'a broken link, or no permission',
     } satisfies Record<Withheld, string>,
     warning: {
-      git: 'a git repository (its history stays closed; its files do not)',
+      git: 'a git repository (its files are open; its history only with --history)',
       credentials: 'names that suggest credentials (only those in the vault stay closed)',
       symlinks: 'symbolic links (followed only while they stay inside the scope)',
       node_modules: 'node_modules (readable and searched, unless ignored or excluded)',
@@ -24,7 +26,7 @@ export const scopeWords = catalogue(
       unreadable: 'a part that could not be read, and so was not inspected',
       too_deep: 'folders too deep to inspect',
       too_large: 'too many files to inspect them all',
-    } satisfies Record<WarningKind, string>,
+    } satisfies Record<FolderWarningKind, string>,
     holds: (folder: string) => `${folder} holds:`,
     andMore: (count: number) => `and ${count} more`,
     shareAnyway: 'Share it anyway? [y/N] ',
@@ -34,9 +36,23 @@ export const scopeWords = catalogue(
       'Closed: keys, logins, shell histories, browser profiles, and the folders of agentbridge and of your agents.',
       "Whatever is readable can be quoted to anyone who has this scope, and goes to the model's vendor.",
     ],
+    team: (name: string) => `the team ${name}`,
+    willGain: (readers: readonly string[]) => `${readers.join(', ')} will be able to read:`,
+    anyoneGains: (name: string) => `Whoever gets the scope "${name}" will be able to read:`,
+    gain: {
+      folder: (folder: string) => folder,
+      working_tree: (folder: string) => `the working tree of ${folder}, with whatever is not committed`,
+      ref: (folder: string, ref: string) => `${folder}, as it is on ${ref}`,
+      history: (folder: string, ref: string, since?: string) =>
+        `the history of ${folder} on ${ref}${since ? ` since ${since}` : ''}, with lines since deleted from its open files`,
+      unexcluded: (exclusion: string) => `whatever the exclusion ${exclusion} closes now`,
+      negation: (pattern: string) => `whatever matches ${pattern}, though it is excluded now`,
+    },
+    goOn: 'Go on? [y/N] ',
     typeConfirm: 'Type CONFIRM to go on: ',
     confirmFlag: '--confirm CONFIRM',
-    saved: (name: string, folders: readonly string[]) => `The scope "${name}" shares ${folders.join(', ')}.`,
+    saved: (name: string, folders: readonly string[]) =>
+      `The scope "${name}" shares ${folders.join(', ') || 'nothing'}.`,
     noLonger: (folders: readonly string[]) => `It no longer shares ${folders.join(', ')}.`,
     excludes: (patterns: readonly string[]) => `It excludes ${patterns.join(', ')}.`,
     assignHint: (name: string) => `Give it to a contact with: agentbridge scope assign <name> ${shellWord(name)}`,
@@ -51,7 +67,7 @@ export const scopeWords = catalogue(
     startHint: 'See what it can read with "agentbridge fence", and start it with "agentbridge responder".',
     fenceOf: (scope: string, contact?: string) =>
       contact ? `${contact} has the scope "${scope}":` : `The scope "${scope}":`,
-    gone: 'no longer there',
+    gone: 'no longer there, or its ref cannot be read',
     open: (count: number, truncated: boolean) =>
       `Open: ${truncated ? 'at least ' : ''}${plural(count, 'file', 'files')}, with secrets masked.`,
     withheldTitle: (count: number) => (count ? `Withheld (${count}):` : 'Nothing in it is withheld.'),
@@ -64,20 +80,24 @@ export const scopeWords = catalogue(
       `Secrets are masked in ${lines.length === 1 ? 'line' : 'lines'} ${lines.join(', ')}.`,
     notReadable: (path: string, reason: string) => `${path} cannot be read: ${reason}.`,
     missing: 'it does not exist',
+    noHits: 'Nothing matches.',
+    moreHits: 'There may be more. Narrow the search to see them.',
   },
   {
     withheld: {
       vault: 'en la bóveda',
       excluded: 'excluido del ámbito',
-      gitignore: 'cerrado por .gitignore',
+      gitignore: 'cerrado por las reglas de exclusión de git',
       agentbridgeignore: 'cerrado por .agentbridgeignore',
+      copy: 'copia de un archivo cerrado',
+      link_in_ref: 'un enlace o un submódulo de la referencia',
       outside: 'fuera del ámbito',
       hard_link: 'un enlace duro',
       special: 'no es un archivo normal',
       no_access: 'un enlace roto, o faltan permisos',
     },
     warning: {
-      git: 'un repositorio git (su historial queda cerrado; sus archivos, no)',
+      git: 'un repositorio git (sus archivos quedan abiertos; su historial, solo con --history)',
       credentials: 'nombres que sugieren credenciales (solo quedan cerrados los de la bóveda)',
       symlinks: 'enlaces simbólicos (solo se siguen si no salen del ámbito)',
       node_modules: 'node_modules (se lee y se busca en él, salvo que se ignore o se excluya)',
@@ -95,9 +115,23 @@ export const scopeWords = catalogue(
       'Quedan cerrados: claves, credenciales, historiales de la terminal, perfiles del navegador y las carpetas de agentbridge y de tus agentes.',
       'Todo lo legible puede citarse a quien tenga este ámbito, y llega al proveedor del modelo.',
     ],
+    team: (name) => `el equipo ${name}`,
+    willGain: (readers) => `${readers.join(', ')} ${readers.length === 1 ? 'podrá' : 'podrán'} leer:`,
+    anyoneGains: (name) => `Quien reciba el ámbito «${name}» podrá leer:`,
+    gain: {
+      folder: (folder) => folder,
+      working_tree: (folder) => `el árbol de trabajo de ${folder}, con lo que no esté confirmado en git`,
+      ref: (folder, ref) => `${folder}, tal como está en ${ref}`,
+      history: (folder, ref, since) =>
+        `el historial de ${folder} en ${ref}${since ? ` desde el ${since}` : ''}, con las líneas ya borradas de sus archivos abiertos`,
+      unexcluded: (exclusion) => `todo lo que ahora cierra la exclusión ${exclusion}`,
+      negation: (pattern) => `lo que coincida con ${pattern}, aunque ahora esté excluido`,
+    },
+    goOn: '¿Continuar? [s/N] ',
     typeConfirm: 'Escribe CONFIRMAR para continuar: ',
     confirmFlag: '--confirm CONFIRMAR',
-    saved: (name, folders) => `El ámbito «${name}» comparte ${folders.join(', ')}.`,
+    saved: (name, folders) =>
+      `El ámbito «${name}» ${folders.length > 0 ? `comparte ${folders.join(', ')}` : 'no comparte nada'}.`,
     noLonger: (folders) => `Ya no comparte ${folders.join(', ')}.`,
     excludes: (patterns) => `Excluye ${patterns.join(', ')}.`,
     assignHint: (name) => `Asígnalo a un contacto con: agentbridge scope assign <nombre> ${shellWord(name)}`,
@@ -111,7 +145,7 @@ export const scopeWords = catalogue(
     engine: (engine) => `Las preguntas las responderá el motor «${engine}».`,
     startHint: 'Mira qué puede leer con «agentbridge fence» y ponlo en marcha con «agentbridge responder».',
     fenceOf: (scope, contact) => (contact ? `${contact} tiene el ámbito «${scope}»:` : `El ámbito «${scope}»:`),
-    gone: 'ya no existe',
+    gone: 'ya no existe, o no se puede leer su referencia',
     open: (count, truncated) =>
       `Abierto: ${truncated ? 'al menos ' : ''}${plural(count, 'archivo', 'archivos')}, con los secretos enmascarados.`,
     withheldTitle: (count) => (count ? `Cerrado (${count}):` : 'No hay nada cerrado en él.'),
@@ -124,6 +158,8 @@ export const scopeWords = catalogue(
       `Hay secretos enmascarados en ${lines.length === 1 ? 'la línea' : 'las líneas'} ${lines.join(', ')}.`,
     notReadable: (path, reason) => `${path} no se puede leer: ${reason}.`,
     missing: 'no existe',
+    noHits: 'No hay coincidencias.',
+    moreHits: 'Puede haber más. Afina la búsqueda para verlas.',
   },
 )
 
@@ -135,4 +171,43 @@ export function warningLines({ folder, warnings }: FolderAudit): string[] {
     return `- ${words.warning[kind]}${kind === 'too_large' ? '' : `: ${examples.join(', ')}${more}`}`
   })
   return [words.holds(folder), ...lines].map(oneLine)
+}
+
+/** `main` for `refs/heads/main`. */
+export const refName = (ref: string): string => ref.replace(/^refs\/(?:heads|tags|remotes)\//, '')
+
+/** The day in this machine's time zone, as `2026-01-31`. */
+export const dayOf = (time?: number): string | undefined =>
+  time === undefined ? undefined : new Date(time).toLocaleDateString('sv')
+
+function describeGain(gain: Gain): string {
+  const words = scopeWords().gain
+  switch (gain.kind) {
+    case 'unexcluded':
+      return gain.exclusion.startsWith('!') ? words.negation(gain.exclusion.slice(1)) : words.unexcluded(gain.exclusion)
+    case 'ref':
+      return words.ref(gain.folder, refName(gain.ref))
+    case 'history':
+      return words.history(gain.folder, refName(gain.ref), dayOf(gain.since))
+    default:
+      return words[gain.kind](gain.folder)
+  }
+}
+
+export function readerNames({
+  contacts,
+  teams = [],
+}: {
+  contacts: readonly string[]
+  teams?: readonly string[]
+}): string[] {
+  return [...contacts, ...teams.map(scopeWords().team)]
+}
+
+/** Who gains what: a heading, then one line for each gain. */
+export function gainLines({ scope, readers, gains }: Widening): string[] {
+  const words = scopeWords()
+  const names = readerNames(readers)
+  const heading = names.length > 0 ? words.willGain(names) : words.anyoneGains(scope.name)
+  return [heading, ...gains.map((gain) => `- ${describeGain(gain)}`)].map(oneLine)
 }

@@ -1,9 +1,9 @@
-import { mkdirSync, writeFileSync } from 'node:fs'
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { browse, survey } from '../../src/core/fence/browse.ts'
 import { folder } from '../support/files.ts'
-import { around, fenceOver, found, missing, names, scopeOf, tryAll } from './tree.ts'
+import { around, fenceOver, found, missing, names, posix, scopeOf, tryAll } from './tree.ts'
 
 const open = async (folders: string | string[], exclude?: string[]) =>
   (await survey(scopeOf(folders, exclude), around())).files.filter((path) => !path.endsWith('.gitignore'))
@@ -19,13 +19,17 @@ describe.each(['.gitignore', '.agentbridgeignore'])('%s', (name) => {
     ['in UTF-16', Buffer.from(`\ufeff${RULES}`, 'utf16le')],
     ['with stray spaces', 'nómina/ \n*.log\t\n'],
     ['with accents apart', RULES.normalize('NFD')],
+    ['in Latin-1', Buffer.from(`# Sólo mío\n${RULES}`, 'latin1')],
+    ['with the line ends of old Macs', RULES.replaceAll('\n', '\r')],
     ['in capitals', RULES.toUpperCase()],
   ])('is honoured when saved %s', async (_, rules) => {
     expect(await open(folder({ ...FILES, [name]: rules }))).toEqual(['a/page.md'])
   })
 
-  test('closes its whole folder when it cannot be read', async () => {
-    expect(await open(folder({ ...FILES, [`a/${name}`]: Buffer.from(RULES, 'latin1') }))).toEqual(['nómina/mayo.md'])
+  test.skipIf(!posix)('closes its whole folder when it cannot be read', async () => {
+    const dir = folder(FILES)
+    symlinkSync('nowhere', join(dir, 'a', name))
+    expect(await open(dir)).toEqual(['nómina/mayo.md'])
   })
 
   test('can be overruled from nearer, but not inside a closed folder', async () => {

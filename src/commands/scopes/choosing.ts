@@ -1,13 +1,16 @@
+// What `scope add`, `scope drop` and `setup-responder` ask before a change, and say after it.
 import { createInterface } from 'node:readline/promises'
+import { type FolderAudit, overviewOfScope, type ScopeOverview } from '../../core/api/scopes.ts'
+import type { ScopePlan, Widening } from '../../core/api/sharing.ts'
 import { BridgeError, type NoDetails } from '../../core/errors.ts'
-import type { FolderAudit } from '../../core/fence/audit.ts'
-import type { Scope } from '../../core/fence/types.ts'
-import { scopeWords, warningLines } from '../../i18n/scopes.ts'
+import { overviewLines } from '../../i18n/scope-overview.ts'
+import { gainLines, scopeWords, warningLines } from '../../i18n/scopes.ts'
 import type { Cli } from '../cli.ts'
 
 declare module '../../core/errors.ts' {
   interface ErrorDetails {
     folder_warnings: { audits: readonly FolderAudit[] }
+    scope_widens: Widening & { audits: readonly FolderAudit[] }
     not_shared: NoDetails
   }
 }
@@ -25,15 +28,34 @@ export function ask(question: string): Promise<string> {
   }).finally(() => terminal.close())
 }
 
-export async function acceptWarnings(cli: Cli, audits: readonly FolderAudit[], yes?: boolean): Promise<void> {
-  if (audits.length === 0) return
-  if (!yes && !canAsk(cli)) throw new BridgeError('folder_warnings', { audits })
-  cli.say(audits.flatMap(warningLines).join('\n'))
-  if (!yes && !/^(y|yes|s|s[ií])$/i.test((await ask(scopeWords().shareAnyway)).trim()))
-    throw new BridgeError('not_shared', {})
+/** Shows the warnings and who gains what, and throws unless the owner agrees. */
+export async function acceptPlan(cli: Cli, plan: ScopePlan, yes?: boolean): Promise<void> {
+  const { audits, widens, readers, gains } = plan
+  if (audits.length === 0 && !widens) return
+  if (!yes && !canAsk(cli)) {
+    if (!widens) throw new BridgeError('folder_warnings', { audits })
+    throw new BridgeError('scope_widens', { scope: { name: plan.scope.name }, readers, gains, audits })
+  }
+  cli.say([...audits.flatMap(warningLines), ...(widens ? gainLines(plan) : [])].join('\n'))
+  const question = widens ? scopeWords().goOn : scopeWords().shareAnyway
+  if (!yes && !/^(y|yes|s|s[ií])$/i.test((await ask(question)).trim())) throw new BridgeError('not_shared', {})
 }
 
-export function describe({ name, folders, exclude }: Scope): string[] {
+export interface ChangeSummary {
+  readonly lines: readonly string[]
+  /** For `--json`. */
+  readonly facts: Pick<ScopeOverview, 'rules' | 'alsoClosed' | 'unreadable'>
+}
+
+export async function summarize(cli: Cli, { before, scope }: ScopePlan): Promise<ChangeSummary> {
   const words = scopeWords()
-  return [words.saved(name, folders), ...(exclude.length > 0 ? [words.excludes(exclude)] : [])]
+  const overview = await overviewOfScope(await cli.home(), scope)
+  const dropped = before?.folders.filter((folder) => !scope.folders.includes(folder)) ?? []
+  const lines = [
+    words.saved(scope.name, scope.folders),
+    ...(dropped.length > 0 ? [words.noLonger(dropped)] : []),
+    ...overviewLines(overview),
+  ]
+  const { rules, alsoClosed, unreadable } = overview
+  return { lines, facts: { rules, alsoClosed, unreadable } }
 }

@@ -1,89 +1,104 @@
-import { findContact } from '../../core/contacts/contacts.ts'
-import { hasCode } from '../../core/errors.ts'
-import { checkPath, type Survey, survey, type Verdict } from '../../core/fence/browse.ts'
-import type { Scope } from '../../core/fence/types.ts'
-import { DEFAULT_SCOPE, readScope, scopeOf, surroundings } from '../../core/scopes/scopes.ts'
-import type { Reader } from '../../core/store/store.ts'
+import type { Home } from '../../core/api/home.ts'
+import {
+  checkScopePath,
+  findScopeHolder,
+  overviewOfScope,
+  type PathVerdict,
+  plainScope,
+  readWholeFile,
+  type Scope,
+  type ScopeOverview,
+  searchScope,
+} from '../../core/api/scopes.ts'
 import { oneLine } from '../../core/text.ts'
-import { unreadableWords } from '../../i18n/errors/fence.ts'
+import { unreadableWords } from '../../i18n/documents.ts'
+import { describeProblem, describeWithheld, ruleLines, unreadableLines } from '../../i18n/scope-overview.ts'
 import { scopeWords } from '../../i18n/scopes.ts'
 import type { Cli } from '../cli.ts'
 import { EXIT } from '../spec.ts'
 import { table } from '../table.ts'
 import { lockdownLines, previewLockdown } from './lockdown.ts'
 
+interface FenceOptions {
+  readonly check?: string
+  readonly search?: string
+  readonly regex?: boolean
+  readonly read?: string
+}
+
 const SHOWN = 20
 
-interface Subject {
-  readonly contact?: string
-  readonly scope?: Scope
-  /** Why nothing can be read, should there be no scope. */
-  readonly otherwise: string
+function verdictLine({ path, reason, rule, masked }: PathVerdict): string {
+  const words = scopeWords()
+  if (!reason) return `${words.readable(path)} ${masked.length > 0 ? words.maskedLines(masked) : ''}`
+  const reasons = { ...words.withheld, ...unreadableWords(), missing: words.missing }
+  const isByRule = rule && (reason === 'excluded' || reason === 'gitignore' || reason === 'agentbridgeignore')
+  return words.notReadable(path, isByRule ? describeWithheld(reason, rule) : reasons[reason])
 }
 
-/** A name is a contact's, or failing that a scope's. */
-async function subjectOf(db: Reader, name?: string): Promise<Subject> {
+function overviewText(scope: Scope, contact: string | undefined, overview: ScopeOverview): string[] {
   const words = scopeWords()
-  if (name === undefined)
-    return { scope: await readScope(db, DEFAULT_SCOPE), otherwise: words.scopeMissing(DEFAULT_SCOPE) }
-  try {
-    const { pubkey, name: contact, asksMe, scope } = await findContact(db, name)
-    const otherwise = asksMe === 'approved' ? words.scopeMissing(scope ?? DEFAULT_SCOPE) : words.mayNotAsk(contact)
-    return { contact, scope: await scopeOf(db, pubkey), otherwise }
-  } catch (error) {
-    const scope = hasCode(error, 'unknown_contact', 'ambiguous_contact') && (await readScope(db, name))
-    if (!scope) throw error
-    return { scope, otherwise: '' }
-  }
-}
-
-function verdictLine({ path, reason, masked }: Verdict): string {
-  const words = scopeWords()
-  if (reason)
-    return words.notReadable(path, { ...words.withheld, ...unreadableWords(), missing: words.missing }[reason])
-  return `${words.readable(path)} ${masked.length > 0 ? words.maskedLines(masked) : ''}`
-}
-
-function surveyLines(
-  scope: Scope,
-  contact: string | undefined,
-  { files, withheld, missing, truncated }: Survey,
-  verdicts: readonly Verdict[],
-): string[] {
-  const words = scopeWords()
+  const { files, withheld, missing, truncated, unreadable, untried } = overview
   const indent = (lines: string[]): string[] => lines.filter(Boolean).map((line) => `  ${line}`)
   const rest = (all: readonly unknown[]): string => (all.length > SHOWN ? words.restInJson(all.length - SHOWN) : '')
+  const shown = files.slice(0, SHOWN)
+  const withProblem = (path: string): string => {
+    const problem = unreadable.find((file) => file.path === path)?.problem
+    return oneLine(problem ? `${path} (${describeProblem(problem)})` : path)
+  }
   const rows = withheld
     .slice(0, SHOWN)
-    .map(({ path, kind, reason }) => [kind === 'folder' ? `${path}/` : path, words.withheld[reason]])
+    .map(({ path, kind, reason, rule }) => [kind === 'folder' ? `${path}/` : path, describeWithheld(reason, rule)])
   return [
     words.fenceOf(scope.name, contact),
     ...indent(scope.folders.map((folder) => oneLine(missing.includes(folder) ? `${folder} (${words.gone})` : folder))),
+    ...ruleLines(overview.rules),
     '',
     words.open(files.length, truncated),
-    ...indent([...verdicts.map((each) => oneLine(each.readable ? each.path : verdictLine(each))), rest(files)]),
+    ...indent([...shown.map(withProblem), rest(files)]),
+    ...unreadableLines({ unreadable: unreadable.filter(({ path }) => !shown.includes(path)), untried }),
     '',
     words.withheldTitle(withheld.length),
     ...indent([...table(rows).split('\n'), rest(withheld)]),
   ]
 }
 
-export async function fence(cli: Cli, { check }: { check?: string }, name?: string): Promise<number> {
+async function search(cli: Cli, home: Home, scope: Scope | undefined, query: string, regex?: boolean): Promise<void> {
+  const words = scopeWords()
+  const { hits, truncated } = await searchScope(home, scope, { query, regex })
+  const passages = hits.map(({ path, from, to, text }) => ({ path, from, to, text }))
+  cli.print(
+    passages,
+    passages.map(({ path, from, to, text }) => `${oneLine(path)}:${from}-${to}\n${text}`).join('\n\n'),
+  )
+  if (hits.length === 0) cli.say(words.noHits)
+  else if (truncated) cli.say(words.moreHits)
+}
+
+export async function fence(cli: Cli, options: FenceOptions, name?: string): Promise<number> {
   const home = await cli.home()
-  const around = await surroundings(home)
-  const { contact, scope, otherwise } = await subjectOf(home.store, name)
-  if (check !== undefined) {
-    const verdict = await checkPath(scope, around, check)
-    cli.print(verdict, scope ? oneLine(verdictLine(verdict)) : otherwise)
+  const words = scopeWords()
+  const { contact, scopeName, scope } = await findScopeHolder(home, name)
+  const whyNothing = scopeName === null ? words.mayNotAsk(contact ?? '') : words.scopeMissing(scopeName)
+  if (options.check !== undefined) {
+    const verdict = await checkScopePath(home, scope, options.check)
+    cli.print(verdict, scope ? oneLine(verdictLine(verdict)) : whyNothing)
     return verdict.readable ? EXIT.done : EXIT.failed
   }
-  const found = await survey(scope, around)
-  const verdicts: Verdict[] = []
-  for (const path of found.files.slice(0, SHOWN)) verdicts.push(await checkPath(scope, around, path))
-  const { engine, lockdown } = await previewLockdown(home)
-  const lines = scope
-    ? [...surveyLines(scope, contact, found, verdicts), '', ...lockdownLines(engine, lockdown)]
-    : [otherwise]
-  cli.print({ contact: contact ?? null, scope: scope ?? null, ...found, engine, lockdown }, lines.join('\n'))
+  if (!scope && (options.search ?? options.read) !== undefined) cli.say(whyNothing)
+  if (options.search !== undefined) {
+    await search(cli, home, scope, options.search, options.regex)
+  } else if (options.read !== undefined) {
+    const file = await readWholeFile(home, scope, options.read)
+    cli.print(file, file.text)
+  } else {
+    const overview = await overviewOfScope(home, scope)
+    const { engine, lockdown } = await previewLockdown(home)
+    const lines = scope
+      ? [...overviewText(scope, contact, overview), '', ...lockdownLines(engine, lockdown)]
+      : [whyNothing]
+    const facts = { contact: contact ?? null, scope: scope ? plainScope(scope) : null, ...overview, engine, lockdown }
+    cli.print(facts, lines.join('\n'))
+  }
   return EXIT.done
 }

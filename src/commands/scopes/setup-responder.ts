@@ -1,47 +1,47 @@
-import { answering } from '../../core/contacts/contacts.ts'
+import { type EngineChoice, type EngineSettings, saveEngineSettings } from '../../core/api/responder.ts'
+import { DEFAULT_SCOPE, plainScope, readScope } from '../../core/api/scopes.ts'
+import { planAnswering, type ScopePlan, turnAnsweringOn } from '../../core/api/sharing.ts'
 import { BridgeError } from '../../core/errors.ts'
-import { type EngineChoice, readEngineSettings, saveEngineSettings } from '../../core/responder/settings.ts'
-import { chooseFolders, DEFAULT_SCOPE, readScope, rememberProfile, replaceFolders } from '../../core/scopes/scopes.ts'
 import { programHelp } from '../../i18n/help/program.ts'
 import { scopeWords } from '../../i18n/scopes.ts'
 import type { Cli } from '../cli.ts'
-import { acceptWarnings, describe } from './choosing.ts'
+import { acceptPlan, type ChangeSummary, summarize } from './choosing.ts'
 
-interface Options extends EngineChoice {
-  readonly share?: string[]
-  readonly exclude?: string[]
+export interface ShareOptions extends EngineChoice {
+  readonly share?: readonly string[]
+  readonly exclude?: readonly string[]
   readonly yes?: boolean
 }
 
-export async function setupResponder(cli: Cli, { share = [], exclude, yes, ...choice }: Options): Promise<void> {
+export interface SharedScope extends ChangeSummary {
+  readonly plan: ScopePlan
+  readonly settings: EngineSettings
+}
+
+/** Makes these the folders of a scope, once the owner agrees, and turns answering on. The caller prints the lines. */
+export async function shareAs(cli: Cli, name: string, options: ShareOptions): Promise<SharedScope> {
+  const home = await cli.home()
+  const { share, exclude, yes, ...engine } = options
+  const plan = await planAnswering(home, { name, folders: share, replace: true, exclude }, engine)
+  await acceptPlan(cli, plan, yes)
+  const settings = await turnAnsweringOn(home, { plan, engine })
+  const { lines, facts } = await summarize(cli, plan)
+  return { plan, settings, facts, lines: [...lines, scopeWords().engine(settings.engine)] }
+}
+
+export async function setupResponder(cli: Cli, options: ShareOptions): Promise<void> {
   const home = await cli.home()
   const words = scopeWords()
-  const { engine, model, effort } = choice
-  if (share.length === 0 && !exclude && (engine ?? model ?? effort ?? choice.profile) !== undefined) {
-    const settings = await saveEngineSettings(home, choice)
+  const { share, exclude, engine, model, effort, profile } = options
+  if (!share && !exclude && (engine ?? model ?? effort ?? profile) !== undefined) {
+    const settings = await saveEngineSettings(home, options)
     return cli.print(settings, words.engine(settings.engine))
   }
-  if (share.length === 0) {
+  if (!share && !(exclude && (await readScope(home, DEFAULT_SCOPE)))) {
     const problem = programHelp().problems.missingMandatoryOptionValue('--share <dir>')
     throw new BridgeError('usage', { problem, command: 'agentbridge setup-responder' })
   }
-  const profile = (await readEngineSettings(home, choice)).profile ?? undefined
-  const chosen = await chooseFolders(home, { name: DEFAULT_SCOPE, folders: share, exclude, profile })
-  await acceptWarnings(cli, chosen.audits, yes)
-
-  const settings = await saveEngineSettings(home, choice)
-  const before = await readScope(home.store, DEFAULT_SCOPE)
-  const scope = await home.store.transaction(async (tx) => {
-    if (profile) await rememberProfile(tx, profile)
-    await answering.write(tx, true)
-    return replaceFolders(tx, chosen.scope)
-  })
-  const dropped = before?.folders.filter((folder) => !scope.folders.includes(folder)) ?? []
-  const lines = [
-    ...describe(scope),
-    ...(dropped.length > 0 ? [words.noLonger(dropped)] : []),
-    words.engine(settings.engine),
-  ]
-  cli.print({ scope, ...settings, warnings: chosen.audits }, lines.join('\n'))
+  const { plan, settings, facts, lines } = await shareAs(cli, DEFAULT_SCOPE, options)
+  cli.print({ scope: plainScope(plan.scope), ...settings, warnings: plan.audits, ...facts }, lines.join('\n'))
   cli.say(words.startHint)
 }

@@ -34,6 +34,13 @@ export function scopesCommands(): CommandSpec[] {
       load: async () => (await import('./scope.ts')).add,
     },
     {
+      usage: 'scope drop <scope> <folder-or-exclusion>',
+      about: help.drop,
+      example: 'scope drop api ./api/src',
+      options: { '--yes': help.dropYes },
+      load: async () => (await import('./scope.ts')).drop,
+    },
+    {
       usage: 'scope remove <scope>',
       about: help.remove,
       example: 'scope remove api',
@@ -49,7 +56,12 @@ export function scopesCommands(): CommandSpec[] {
       usage: 'fence [name]',
       about: help.fence,
       example: 'fence mobile --check config/database.yml',
-      options: { '--check <path>': help.check },
+      options: {
+        '--check <path>': help.check,
+        '--search <query>': help.search,
+        '--regex': help.regex,
+        '--read <path>': help.read,
+      },
       load: async () => (await import('./fence.ts')).fence,
     },
   ]

@@ -1,8 +1,9 @@
 import { statSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { join, resolve, sep } from 'node:path'
 import { BridgeError } from '../errors.ts'
 import { attempt, below, entriesOf, realPath } from './gate/disk.ts'
-import { personalFolder, vaultOf } from './gate/vault.ts'
+import { unquoted } from './gate/spellings.ts'
+import { isVersionStore, personalFolder, vaultOf } from './gate/vault.ts'
 import { Pace } from './gate/walk.ts'
 import type { Surroundings } from './types.ts'
 
@@ -12,11 +13,11 @@ declare module '../errors.ts' {
   }
 }
 
-export type WarningKind =
+export type FolderWarningKind =
   'git' | 'credentials' | 'symlinks' | 'node_modules' | 'agent_config' | 'unreadable' | 'too_deep' | 'too_large'
 
-export interface Warning {
-  readonly kind: WarningKind
+export interface FolderWarning {
+  readonly kind: FolderWarningKind
   readonly count: number
   /** The first few, relative to the folder. */
   readonly examples: readonly string[]
@@ -25,7 +26,7 @@ export interface Warning {
 export interface FolderAudit {
   /** Its real path. */
   readonly folder: string
-  readonly warnings: readonly Warning[]
+  readonly warnings: readonly FolderWarning[]
 }
 
 const LIMITS = { depth: 20, entries: 50_000 }
@@ -38,11 +39,14 @@ const CREDENTIALS =
 /** A path as people type or paste it: in quotes, with stray spaces, or starting with a tilde that no shell expanded. */
 export function typedPath(input: string, env: NodeJS.ProcessEnv): string {
   if (realPath(input)) return resolve(input)
-  const path = input.trim().replace(/^(["'])(.*)\1$/, '$2')
-  return resolve(path.replace(/^~(?=$|[/\\])/, () => personalFolder(env)))
+  const path = resolve(unquoted(input.trim()).replace(/^~(?=$|[/\\])/, () => personalFolder(env)))
+  // A path that is dragged onto a terminal arrives escaped for a shell.
+  const unescaped = path.replace(/\\(\W)/g, '$1')
+  return sep === '/' && !realPath(path) && realPath(unescaped) ? unescaped : path
 }
 
-function admit(input: string, surroundings: Surroundings): string {
+/** Gives the real path of a folder that may be shared, and throws for any other. */
+export function admit(input: string, surroundings: Surroundings): string {
   const path = typedPath(input, surroundings.env)
   const refuse = (problem: BridgeError<'folder_refused'>['details']['problem']): BridgeError =>
     new BridgeError('folder_refused', { path: input.trim() && path, problem })
@@ -52,16 +56,16 @@ function admit(input: string, surroundings: Surroundings): string {
   const holds = (other: string): boolean => below(folder, realPath(other) ?? other) !== undefined
   if (holds(personalFolder(surroundings.env))) throw refuse('personal')
   if (surroundings.ours.some(holds)) throw refuse('holds_ours')
-  if (vaultOf(surroundings)(folder)) throw refuse('vault')
+  if (vaultOf(surroundings, [folder])(folder) || isVersionStore(folder)) throw refuse('vault')
   return folder
 }
 
 /** Refuses a folder that must not be shared, and names what the owner should know about any other. It creates nothing. */
 export async function auditFolder(input: string, surroundings: Surroundings, limits = LIMITS): Promise<FolderAudit> {
   const folder = admit(input, surroundings)
-  const vaulted = vaultOf(surroundings)
-  const found = new Map<WarningKind, string[]>()
-  const note = (kind: WarningKind, path: string): void => {
+  const vaulted = vaultOf(surroundings, [folder])
+  const found = new Map<FolderWarningKind, string[]>()
+  const note = (kind: FolderWarningKind, path: string): void => {
     if (!found.get(kind)?.push(path)) found.set(kind, [path || '.'])
   }
   const pace = new Pace()
@@ -80,10 +84,10 @@ export async function auditFolder(input: string, surroundings: Surroundings, lim
       if (entry.name === '.git') note('git', inner)
       else if (entry.name === 'node_modules') note('node_modules', inner)
       else if (AGENT_CONFIG.test(entry.name)) note('agent_config', inner)
-      else if (entry.isSymbolicLink()) note('symlinks', inner)
+      else if (entry.kind === 'link') note('symlinks', inner)
       else if (CREDENTIALS.test(entry.name) || vaulted(join(folder, inner))) note('credentials', inner)
-      else if (entry.isDirectory() && depth >= limits.depth) note('too_deep', inner)
-      else if (entry.isDirectory()) queue.push({ path: inner, depth: depth + 1 })
+      else if (entry.kind === 'folder' && depth >= limits.depth) note('too_deep', inner)
+      else if (entry.kind === 'folder') queue.push({ path: inner, depth: depth + 1 })
     }
   }
   return {

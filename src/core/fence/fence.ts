@@ -4,7 +4,7 @@ import { Gate } from './gate/gate.ts'
 import { type ListRequest, list } from './search/list.ts'
 import { type SearchRequest, search } from './search/search.ts'
 import type { Hits, Listing } from './search/types.ts'
-import type { Scope, Surroundings } from './types.ts'
+import type { AskerFile, Scope, Surroundings } from './types.ts'
 
 /**
  * The only way to files for a contact. Each result stays under about 30 KB. A failure is a BridgeError whose details
@@ -17,10 +17,14 @@ export interface Fence {
 }
 
 /** The scope is read before each call and again after it, so that narrowing it stops even a search under way. */
-export function createFence(scope: () => Promise<Scope | undefined>, surroundings: Surroundings): Fence {
+export function createFence(
+  scope: () => Promise<Scope | undefined>,
+  surroundings: Surroundings,
+  attachments: readonly AskerFile[] = [],
+): Fence {
   async function guarded<Result>(work: (gate: Gate) => Promise<Result>): Promise<Result> {
     const before = structuredClone(await scope())
-    const result = work(new Gate(before, surroundings))
+    const result = work(new Gate(before, surroundings, { attachments }))
     // A failure is held back too, since it may say that a file exists or how long it is.
     await result.catch(() => {})
     return isDeepStrictEqual(before, structuredClone(await scope())) ? result : guarded(work)

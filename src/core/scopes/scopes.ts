@@ -14,7 +14,6 @@ declare module '../errors.ts' {
     invalid_scope_name: { max: number }
     no_folders: NoDetails
     not_confirmed: NoDetails
-    scope_needs_approval: { name: string }
   }
 }
 
@@ -23,13 +22,19 @@ const MAX_NAME = 40
 
 const profiles = setting<readonly string[]>('vaulted-profiles', [])
 
+export function parseScopeName(typed: string): string {
+  const name = oneLine(typed).normalize()
+  if (!fold(name) || name.length > MAX_NAME) throw new BridgeError('invalid_scope_name', { max: MAX_NAME })
+  return name
+}
+
 export async function readScope(db: Reader, name: string): Promise<Scope | undefined> {
-  const row = await db.get<{ definition: string }>('SELECT definition FROM scopes WHERE name_key = ?', fold(name))
+  const row = await db.get<{ definition: string }>('SELECT definition FROM named_scopes WHERE name_key = ?', fold(name))
   return row && JSON.parse(row.definition)
 }
 
 export async function listScopes(db: Reader): Promise<Scope[]> {
-  const rows = await db.all<{ definition: string }>('SELECT definition FROM scopes ORDER BY name_key')
+  const rows = await db.all<{ definition: string }>('SELECT definition FROM named_scopes ORDER BY name_key')
   return rows.map((row) => JSON.parse(row.definition))
 }
 
@@ -42,7 +47,11 @@ export async function findScope(db: Reader, name: string): Promise<Scope> {
 
 /** Replaces any scope of that name. Get one from `chooseFolders` or `choosePersonalFolder`, which check it. */
 export async function saveScope(tx: Transaction, scope: Scope): Promise<void> {
-  await tx.run('REPLACE INTO scopes (name_key, definition) VALUES (?, ?)', fold(scope.name), JSON.stringify(scope))
+  await tx.run(
+    'REPLACE INTO named_scopes (name_key, definition) VALUES (?, ?)',
+    fold(scope.name),
+    JSON.stringify(scope),
+  )
 }
 
 /** Saves a scope, keeping the exclusions of any that it replaces: choosing a folder again must not reopen them. */
@@ -64,7 +73,7 @@ export async function extendScope(tx: Transaction, scope: Scope): Promise<Scope>
 /** Its contacts keep the name and never fall back to another scope: their questions wait until they have one again. */
 export async function removeScope(tx: Transaction, name: string): Promise<Scope> {
   const scope = await findScope(tx, name)
-  await tx.run('DELETE FROM scopes WHERE name_key = ?', fold(name))
+  await tx.run('DELETE FROM named_scopes WHERE name_key = ?', fold(name))
   return scope
 }
 
@@ -73,8 +82,8 @@ export async function rememberProfile(tx: Transaction, dir: string): Promise<voi
   await profiles.write(tx, [...new Set([...(await profiles.read(tx)), resolve(dir)])])
 }
 
-export async function surroundings(home: Home): Promise<Surroundings> {
-  return { ours: [home.dir, ...(await profiles.read(home.store))], env: home.env }
+export async function surroundings(home: Home, db: Reader = home.store): Promise<Surroundings> {
+  return { ours: [home.dir, ...(await profiles.read(db))], env: home.env, home: home.dir }
 }
 
 /** What this contact may read now: nothing, unless they may ask and their scope exists. */
@@ -108,9 +117,7 @@ export function draftScope(
   folders: readonly string[],
   personal: boolean,
 ): Scope {
-  const name = oneLine(typed).normalize()
-  if (!fold(name) || name.length > MAX_NAME) throw new BridgeError('invalid_scope_name', { max: MAX_NAME })
-  return { name, folders, personal, exclude: asPatterns(exclude, folders) }
+  return { name: parseScopeName(typed), folders, personal, exclude: asPatterns(exclude, folders) }
 }
 
 /** People write `./private`, `private\notes` or a whole path, which as .gitignore patterns would match nothing. */

@@ -1,36 +1,15 @@
-import { catalogue, errorCatalogue } from '../catalogue.ts'
-import { warningLines } from '../scopes.ts'
-
-const places = catalogue<Record<string, string>>(
-  { question: 'the question', message: 'the message', answer: 'the answer', note: 'the note', case: 'the case' },
-  { question: 'la pregunta', message: 'el mensaje', answer: 'la respuesta', note: 'la nota', case: 'el caso' },
-)
-const placeName = (place: string): string => (Object.hasOwn(places(), place) && places()[place]) || place
-
-export const unreadableWords = catalogue(
-  {
-    folder: 'it is a folder',
-    binary: 'it is not text, PDF or Word (.docx)',
-    encoding: 'its text is not in UTF-8 or UTF-16',
-    too_large: 'it is too large (8 MB for text, 32 MB for PDF and Word)',
-    damaged: 'it is damaged, protected by a password or too complex',
-    no_text: 'it holds no text, as with a scan',
-  },
-  {
-    folder: 'es una carpeta',
-    binary: 'no es texto, PDF ni Word (.docx)',
-    encoding: 'su texto no está en UTF-8 ni en UTF-16',
-    too_large: 'es demasiado grande (8 MB para texto, 32 MB para PDF y Word)',
-    damaged: 'está dañado, protegido con contraseña o es demasiado complejo',
-    no_text: 'no contiene texto, como pasa con un escaneo',
-  },
-)
+import { errorCatalogue } from '../catalogue.ts'
+import { unreadableHints, unreadableWords } from '../documents.ts'
+import { gainLines, warningLines } from '../scopes.ts'
 
 export const fenceErrors = errorCatalogue<
   | 'not_found'
   | 'unreadable_file'
   | 'bad_query'
-  | 'holds_secret'
+  | 'outside_project'
+  | 'not_in_scope'
+  | 'scope_changed'
+  | 'scope_widens'
   | 'not_attachable'
   | 'folder_refused'
   | 'unknown_scope'
@@ -45,7 +24,7 @@ export const fenceErrors = errorCatalogue<
     not_found: ({ path }) => [`There is no "${path}" in the shared files.`, 'Use a path as the listing shows it.'],
     unreadable_file: ({ path, problem }) => [
       `${path} cannot be read: ${unreadableWords()[problem]}.`,
-      problem === 'folder' ? 'List it instead.' : 'Its owner can save a copy as UTF-8 text.',
+      unreadableHints()[problem],
     ],
     bad_query: ({ problem, lines }) =>
       (
@@ -61,28 +40,42 @@ export const fenceErrors = errorCatalogue<
           range: [`Those lines are not in the file, which has ${lines}.`, 'Lines count from 1.'],
         }) as const
       )[problem],
-    holds_secret: ({ kind, place, line }) =>
-      kind === 'vault'
-        ? [
-            `Not sent: ${place} is in the vault, with keys, logins and histories.`,
-            'Copy what you mean to share into a new file.',
-          ]
-        : kind === 'hard_link'
-          ? [
-              `Not sent: ${place} is a hard link, so it may be a vault file under another name.`,
-              'If it is safe to share, send a copy of it.',
-            ]
-          : [
-              `Not sent: ${placeName(place)} seems to hold ${{ private_key: 'a private key', token: 'a token', login: 'a login in a URL', password: 'a password or key' }[kind]}${line ? ` (line ${line})` : ''}.`,
-              'Take it out or, if it is safe to share, use --allow-secrets.',
-            ],
     not_attachable: ({ path, problem, max }) =>
-      problem === 'too_large'
-        ? [`${path} is over the limit of ${max} bytes.`, 'Compress it, or send a part of it.']
-        : [
+      (
+        ({
+          too_large: [`${path} is over the limit of ${max} bytes.`, 'Compress it, or send a part of it.'],
+          closed: [
+            `Not sent: ${path} is closed by an .agentbridgeignore, or is a copy of a closed file.`,
+            'To send it, its owner can take that rule out.',
+          ],
+          not_a_file: [
             `${path} does not exist, or is not a file that can be read.`,
             'Check its path and permissions. To send a folder, make an archive of it first.',
           ],
+        }) as const
+      )[problem],
+    outside_project: ({ path, projects }) =>
+      projects.length > 0
+        ? [
+            `Not sent: ${path} is outside the project, ${projects.join(', ')}.`,
+            'Only files of the project can be sent.',
+          ]
+        : [
+            `Not sent: ${path} is in no project, since this server was not started in one.`,
+            "Start it in a project's folder, or set CLAUDE_PROJECT_DIR to one.",
+          ],
+    not_in_scope: ({ typed, name, folders, exclude }) => [
+      `"${typed}" is neither a folder nor an exclusion of the scope "${name}".`,
+      `It has: ${[...folders, ...exclude].join(', ')}`,
+    ],
+    scope_changed: ({ name }) => [
+      `The scope "${name}", or who has it, changed in the meantime, so nothing was saved.`,
+      'Try again.',
+    ],
+    scope_widens: (plan) => [
+      [...plan.audits.flatMap(warningLines), ...gainLines(plan)].join('\n'),
+      'Nothing was changed. To agree, add --yes.',
+    ],
     folder_refused: ({ path, problem }) =>
       (
         ({
@@ -132,7 +125,7 @@ export const fenceErrors = errorCatalogue<
     ],
     unreadable_file: ({ path, problem }) => [
       `No se puede leer ${path}: ${unreadableWords()[problem]}.`,
-      problem === 'folder' ? 'Pide su listado.' : 'Quien lo comparte puede guardar una copia como texto UTF-8.',
+      unreadableHints()[problem],
     ],
     bad_query: ({ problem, lines }) =>
       (
@@ -151,28 +144,42 @@ export const fenceErrors = errorCatalogue<
           range: [`Esas líneas no están en el archivo, que tiene ${lines}.`, 'Las líneas se cuentan desde 1.'],
         }) as const
       )[problem],
-    holds_secret: ({ kind, place, line }) =>
-      kind === 'vault'
-        ? [
-            `No se ha enviado: ${place} está en la bóveda, con las claves, credenciales e historiales.`,
-            'Copia en un archivo nuevo lo que quieras compartir.',
-          ]
-        : kind === 'hard_link'
-          ? [
-              `No se ha enviado: ${place} es un enlace duro y podría ser un archivo de la bóveda con otro nombre.`,
-              'Si se puede compartir, envía una copia.',
-            ]
-          : [
-              `No se ha enviado: ${placeName(place)} parece contener ${{ private_key: 'una clave privada', token: 'un token', login: 'credenciales en una URL', password: 'una contraseña o clave' }[kind]}${line ? ` (línea ${line})` : ''}.`,
-              'Quita ese dato o, si se puede compartir, usa --allow-secrets.',
-            ],
     not_attachable: ({ path, problem, max }) =>
-      problem === 'too_large'
-        ? [`${path} supera el límite de ${max} bytes.`, 'Comprímelo o envía solo una parte.']
-        : [
+      (
+        ({
+          too_large: [`${path} supera el límite de ${max} bytes.`, 'Comprímelo o envía solo una parte.'],
+          closed: [
+            `No se ha enviado: ${path} está cerrado por un .agentbridgeignore, o es copia de un archivo cerrado.`,
+            'Para enviarlo, su propietario puede quitar esa regla.',
+          ],
+          not_a_file: [
             `${path} no existe o no es un archivo que se pueda leer.`,
             'Revisa la ruta y los permisos. Para enviar una carpeta, comprímela antes.',
           ],
+        }) as const
+      )[problem],
+    outside_project: ({ path, projects }) =>
+      projects.length > 0
+        ? [
+            `No se ha enviado: ${path} está fuera del proyecto, ${projects.join(', ')}.`,
+            'Solo se pueden enviar archivos del proyecto.',
+          ]
+        : [
+            `No se ha enviado: ${path} no está en ningún proyecto, porque este servidor no se inició en uno.`,
+            'Inícialo en la carpeta de un proyecto, o indica una con CLAUDE_PROJECT_DIR.',
+          ],
+    not_in_scope: ({ typed, name, folders, exclude }) => [
+      `«${typed}» no es una carpeta ni una exclusión del ámbito «${name}».`,
+      `Tiene: ${[...folders, ...exclude].join(', ')}`,
+    ],
+    scope_changed: ({ name }) => [
+      `El ámbito «${name}», o quién lo tiene, ha cambiado entretanto, así que no se ha guardado nada.`,
+      'Vuelve a intentarlo.',
+    ],
+    scope_widens: (plan) => [
+      [...plan.audits.flatMap(warningLines), ...gainLines(plan)].join('\n'),
+      'No se ha cambiado nada. Para aceptar, añade --yes.',
+    ],
     folder_refused: ({ path, problem }) =>
       (
         ({

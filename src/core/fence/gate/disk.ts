@@ -12,8 +12,8 @@ import {
   realpathSync,
   type Stats,
 } from 'node:fs'
-import { sep } from 'node:path'
-import type { OpenFile } from './source.ts'
+import { dirname, join, sep } from 'node:path'
+import { type FolderEntry, MAX_IGNORE_BYTES, type OpenFile, type Sighting, type Source } from './source.ts'
 
 export interface Opened {
   readonly fd: number
@@ -48,6 +48,12 @@ export function below(folder: string, path: string): string | undefined {
   return path.startsWith(prefix) ? path.slice(prefix.length).replaceAll(sep, '/') : undefined
 }
 
+/** The folders above a path, nearest first. */
+export function foldersAbove(path: string): string[] {
+  const parent = dirname(path)
+  return parent === path ? [] : [parent, ...foldersAbove(parent)]
+}
+
 /** Opens a real path without blocking, and makes sure that no link was swapped in since it was resolved. */
 export function openExactly(real: string, platform: NodeJS.Platform = process.platform): Opened | undefined {
   const noLinks = platform === 'darwin' ? O_NOFOLLOW_ANY : constants.O_NOFOLLOW
@@ -58,14 +64,65 @@ export function openExactly(real: string, platform: NodeJS.Platform = process.pl
   const same =
     platform === 'linux'
       ? attempt(() => readlinkSync(`/proc/self/fd/${fd}`)) === real
-      : realPath(real) === real && isSameFile(stats, inspect(real))
+      : realPath(real) === real && isSameFile(stats, inspect(real), platform)
   if (same) return { fd, stats }
   closeSync(fd)
   return undefined
 }
 
-/** A regular file with one name. Nothing says where the other names of a hard link lie. */
-export function openFile(real: string): OpenFile | undefined {
+/** On Windows, some versions of Node give one file a different `dev` in `fstat` and in `lstat`. */
+export function isSameFile(one: Stats, other: Stats | undefined, platform: NodeJS.Platform): boolean {
+  if (one.ino !== other?.ino) return false
+  return platform === 'win32' ? one.birthtimeMs === other.birthtimeMs : one.dev === other.dev
+}
+
+/** Windows lists every reparse point as a link, OneDrive's files included, so a link is looked at again. */
+export function kindOf(folder: string, entry: Dirent): FolderEntry['kind'] {
+  const known = entry.isSymbolicLink() ? (inspect(join(folder, entry.name)) ?? entry) : entry
+  if (known.isFile()) return 'file'
+  if (known.isDirectory()) return 'folder'
+  return known.isSymbolicLink() ? 'link' : 'special'
+}
+
+export function entriesOf(folder: string): FolderEntry[] | undefined {
+  const entries = attempt(() => readdirSync(folder, { withFileTypes: true }))
+  return entries?.map((entry) => ({ name: entry.name, kind: kindOf(folder, entry) }))
+}
+
+function bytesIn({ fd, stats }: Opened): Buffer {
+  const bytes = Buffer.allocUnsafe(stats.size)
+  return bytes.subarray(0, readSync(fd, bytes, 0, bytes.length, 0))
+}
+
+/** Reads a file of settings, through links. It never waits on a FIFO or a device. */
+export function readSmallFile(path: string, maxBytes = MAX_IGNORE_BYTES): Buffer | 'unreadable' | undefined {
+  const own = inspect(path)
+  if (!own || own.isDirectory()) return undefined
+  const real = realPath(path)
+  // The usual way to turn off git's global list.
+  if (real === '/dev/null') return undefined
+  const file = real && inspect(real)?.isFile() ? openExactly(real) : undefined
+  if (!file) return 'unreadable'
+  try {
+    return file.stats.isFile() && file.stats.size <= maxBytes ? bytesIn(file) : 'unreadable'
+  } finally {
+    closeSync(file.fd)
+  }
+}
+
+function look(path: string): Sighting | undefined {
+  const own = inspect(path)
+  if (!own) return undefined
+  const real = realPath(path)
+  const stats = real === path ? own : real && inspect(real)
+  if (!real || !stats) return { real: path, kind: 'file', flaw: 'no_access' }
+  if (stats.isDirectory()) return { real, kind: 'folder' }
+  if (!stats.isFile()) return { real, kind: 'file', flaw: 'special' }
+  // Nothing says where the other names of a hard link lie.
+  return { real, kind: 'file', flaw: stats.nlink > 1 ? 'hard_link' : undefined }
+}
+
+function open(real: string): OpenFile | undefined {
   const opened = openExactly(real)
   if (!opened) return undefined
   const { fd, stats } = opened
@@ -73,19 +130,15 @@ export function openFile(real: string): OpenFile | undefined {
   return {
     size: stats.size,
     version: [stats.dev, stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join(),
-    bytes: async () => {
-      const bytes = Buffer.allocUnsafe(stats.size)
-      return bytes.subarray(0, readSync(fd, bytes, 0, bytes.length, 0))
-    },
+    bytes: async () => bytesIn(opened),
     close: () => closeSync(fd),
   }
 }
 
-function isSameFile(one: Stats, other: Stats | undefined): boolean {
-  return one.ino === other?.ino && one.dev === other.dev
-}
-
-/** Only a hint of what is there: each entry is judged again, by its own real path, before anything is said of it. */
-export function entriesOf(folder: string): Dirent[] | undefined {
-  return attempt(() => readdirSync(folder, { withFileTypes: true }))
+export const DISK: Source = {
+  look,
+  entries: (folder) => entriesOf(folder) ?? [],
+  open,
+  ignoreFile: (path) => readSmallFile(path),
+  rawFolder: async (real) => real,
 }

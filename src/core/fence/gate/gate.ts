@@ -1,20 +1,21 @@
 // The one place that decides what a contact may see. A gate lasts for one call, so it never acts on an old scope.
 import { closeSync } from 'node:fs'
-import { basename, dirname, join } from 'node:path'
-import type { Ignore } from 'ignore'
+import { basename, join } from 'node:path'
+import { normalize } from '../../unicode.ts'
 import { type Contents, contentsOf } from '../documents/contents.ts'
-import type { Scope, Surroundings, Withheld } from '../types.ts'
-import { below, inspect, openExactly, openFile, realPath } from './disk.ts'
-import { Ignores, rulesFrom } from './ignores.ts'
-import type { OpenFile } from './source.ts'
-import { vaultOf } from './vault.ts'
+import { ASKER_PREFIX, type AskerFile, type Scope, type Surroundings, type Withheld } from '../types.ts'
+import { askerSource } from './asker-files.ts'
+import { Closures, type RuledFolder } from './closures.ts'
+import { below, DISK, openExactly, realPath } from './disk.ts'
+import { Exclusions } from './exclusions.ts'
+import { Ignores } from './ignores.ts'
+import type { RuleOrigin } from './rules.ts'
+import { EMPTY_SOURCE, type FolderEntry, type OpenFile, type Source } from './source.ts'
+import { asSeen } from './spellings.ts'
+import { agentWorktreeOf, isVersionStore, vaultOf } from './vault.ts'
 
-export interface Root {
-  readonly folder: string
-  readonly name: string
-  /** What its paths start with: nothing, or in a scope of several folders its name and a slash. */
+export interface Root extends RuledFolder {
   readonly prefix: string
-  readonly ignores: readonly Ignores[]
 }
 
 export interface Place {
@@ -23,6 +24,13 @@ export interface Place {
   readonly real: string
   readonly kind: 'file' | 'folder'
   readonly withheld?: Withheld
+  readonly rule?: RuleOrigin
+}
+
+export interface OtherSources {
+  /** For each pinned folder, the files at the tip of its ref. */
+  readonly tips?: ReadonlyMap<string, Source>
+  readonly attachments?: readonly AskerFile[]
 }
 
 const MAX_PATH = 4096
@@ -36,32 +44,53 @@ export function parsePath(path: string, platform: NodeJS.Platform = process.plat
   return names.some((name) => name === '..' || (platform === 'win32' && WINDOWS_TRAP.test(name))) ? undefined : names
 }
 
-function rootsOf(folders: readonly string[]): Root[] {
+/** What each folder's paths start with: nothing, or in a scope of several folders its name and a slash. */
+export function prefixesOf(folders: readonly string[]): string[] {
+  if (folders.length === 1) return ['']
   const taken = new Set<string>()
-  return folders.map((folder) => {
-    const own = basename(folder).normalize() || 'root'
+  for (const folder of folders) {
+    const own = normalize(basename(folder)) || 'root'
     let name = own
-    for (let count = 2; taken.has(name); count++) name = `${own}-${count}`
-    taken.add(name)
-    const ignores = [new Ignores('agentbridgeignore', folder), new Ignores('gitignore', folder)]
-    return { folder, name, prefix: folders.length > 1 ? `${name}/` : '', ignores }
+    for (let count = 2; taken.has(`${name}/`); count++) name = `${own}-${count}`
+    taken.add(`${name}/`)
+  }
+  return [...taken]
+}
+
+function rootsOf(scope: Scope, { env }: Surroundings, tips: OtherSources['tips']): Root[] {
+  const prefixes = prefixesOf(scope.folders)
+  return scope.folders.map((folder, index) => {
+    const prefix = prefixes[index] ?? ''
+    const tip = tips?.get(folder)
+    const fromRef = scope.pins?.some((pin) => pin.folder === folder && pin.files === 'ref')
+    const ignoresIn = (source: Source): Ignores[] => [
+      new Ignores('agentbridgeignore', folder, source, env),
+      new Ignores('gitignore', folder, source, env),
+    ]
+    return {
+      folder,
+      prefix,
+      source: fromRef ? (tip ?? EMPTY_SOURCE) : DISK,
+      exclusions: new Exclusions(scope, folder, prefix, env),
+      ignores: (tip ? [DISK, tip] : [DISK]).flatMap(ignoresIn),
+      worktree: agentWorktreeOf(folder),
+    }
   })
 }
 
 export class Gate {
   readonly roots: readonly Root[]
-  readonly #vaulted: (real: string) => boolean
-  readonly #exclude: Ignore
-  /** The exclusions that may start with a shared folder's own name. */
-  readonly #excludeNamed: Ignore
-  readonly #folders = new Map<string, Withheld | undefined>()
+  /** The deepest first. */
+  readonly #byDepth: readonly Root[]
+  readonly #closures: Closures
+  readonly #attached: Source
 
-  constructor(scope: Scope | undefined, surroundings: Surroundings) {
-    this.roots = rootsOf(scope?.folders ?? [])
-    this.#vaulted = vaultOf(surroundings)
-    const { exclude = [] } = scope ?? {}
-    this.#exclude = rulesFrom(exclude)
-    this.#excludeNamed = rulesFrom(exclude.filter((pattern) => /.\/./.test(pattern)))
+  constructor(scope: Scope | undefined, surroundings: Surroundings, { tips, attachments = [] }: OtherSources = {}) {
+    this.roots = scope ? rootsOf(scope, surroundings, tips) : []
+    this.#byDepth = this.roots.toSorted((one, other) => other.folder.length - one.folder.length)
+    const vaulted = vaultOf(surroundings, scope?.folders)
+    this.#closures = new Closures(this.roots, (path, isFolder) => vaulted(path) || (isFolder && isVersionStore(path)))
+    this.#attached = askerSource(attachments)
   }
 
   /** Whether a path means the top of a scope that is no single folder, and so has no place on disk. */
@@ -69,41 +98,40 @@ export class Gate {
     return this.roots.length !== 1 && parsePath(path)?.length === 0
   }
 
-  /** Judges a path by its names alone. Where shared folders overlap, each must allow it. */
-  closes(path: string, isFolder: boolean): Withheld | undefined {
-    if (isFolder && this.#folders.has(path)) return this.#folders.get(path)
-    const roots = this.roots.filter((root) => below(root.folder, path) !== undefined)
-    let verdict: Withheld | undefined = roots.length === 0 ? 'outside' : this.#vaulted(path) ? 'vault' : undefined
-    for (const root of roots) verdict ??= this.#closesIn(root, path, isFolder)
-    if (isFolder) this.#folders.set(path, verdict)
-    return verdict
+  /** Judges a real path by its names alone. */
+  closes(real: string, isFolder: boolean): Withheld | undefined {
+    return this.#closures.of(real, isFolder)?.reason
   }
 
-  #closesIn(root: Root, path: string, isFolder: boolean): Withheld | undefined {
-    if (path === root.folder) return undefined
-    const above = this.closes(dirname(path), true)
-    if (above) return above
-    // It lists the very names that it hides.
-    if (basename(path).toLowerCase() === '.agentbridgeignore') return 'agentbridgeignore'
-    const relative = `${below(root.folder, path)?.normalize()}${isFolder ? '/' : ''}`
-    if (this.#exclude.ignores(relative) || this.#excludeNamed.ignores(`${root.name}/${relative}`)) return 'excluded'
-    return root.ignores.find((ignores) => ignores.closes(path, isFolder))?.kind
+  /** The shared folder that a real path lies in. */
+  rootOf(real: string): Root | undefined {
+    return this.#byDepth.find((root) => below(root.folder, real) !== undefined)
   }
 
-  /** What is at a contact's path, open or not. An accent may be typed in either Unicode form. */
+  #sourceOf(real: string): Source {
+    return this.rootOf(real)?.source ?? DISK
+  }
+
+  /** The asker's files lie at the top of the scope. */
+  attachmentsAt(path: string): Place[] {
+    if (parsePath(path)?.length !== 0) return []
+    return this.#attached.entries('').map(({ name }) => ({ path: name, real: name, kind: 'file' }))
+  }
+
+  /** What is at a contact's path, open or not. */
   find(path: string): Place | undefined {
-    const places = [...new Set([path, path.normalize('NFC'), path.normalize('NFD')])].flatMap((form) => {
-      const names = parsePath(form)
-      const root = names && this.roots.find(({ prefix }) => prefix === '' || prefix === `${names[0]?.normalize()}/`)
-      return (root && this.#descend(root, names.slice(root.prefix ? 1 : 0))) ?? []
-    })
-    return places.find((place) => !place.withheld) ?? places[0]
+    const attached = path.startsWith(ASKER_PREFIX) && this.attachmentsAt('').find((each) => each.path === path)
+    if (attached) return attached
+    const names = parsePath(path)
+    const first = `${asSeen(names?.[0] ?? '')}/`
+    const root = this.roots.find(({ prefix }) => prefix === '' || asSeen(prefix) === first)
+    return names && root && this.#descend(root, names.slice(root.prefix ? 1 : 0))
   }
 
   /** The same, for an absolute path that the owner gave. */
   findLocal(path: string): Place | undefined {
     for (const spelling of [path, realPath(path) ?? path]) {
-      const root = this.roots.find(({ folder }) => below(folder, spelling) !== undefined)
+      const root = this.rootOf(spelling)
       if (root) return this.find(root.prefix + below(root.folder, spelling))
     }
     return undefined
@@ -114,9 +142,21 @@ export class Gate {
     let place = this.#judge(root.prefix.slice(0, -1), root.folder)
     for (const name of names) {
       if (!place) return undefined
-      place = place.withheld ? { ...place, path: `${place.path}/${name}`.replace(/^\//, '') } : this.child(place, name)
+      place = place.withheld ? { ...place, path: `${place.path}/${name}`.replace(/^\//, '') } : this.#named(place, name)
     }
     return place
+  }
+
+  /** A name may be typed as it looks. Only open names count, so the result says nothing of closed ones. */
+  #named(folder: Place, name: string): Place | undefined {
+    const exact = this.child(folder, name)
+    if (exact && !exact.withheld) return exact
+    const typed = asSeen(name)
+    const alike = this.entries(folder.real)
+      .filter((entry) => asSeen(entry.name) === typed)
+      .flatMap((entry) => this.child(folder, entry.name) ?? [])
+    const open = alike.filter((place) => !place.withheld)
+    return open.length === 1 ? open[0] : (exact ?? alike.find((place) => place.withheld))
   }
 
   child(folder: Place, name: string): Place | undefined {
@@ -125,22 +165,34 @@ export class Gate {
 
   /** A link must be open under its own name and under its target's. */
   #judge(path: string, spelled: string): Place | undefined {
-    const own = inspect(spelled)
-    if (!own) return undefined
-    const real = realPath(spelled)
-    const stats = real === spelled ? own : real === undefined ? undefined : inspect(real)
-    if (real === undefined || !stats) return { path, real: spelled, kind: 'file', withheld: 'no_access' }
-    const isFolder = stats.isDirectory()
-    const withheld =
-      this.closes(spelled, isFolder) ??
-      (real === spelled ? undefined : this.closes(real, isFolder)) ??
-      (isFolder ? undefined : !stats.isFile() ? 'special' : stats.nlink > 1 ? 'hard_link' : undefined)
-    return { path, real, kind: isFolder ? 'folder' : 'file', withheld }
+    const source = this.#sourceOf(spelled)
+    const seen = source.look(spelled)
+    if (!seen) return undefined
+    const { real, kind, flaw } = seen
+    const closure = this.#closures.of(spelled, kind === 'folder') ?? this.#closures.of(real, kind === 'folder')
+    // A link on disk must not lead into the working tree of a folder that is shared by its ref.
+    const strays = this.#sourceOf(real) !== source
+    return {
+      path,
+      real,
+      kind,
+      withheld: closure?.reason ?? flaw ?? (strays ? 'outside' : undefined),
+      rule: closure?.rule,
+    }
+  }
+
+  /** Only a hint of what a folder holds, open or not. */
+  entries(real: string): readonly FolderEntry[] {
+    return this.#sourceOf(real).entries(real)
+  }
+
+  rawFolder(real: string): Promise<string | undefined> {
+    return this.#sourceOf(real).rawFolder(real)
   }
 
   /** Gives undefined unless this is the real path of an open file, and still is once the file has been opened. */
   open(real: string): OpenFile | undefined {
-    return this.closes(real, false) ? undefined : openFile(real)
+    return this.#attached.open(real) ?? (this.closes(real, false) ? undefined : this.#sourceOf(real).open(real))
   }
 
   /** Gives undefined unless this is the real path of an open file, and still is once the file has been opened. */

@@ -1,83 +1,157 @@
-import { closeSync } from 'node:fs'
+// One kind of ignore file over one shared folder. As in git, the nearest file with an opinion decides.
 import { dirname, join } from 'node:path'
-import ignore, { type Ignore } from 'ignore'
-import { bytesOf, decode } from '../documents/contents.ts'
-import { below, inspect, openExactly, realPath } from './disk.ts'
+import { decodeText } from '../../decode.ts'
+import { userFolder } from '../../platform.ts'
+import { below, DISK, foldersAbove } from './disk.ts'
+import { ignoreListsOf, repositoryAt, repositoryTopOf } from './git-files.ts'
+import { type IgnoreRule, RuleList, type RuleOrigin, type WrittenRule } from './rules.ts'
+import type { Source } from './source.ts'
+import { loosely, meaningsOf } from './spellings.ts'
 
-export type IgnoreFile = 'gitignore' | 'agentbridgeignore'
+export type IgnoreKind = 'gitignore' | 'agentbridgeignore'
+
+/**
+ * A path is closed if either reading closes it. `exact` is git's own, byte for byte. `loose` is what the author meant:
+ * it overlooks letter case, Unicode forms, stray spaces, other line ends and UTF-16.
+ */
+const READINGS = {
+  exact: (path: string): string => (/^[ -~]*$/.test(path) ? path : Buffer.from(path).toString('latin1')),
+  loose: loosely,
+}
+type Reading = keyof typeof READINGS
 
 interface Layer {
   readonly folder: string
-  readonly rules: Ignore
+  readonly exact?: RuleList
+  readonly loose: RuleList
 }
 
-const MAX_BYTES = 1024 * 1024
+const isRule = (line: string): boolean => line !== '' && !line.startsWith('#')
 
-export function rulesFrom(patterns: readonly string[]): Ignore {
-  return ignore({ allowRelativePaths: true }).add(
-    patterns.map((pattern) => pattern.normalize().replace(/(?<!\\)\s+$/, '')),
-  )
+/** Git drops the spaces at the end of a line, unless a backslash comes before one. */
+function withoutTrailingSpaces(line: string): string {
+  let end = line.length
+  while (line[end - 1] === ' ') end--
+  let backslashes = 0
+  while (line[end - 1 - backslashes] === '\\') backslashes++
+  return line.slice(0, end + (backslashes % 2))
 }
 
-/** A file of rules that is there but cannot be read closes its whole folder. */
-function readRules(path: string): Ignore | undefined {
-  if (!inspect(path)) return undefined
-  const real = realPath(path)
-  const file = real && inspect(real)?.isFile() ? openExactly(real) : undefined
-  if (!file) return rulesFrom(['*'])
-  try {
-    const text = file.stats.isFile() && file.stats.size <= MAX_BYTES ? decode(bytesOf(file)).text : undefined
-    return rulesFrom((text ?? '*').split('\n'))
-  } finally {
-    closeSync(file.fd)
-  }
+function exactRules(bytes: Buffer, file: string, asGit: boolean): WrittenRule[] {
+  const lines = bytes.toString('latin1').replace(/^\xef\xbb\xbf/, '')
+  return lines.split('\n').flatMap((line, index) => {
+    const pattern = withoutTrailingSpaces(line.replace(/\r$/, '').split('\0', 1)[0] ?? '')
+    const text = decodeText(Buffer.from(pattern, 'latin1')).text
+    return isRule(pattern) ? { pattern, origin: { text, file, line: index + 1, asGit } } : []
+  })
 }
 
-/** The folders above this one, up to the top of its git repository, if it lies inside one. */
-function repositoryAbove(root: string): string[] {
-  const above: string[] = []
-  for (let folder = root; !inspect(join(folder, '.git')); folder = dirname(folder)) {
-    if (dirname(folder) === folder) return []
-    above.push(dirname(folder))
-  }
-  return above
+function looseRules(bytes: Buffer, file: string, patternsOf: (line: string) => string[]): WrittenRule[] {
+  const lines = decodeText(bytes).text.split(/\r\n?|\n/)
+  return lines.flatMap((line, index) => {
+    const origin = { text: line.trim(), file, line: index + 1 }
+    if (!isRule(origin.text)) return []
+    // A byte that is not UTF-8 is most likely an accented letter in some other encoding.
+    return patternsOf(origin.text.replaceAll('\ufffd', '?')).map((pattern) => ({ pattern, origin }))
+  })
 }
 
-/** One kind of ignore file in one shared folder, as git reads them: the nearest file with an opinion decides. */
 export class Ignores {
   readonly #layers = new Map<string, readonly Layer[]>()
+  /** The owner named the shared folder, so a catch-all above it that would close it whole does not count. */
+  readonly #setAside = new Set<IgnoreRule>()
 
   constructor(
-    readonly kind: IgnoreFile,
-    private readonly root: string,
-  ) {}
-
-  closes(real: string, isFolder: boolean): boolean {
-    for (const { folder, rules } of this.#layersIn(dirname(real))) {
-      const { ignored, unignored } = rules.test(`${below(folder, real)?.normalize()}${isFolder ? '/' : ''}`)
-      if (ignored || unignored) return ignored
+    readonly kind: IgnoreKind,
+    root: string,
+    private readonly source: Source,
+    private readonly env: NodeJS.ProcessEnv,
+  ) {
+    // A .gitignore counts from the top of its repository, and an .agentbridgeignore from anywhere above.
+    const top = kind === 'gitignore' ? (repositoryTopOf(root) ?? root) : undefined
+    const wayDown = [root, ...foldersAbove(root)].filter((each) => !top || below(top, each) !== undefined).reverse()
+    let layers: readonly Layer[] = []
+    for (const folder of wayDown) {
+      for (const reading of ['exact', 'loose'] as const) this.#setAsideCatchAlls(layers, reading, folder)
+      layers = [...this.#ownLayers(folder), ...layers]
     }
-    return false
+    this.#layers.set(root, layers)
+  }
+
+  /** The rule that closes this path itself, which must lie below the root. */
+  closing(path: string, isFolder: boolean): RuleOrigin | undefined {
+    const layers = this.#layersIn(dirname(path))
+    if (layers.length === 0) return undefined
+    const exact = this.#deciding(layers, 'exact', path, isFolder)
+    const rule = exact && !exact.opens ? exact : this.#deciding(layers, 'loose', path, isFolder)
+    return rule && !rule.opens ? rule.origin : undefined
+  }
+
+  /** For the owner: every rule that matches this path, whether or not it decides. */
+  matching(path: string, isFolder: boolean): RuleOrigin[] {
+    return this.#layersIn(dirname(path))
+      .flatMap(({ folder, loose }) => loose.matching(loosely(below(folder, path) ?? ''), isFolder))
+      .map((rule) => rule.origin)
+  }
+
+  /** For the owner: the closing rules that are written in this folder. */
+  writtenIn(folder: string): RuleOrigin[] {
+    const own = this.#layersIn(folder).filter((layer) => layer.folder === folder)
+    return [...new Set(own.flatMap(({ loose }) => loose.rules.flatMap((rule) => (rule.opens ? [] : rule.origin))))]
+  }
+
+  #deciding(layers: readonly Layer[], reading: Reading, path: string, isFolder: boolean): IgnoreRule | undefined {
+    for (const layer of layers) {
+      const rules = layer[reading]?.matching(READINGS[reading](below(layer.folder, path) ?? ''), isFolder)
+      const rule = rules?.find((each) => !this.#setAside.has(each))
+      if (rule) return rule
+    }
+    return undefined
+  }
+
+  /** Other rules need no setting aside: only paths below the root are ever judged. */
+  #setAsideCatchAlls(layers: readonly Layer[], reading: Reading, folder: string): void {
+    const matching = layers.flatMap(
+      (layer) => layer[reading]?.matching(READINGS[reading](below(layer.folder, folder) ?? ''), true) ?? [],
+    )
+    for (const rule of matching) {
+      if (rule.opens) return
+      if (rule.catchAll) this.#setAside.add(rule)
+    }
   }
 
   #layersIn(folder: string): readonly Layer[] {
     let layers = this.#layers.get(folder)
     if (!layers) {
-      layers = [...this.#own(folder), ...(folder === this.root ? this.#inherited() : this.#layersIn(dirname(folder)))]
+      layers = [...this.#ownLayers(folder), ...this.#layersIn(dirname(folder))]
       this.#layers.set(folder, layers)
     }
     return layers
   }
 
-  #own(folder: string): Layer[] {
-    const rules = readRules(join(folder, `.${this.kind}`))
-    return rules ? [{ folder, rules }] : []
+  #ownLayers(folder: string): Layer[] {
+    const repository = this.kind === 'gitignore' && this.source === DISK ? repositoryAt(folder) : undefined
+    const lists = repository ? ignoreListsOf(repository, this.env) : []
+    const files = [{ file: join(folder, `.${this.kind}`), conditional: false }, ...lists]
+    return files.flatMap(({ file, conditional }) => this.#read(folder, file, conditional) ?? [])
   }
 
-  /** The owner chose this folder by name, so a file above that would close all of it does not count. */
-  #inherited(): Layer[] {
-    return repositoryAbove(this.root)
-      .flatMap((folder) => this.#own(folder))
-      .filter(({ folder, rules }) => !rules.ignores(`${below(folder, this.root)?.normalize()}/`))
+  #read(folder: string, file: string, conditional: boolean): Layer | undefined {
+    const bytes = this.source.ignoreFile(file)
+    if (!bytes) return undefined
+    if (bytes === 'unreadable') {
+      // It is no catch-all that could be set aside, since nobody knows what the file would have closed.
+      const everything = new RuleList([{ pattern: '?*', origin: { text: '', file } }])
+      return { folder, exact: everything, loose: everything }
+    }
+    if (this.kind === 'agentbridgeignore') {
+      const rules = looseRules(bytes, file, (line) => meaningsOf(line, folder, userFolder(this.env)))
+      return { folder, loose: new RuleList(rules) }
+    }
+    // A list that git may not be using can close, but not open.
+    const listOf = (rules: WrittenRule[]): RuleList =>
+      new RuleList(rules.filter(({ pattern }) => !conditional || !pattern.startsWith('!')))
+    const loose = looseRules(bytes, file, (line) => [loosely(line)])
+    return { folder, exact: listOf(exactRules(bytes, file, !conditional)), loose: listOf(loose) }
   }
 }

@@ -1,7 +1,6 @@
 // What a contact's path leads to. Only `topPlaces` and `placesIn` give withheld places too.
 import { BridgeError } from '../../errors.ts'
 import { clip } from '../../text.ts'
-import { entriesOf } from './disk.ts'
 import type { Gate, Place } from './gate.ts'
 import { byPath, Pace, type Tree, walk } from './walk.ts'
 
@@ -31,7 +30,7 @@ export function topPlaces(gate: Gate): Place[] {
 export async function placesIn(gate: Gate, folder: Place): Promise<Place[]> {
   const pace = new Pace()
   const places: Place[] = []
-  for (const { name } of entriesOf(folder.real) ?? []) {
+  for (const { name } of gate.entries(folder.real)) {
     if (!(await pace.goOn())) break
     const place = gate.child(folder, name)
     if (place) places.push(place)
@@ -41,13 +40,15 @@ export async function placesIn(gate: Gate, folder: Place): Promise<Place[]> {
 
 /** The open entries of a folder, or the file itself, and the path as we spell it. */
 export async function openPlacesAt(gate: Gate, path: string): Promise<{ path: string; places: Place[] }> {
-  if (gate.isTop(path)) return { path: '.', places: open(topPlaces(gate)) }
+  const attached = gate.attachmentsAt(path)
+  if (gate.isTop(path)) return { path: '.', places: [...open(topPlaces(gate)), ...attached] }
   const place = enter(gate, path)
-  return { path: place.path || '.', places: place.kind === 'file' ? [place] : open(await placesIn(gate, place)) }
+  const places = place.kind === 'file' ? [place] : open(await placesIn(gate, place))
+  return { path: place.path || '.', places: [...attached, ...places] }
 }
 
 /** All that a search of this path goes through. */
 export function treesAt(gate: Gate, path: string, pace: Pace): Promise<Tree[]> {
   const starts = gate.isTop(path) ? open(topPlaces(gate)) : [enter(gate, path)]
-  return Promise.all(starts.map((start) => walk(gate, start, pace)))
+  return Promise.all([...starts, ...gate.attachmentsAt(path)].map((start) => walk(gate, start, pace)))
 }

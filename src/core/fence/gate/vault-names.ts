@@ -12,6 +12,11 @@ export const CONFIG = words(`
 /** Under ~/.local/share, or wherever XDG_DATA_HOME points. */
 export const DATA = words('keyrings kwalletd fish atuin gopass opencode pki Trash')
 
+/** Where version control keeps every past version of every file, closed ones included. */
+const VERSION_STORES = words(`
+  .git .svn _svn .hg .bzr _darcs .jj .pijul .sl .repo $tf sccs .pc .dvc/cache .stversions .fslckout _fossil_
+`)
+
 /** Paths as they lie under a home folder. */
 export const PLACES = [
   ...words(`
@@ -29,14 +34,22 @@ export const PLACES = [
   `),
   'Library/Application Support',
   'Library/Group Containers',
+  ...VERSION_STORES,
   ...CONFIG.map((name) => `.config/${name}`),
   ...DATA.map((name) => `.local/share/${name}`),
 ]
 
+/** Stores that have no fixed name are known by what they hold: a bare git repository, Subversion's, and CVS's. */
+export const STORE_MARKS: readonly { readonly folder?: string; readonly holds: readonly string[] }[] = [
+  { holds: ['HEAD', 'objects', 'refs'] },
+  { folder: 'db', holds: ['fs-type', 'revs'] },
+  { folder: 'CVS', holds: ['Entries', 'Repository'] },
+]
+
 /** Patterns for one folded name. */
 export const NAMES = words(String.raw`
-  \.git  \.env[^/]*  \.claude\.json[^/]*  \.credentials\.json  claude_desktop_config\.json  \.[^/]*[_.-]history
-  consolehost_history\.txt
+  \.env[^/]*  \.claude\.json[^/]*  \.credentials\.json  claude_desktop_config\.json  \.[^/]*[_.-]history
+  consolehost_history\.txt  [^/]*,v  [^/]*\.fossil
   [^/]*\.(?:pem|key|p12|pfx|ppk|jks|keystore|kdbx?|keychain(?:-db)?|opvault|1pux|tfstate(?:\.backup)?)
   id_(?:rsa|dsa|ecdsa|ed25519|xmss)[^/]*  ssh_host_[^/]*_key  cookies\.(?:sqlite|binarycookies)  key4\.db  logins\.json
 `)

@@ -3,16 +3,9 @@ import { basename, delimiter, join, resolve } from 'node:path'
 import { BridgeError } from '../../errors.ts'
 import { userFolder } from '../../platform.ts'
 import { fold } from '../../text.ts'
-import { escapeRegex } from '../ranking/words.ts'
 import type { Surroundings } from '../types.ts'
-import { entriesOf, inspect, openExactly, realPath } from './disk.ts'
-import { NAMES, PARENTS, PLACES, SYSTEM, VARIABLES } from './vault-names.ts'
-
-declare module '../../errors.ts' {
-  interface ErrorDetails {
-    not_attachable: { path: string; problem: 'not_a_file' | 'too_large'; max?: number }
-  }
-}
+import { entriesOf, foldersAbove, inspect, openExactly, realPath } from './disk.ts'
+import { NAMES, PARENTS, PLACES, STORE_MARKS, SYSTEM, VARIABLES } from './vault-names.ts'
 
 /** One spelling for all that some file system takes as the same: case, Unicode forms, Windows' dots, spaces and streams. */
 function canonical(path: string): string {
@@ -26,7 +19,26 @@ function canonical(path: string): string {
     .replace(/[. ]+(?=\/|$)/g, '')
 }
 
+const escapeRegex = (text: string): string => text.replace(/[$.]/g, '\\$&')
+
 const CLOSED = new RegExp(`/(?:${[...NAMES, ...PLACES.map((place) => escapeRegex(canonical(place)))].join('|')})/`)
+
+/** Agents put their git worktrees inside their own folders, which are in the vault. */
+const AGENT_WORKTREES = /\/\.(?:claude|codex|cursor|gemini)\/worktrees(?=\/[^/])/g
+const AGENT_FOLDER = /\/\.(?:claude|codex|cursor|gemini)\/$/
+
+/** The top of the agent's worktree that this folder lies in, if it lies in one. */
+export function agentWorktreeOf(folder: string): string | undefined {
+  return [folder, ...foldersAbove(folder)].find(
+    (each) => canonical(each).search(AGENT_WORKTREES) >= 0 && inspect(join(each, '.git'))?.isFile(),
+  )
+}
+
+export function isVersionStore(path: string): boolean {
+  return STORE_MARKS.some(
+    ({ folder, holds }) => (!folder || folder === basename(path)) && holds.every((name) => inspect(join(path, name))),
+  )
+}
 
 export function personalFolder(env: NodeJS.ProcessEnv): string {
   const folder = resolve(userFolder(env))
@@ -37,12 +49,12 @@ export function personalFolder(env: NodeJS.ProcessEnv): string {
 function targetsOf(place: string): string[] {
   const real = inspect(place) && realPath(place)
   if (!real) return []
-  const links = entriesOf(real)?.filter((entry) => entry.isSymbolicLink()) ?? []
+  const links = entriesOf(real)?.filter((entry) => entry.kind === 'link') ?? []
   return [real, ...links.flatMap((link) => realPath(join(real, link.name)) ?? [])]
 }
 
-/** The vault as this machine is now. It answers for real paths. */
-export function vaultOf({ ours, env }: Surroundings): (real: string) => boolean {
+/** The places of the vault that only this machine knows: ours, what a variable has moved, and what a link leads to. */
+function localPlaces({ ours, env }: Surroundings): string[] {
   const home = personalFolder(env)
   const expand = (path: string): string => resolve(path.replace(/^~(?=[/\\])/, () => home))
   const moved = [
@@ -56,24 +68,38 @@ export function vaultOf({ ours, env }: Surroundings): (real: string) => boolean 
   const names = new Set(present.map((entry) => entry.name))
   const usual = [
     ...PLACES.filter((place) => names.has(place.split('/')[0] ?? '')),
-    ...present
-      .filter((entry) => entry.isSymbolicLink() && CLOSED.test(`/${canonical(entry.name)}/`))
-      .map((entry) => entry.name),
+    ...present.filter((entry) => entry.kind === 'link' && isVaultName(entry.name)).map((entry) => entry.name),
   ].map((place) => join(home, place))
-  const prefixes = [...SYSTEM, ...moved, ...[...moved, ...usual].flatMap(targetsOf)]
-    .map((path) => `${canonical(path)}/`)
-    .filter((prefix) => !CLOSED.test(prefix))
+  return [...SYSTEM, ...moved, ...[...moved, ...usual].flatMap(targetsOf)].map((path) => `${canonical(path)}/`)
+}
+
+/**
+ * The vault as this machine is now. It answers for real paths. Where one of the `chosen` folders lies in an agent's
+ * worktree, that worktree is judged as if it lay anywhere else.
+ */
+export function vaultOf(surroundings: Surroundings, chosen: readonly string[] = []): (real: string) => boolean {
+  const prefixes = localPlaces(surroundings)
+  const worktrees = chosen.flatMap((folder) => agentWorktreeOf(folder) ?? []).map((top) => `${canonical(top)}/`)
   return (real) => {
     const path = `${canonical(real)}/`
-    return CLOSED.test(path) || prefixes.some((prefix) => path.startsWith(prefix))
+    const within = prefixes.filter((prefix) => path.startsWith(prefix))
+    const worktree = worktrees.find((top) => path.startsWith(top))
+    if (!worktree) return within.length > 0 || CLOSED.test(path)
+    const asIfElsewhere = worktree.replace(AGENT_WORKTREES, '') + path.slice(worktree.length)
+    return CLOSED.test(asIfElsewhere) || within.some((prefix) => !AGENT_FOLDER.test(prefix))
   }
+}
+
+/** Judges a file's own name, wherever it lies. */
+export function isVaultName(name: string): boolean {
+  return CLOSED.test(`/${canonical(name)}/`)
 }
 
 export function isVaulted(realPath: string, surroundings: Surroundings): boolean {
   return vaultOf(surroundings)(realPath)
 }
 
-export interface Attachment {
+interface Attachment {
   readonly name: string
   /** Where the file really lies, for a caller with rules of its own. */
   readonly realPath: string

@@ -1,10 +1,9 @@
-import { sep } from 'node:path'
+import { resolve, sep } from 'node:path'
 import { setImmediate as turn } from 'node:timers/promises'
 import { SECOND } from '../../time.ts'
-import { entriesOf } from './disk.ts'
 import type { Gate, Place } from './gate.ts'
 
-/** A file that may be open. Only `Gate.contents` can tell, so nothing may depend on one until that has. */
+/** A file that may be open. Only `Gate.open` can tell, so nothing may depend on one until that has. */
 export interface Candidate {
   readonly path: string
   readonly real: string
@@ -49,15 +48,15 @@ export async function walk(gate: Gate, start: Place, pace: Pace): Promise<Tree> 
   const folders = ['']
   for (const folder of folders) {
     if (!(await pace.goOn())) break
-    for (const entry of entriesOf(candidate(top, folder).real) ?? []) {
+    for (const entry of gate.entries(resolve(candidate(top, folder).real))) {
       const relative = folder + entry.name
-      if (entry.isFile()) files.push(relative)
-      else if (!entry.isDirectory()) continue
+      if (entry.kind === 'file') files.push(relative)
+      else if (entry.kind !== 'folder') continue
       else if (gate.closes(candidate(top, relative).real, true)) closed.push(relative)
       else folders.push(`${relative}/`)
     }
   }
-  return { top, files, closed, raw: top.real }
+  return { top, files, closed, raw: await gate.rawFolder(start.real) }
 }
 
 export function candidate(top: Candidate, relative: string): Candidate {

@@ -1,0 +1,35 @@
+// What a scope's rules and files do that its owner may not expect.
+
+import type { RuleOrigin } from '../fence/gate/rules.ts'
+import { overviewOf, type UnreadableFile } from '../fence/overview.ts'
+import type { Home } from '../home.ts'
+import { listScopes, surroundings } from '../scopes/scopes.ts'
+
+export type ScopeNote = { readonly scope: string } & (
+  | { readonly about: 'idle_rules'; readonly rules: readonly RuleOrigin[] }
+  | { readonly about: 'broken_rules'; readonly rules: readonly RuleOrigin[] }
+  | { readonly about: 'unreadable'; readonly unreadable: readonly UnreadableFile[]; readonly untried: number }
+)
+
+export interface ScopeNoteFinding {
+  readonly check: 'scope'
+  readonly ok: boolean
+  readonly code: 'scope_note'
+  readonly note: ScopeNote
+}
+
+export async function checkScopeContents(home: Home): Promise<ScopeNoteFinding[]> {
+  const around = await surroundings(home)
+  const notes: ScopeNote[] = []
+  for (const each of await listScopes(home.store)) {
+    const scope = each.name
+    const { rules, alsoClosed, unreadable, untried } = await overviewOf(each, around)
+    const idle = rules.filter((tally) => tally.idle).map(({ rule }) => rule)
+    const broken = alsoClosed.flatMap(({ rule }) => (rule?.text === '' ? rule : []))
+    if (idle.length > 0) notes.push({ scope, about: 'idle_rules', rules: idle })
+    if (broken.length > 0) notes.push({ scope, about: 'broken_rules', rules: broken })
+    if (unreadable.length > 0) notes.push({ scope, about: 'unreadable', unreadable, untried })
+  }
+  // A rule may be there for a file that comes later, and a picture is no fault.
+  return notes.map((note) => ({ check: 'scope', ok: note.about !== 'broken_rules', code: 'scope_note', note }))
+}

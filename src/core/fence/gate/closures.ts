@@ -1,0 +1,80 @@
+// Judges a path by its names: the vault, the scope's exclusions and the ignore files. What one closes, no other opens.
+import { basename, dirname } from 'node:path'
+import type { Withheld } from '../types.ts'
+import { originalsOf } from './copies.ts'
+import { below } from './disk.ts'
+import type { Exclusions } from './exclusions.ts'
+import type { Ignores } from './ignores.ts'
+import type { RuleOrigin } from './rules.ts'
+import type { Source } from './source.ts'
+
+export interface Closure {
+  readonly reason: Withheld
+  readonly rule?: RuleOrigin
+}
+
+/** One folder, and the rules over it. */
+export interface RuledFolder {
+  readonly folder: string
+  readonly source: Source
+  readonly exclusions?: Exclusions
+  readonly ignores: readonly Ignores[]
+  /** The top of the agent's worktree that it lies in. */
+  readonly worktree?: string
+}
+
+export class Closures {
+  readonly #folders = new Map<string, Closure | undefined>()
+  readonly #files = new Map<string, Closure | undefined>()
+  readonly #names = new Map<string, readonly string[]>()
+
+  constructor(
+    private readonly roots: readonly RuledFolder[],
+    private readonly inVault: (path: string, isFolder: boolean) => boolean,
+  ) {}
+
+  of(path: string, isFolder: boolean): Closure | undefined {
+    const known = isFolder ? this.#folders : this.#files
+    if (!known.has(path)) known.set(path, this.#judge(path, isFolder))
+    return known.get(path)
+  }
+
+  /** Where shared folders overlap, each must allow a path. Only an agent's worktree is apart from the folders above it. */
+  #rootsOver(path: string): RuledFolder[] {
+    const roots = this.roots.filter((root) => below(root.folder, path) !== undefined)
+    return roots.some((root) => root.worktree) ? roots.filter((root) => root.worktree) : roots
+  }
+
+  #judge(path: string, isFolder: boolean): Closure | undefined {
+    const roots = this.#rootsOver(path)
+    if (roots.length === 0) return { reason: 'outside' }
+    if (this.inVault(path, isFolder)) return { reason: 'vault' }
+    for (const root of roots) {
+      const closure = this.#judgeIn(root, path, isFolder)
+      if (closure) return closure
+    }
+    return undefined
+  }
+
+  #judgeIn(root: RuledFolder, path: string, isFolder: boolean): Closure | undefined {
+    const above = path === root.folder ? undefined : this.of(dirname(path), true)
+    if (above) return above
+    const exclusion = root.exclusions?.closing(path, isFolder)
+    if (exclusion) return { reason: 'excluded', rule: exclusion }
+    if (path === root.folder) return undefined
+    // It lists the very names that it hides.
+    if (basename(path).toLowerCase() === '.agentbridgeignore') return { reason: 'agentbridgeignore' }
+    for (const ignores of root.ignores) {
+      const rule = ignores.closing(path, isFolder)
+      if (rule) return { reason: ignores.kind, rule }
+    }
+    const originals = originalsOf(path, (folder) => this.#namesIn(root.source, folder))
+    return originals.some((original) => this.of(original, isFolder)) ? { reason: 'copy' } : undefined
+  }
+
+  #namesIn(source: Source, folder: string): readonly string[] {
+    const names = this.#names.get(folder) ?? source.entries(folder).map((entry) => entry.name)
+    this.#names.set(folder, names)
+    return names
+  }
+}

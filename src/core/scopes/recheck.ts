@@ -1,0 +1,33 @@
+import { join } from 'node:path'
+import { parsePath, prefixesOf } from '../fence/gate/gate.ts'
+import { openGate } from '../fence/opening.ts'
+import { ASKER_PREFIX, type Scope, type Surroundings } from '../fence/types.ts'
+import { accessTo, coversHistory, filesFrom } from './gains.ts'
+
+/** Where a contact's path lay under that scope. The top of a scope of several folders stands for each of them. */
+function locate(scope: Scope, path: string): readonly string[] {
+  const names = parsePath(path) ?? []
+  if (names.length === 0) return scope.folders
+  const prefixes = prefixesOf(scope.folders)
+  const index = prefixes.findIndex((prefix) => prefix === '' || prefix === `${names[0]}/`)
+  const folder = scope.folders[index]
+  return folder ? [join(folder, ...names.slice(prefixes[index] ? 1 : 0))] : []
+}
+
+/** A file that has since been deleted is judged by its name: nobody closed it. */
+export async function closedAmong(
+  paths: readonly string[],
+  { scope: then, history }: { readonly scope: Scope; readonly history?: boolean },
+  now: Scope | undefined,
+  surroundings: Surroundings,
+): Promise<string[]> {
+  const gate = await openGate(now, surroundings)
+  const isClosed = (place: string): boolean => {
+    const [was, is] = [accessTo(then, place), accessTo(now, place)]
+    if (!is || filesFrom(was?.pin) !== filesFrom(is.pin)) return true
+    if (history && !coversHistory(is.pin, was?.pin)) return true
+    const { real = place, kind = 'file' } = gate.rootOf(place)?.source.look(place) ?? {}
+    return [place, real].some((each) => gate.closes(each, kind === 'folder'))
+  }
+  return [...new Set(paths)].filter((path) => !path.startsWith(ASKER_PREFIX) && locate(then, path).some(isClosed))
+}
