@@ -2,6 +2,7 @@ import type { Check, Facts, Finding } from '../core/doctor/finding.ts'
 import type { Proof } from '../core/doctor/proof.ts'
 import { oneLine, shellWord } from '../core/text.ts'
 import { catalogue, plural } from './catalogue.ts'
+import { describeScopeNote } from './doctor/scopes.ts'
 import { explain } from './errors/index.ts'
 import { describeConcern, homeWords } from './homes.ts'
 import { AGENT_TITLES, installWords } from './install.ts'
@@ -161,6 +162,8 @@ function wordsFor(finding: Finding): Words {
       const [heading, ...warnings] = warningLines(audit)
       return [`${name}${heading} ${warnings.map((line) => line.slice(2)).join('; ')}`, words.lookFirst]
     }
+    case 'scope_note':
+      return describeScopeNote(finding.note)
     case 'folder_moved':
       return [words.moved(finding.path), words.shareAgain(shellWord(finding.scope))]
     case 'engine': {

@@ -5,6 +5,7 @@ import { MINUTE, SECOND } from '../time.ts'
 import { checkEngine, checkFence } from './engine.ts'
 import { type Check, type Finding, guarded } from './finding.ts'
 import { checkConcerns, checkHome, checkKey, checkRegistrations, checkScopes, checkStore } from './local.ts'
+import { checkScopeContents } from './scopes.ts'
 
 export type { Finding }
 
@@ -35,6 +36,7 @@ export async function diagnose(home: Home, options: DoctorOptions = {}): Promise
     ['store', () => checkStore(home)],
     ['relay', async () => (offline ? [] : checkRelays(home, signal))],
     ['scope', () => checkScopes(home, settings, share)],
+    ['scope', () => checkScopeContents(home)],
     ['engine', () => checkEngine(home, settings, signal)],
     ['mcp', () => checkRegistrations(home)],
     ['fence', () => checkFence(home, settings, signal)],

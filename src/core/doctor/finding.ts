@@ -5,6 +5,7 @@ import type { Probe } from '../relays/probe.ts'
 import type { EngineTrouble } from '../responder/engine.ts'
 import type { EngineSettings } from '../responder/settings.ts'
 import type { Proof } from './proof.ts'
+import type { ScopeNote } from './scopes.ts'
 
 export type Check = 'key' | 'home' | 'store' | 'clock' | 'relay' | 'scope' | 'engine' | 'login' | 'mcp' | 'fence'
 
@@ -21,6 +22,7 @@ export interface Facts {
   relay: { probe: Probe }
   nothing_shared: Record<never, never>
   folder: { scope: string | null; audit: FolderAudit }
+  scope_note: { note: ScopeNote }
   folder_moved: { scope: string; path: string }
   engine: { settings: EngineSettings; version?: string }
   logged_in: { settings: EngineSettings }
