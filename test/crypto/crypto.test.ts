@@ -101,3 +101,10 @@ test('an identity is created once, in a private file, whoever comes second', () 
   expect(readdirSync(dir)).toEqual(['identity.json'])
   if (process.platform !== 'win32') expect(statSync(identityFile(dir)).mode & 0o777).toBe(0o600)
 })
+
+test('a rumor with an empty `sig` or other fields, as some clients write, opens as the six that its id covers', async () => {
+  const [sender, recipient] = [throwawayKeys(), throwawayKeys()]
+  const rumor = createRumor(sender.pubkey, { kind: 14, tags: [], content: 'hello' })
+  const wrap = await seal(sender, recipient.pubkey, { ...rumor, sig: '', client: 'other' } as typeof rumor)
+  expect(open(recipient, wrap)).toEqual(rumor)
+})

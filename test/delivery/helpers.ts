@@ -6,9 +6,14 @@ import { ticketRumor } from '../../src/core/contacts/wire.ts'
 import { Courier } from '../../src/core/courier/courier.ts'
 import type { CourierHealth } from '../../src/core/courier/duty.ts'
 import type { Handler } from '../../src/core/courier/handler.ts'
+import { COURIER_TIMING } from '../../src/core/courier/timing.ts'
 import type { Home } from '../../src/core/home.ts'
+import { TIMING } from '../../src/core/relays/timing.ts'
 import { getTicket, listTickets } from '../../src/core/tickets/tickets.ts'
 import { introduce, person } from '../support/people.ts'
+
+Object.assign(COURIER_TIMING, { retry: 50, stragglers: 50, grace: 200, quiet: 50 })
+Object.assign(TIMING, { pause: 25, throttled: 50 })
 
 /** Ana may ask Olga. Neither is online yet. */
 export async function couple(...relays: { url: string }[]) {

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import { updateContact } from '../../src/core/contacts/contacts.ts'
 import { enqueue } from '../../src/core/courier/outbox.ts'
 import { pauseAfterFailure, pauseAfterSend } from '../../src/core/courier/states.ts'
+import { COURIER_TIMING } from '../../src/core/courier/timing.ts'
 import { answerByHand } from '../../src/core/tickets/answering.ts'
 import { ask } from '../../src/core/tickets/asking.ts'
 import { getTicket } from '../../src/core/tickets/tickets.ts'
@@ -57,7 +58,8 @@ test('a contact who has not said that they take unmined wraps gets none', async 
 test.each([
   ['a question', (count: number) => pauseAfterSend('repeat', count), [4 * SECOND, 16 * SECOND, 64 * SECOND], 2 * HOUR],
   ['a request', (count: number) => pauseAfterSend('request', count), [10 * MINUTE, 40 * MINUTE, 160 * MINUTE], DAY],
-  ['a failure', pauseAfterFailure, [SECOND, 2 * SECOND, 4 * SECOND], 5 * MINUTE],
+  ['an announcement', (count: number) => pauseAfterSend('announcement', count), [MINUTE, 4 * MINUTE], DAY],
+  ['a failure', pauseAfterFailure, [1, 2, 4].map((times) => times * COURIER_TIMING.retry), 5 * MINUTE],
 ])('the pauses after %s grow to a ceiling, and vary by a quarter', (_, pause, firsts, ceiling) => {
   for (const [count, usual] of [...firsts.map((each, index) => [index + 1, each]), [2000, ceiling]]) {
     const ratios = Array.from({ length: 50 }, () => pause(count) / usual)

@@ -31,6 +31,8 @@ export interface Quirks {
   maxPayload?: number
   /** How far ahead its clock is, in milliseconds. */
   clockOffset?: number
+  /** It sends no Date header. */
+  undated?: boolean
 }
 
 export async function quirkyRelay(quirks: Quirks = {}) {
@@ -100,7 +102,9 @@ export async function quirkyRelay(quirks: Quirks = {}) {
 
   async function listen(port: number) {
     const listening = new WebSocketServer({ host: '127.0.0.1', port, maxPayload: quirks.maxPayload })
-    listening.on('connection', visit).on('headers', (headers) => headers.push(`Date: ${new Date(now()).toUTCString()}`))
+    listening.on('connection', visit).on('headers', (headers) => {
+      if (!quirks.undated) headers.push(`Date: ${new Date(now()).toUTCString()}`)
+    })
     await once(listening, 'listening')
     return listening
   }

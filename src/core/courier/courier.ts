@@ -102,6 +102,7 @@ export class Courier implements Running {
       caughtUp: this.#caughtUp,
       listening: listening.anyIsRead,
       readAt: listening.readAt,
+      clockConfirmed: this.#clock.isConfirmed(listening.clockOffsets),
       mayGiveUp: this.#mayGiveUp(),
       relays: listening.health,
       error: this.#error && performance.now() - this.#error.at < MINUTE ? this.#error.text : null,

@@ -15,6 +15,8 @@ export interface CourierHealth {
    * while that does not hold, as after a lost connection.
    */
   readonly readAt: number | null
+  /** A relay's date agrees with this machine's clock or, where none gives one, it has run for a day with no jump. */
+  readonly clockConfirmed: boolean
   /** The relays have been read with nothing let go, and the clock is confirmed. */
   readonly mayGiveUp: boolean
   /** Each relay that is listened on. */
@@ -61,6 +63,11 @@ export async function awaitRelaysRead(store: Store, since: number, options?: Wai
     return false
   }
   return Boolean(await store.until(isRead, options))
+}
+
+/** It is known before the relays' history is read, so a handler may ask. */
+export async function isClockConfirmed(store: Store): Promise<boolean> {
+  return (await courierDuty.health(store))?.clockConfirmed ?? false
 }
 
 /** Whether something may now be declared lost, or deleted for its age. */

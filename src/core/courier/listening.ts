@@ -57,9 +57,9 @@ export class Listening {
     return this.readAt !== null && !this.intake.missed && !this.#read().some(({ rescanning }) => rescanning)
   }
 
-  /** Of the relays that have been read and gave their date: theirs minus ours. */
+  /** Of the relays that gave their date: theirs minus ours. */
   get clockOffsets(): number[] {
-    return this.#read().flatMap(({ subscription }) => subscription.clockOffset ?? [])
+    return [...this.#ears.values()].flatMap(({ subscription }) => subscription.clockOffset ?? [])
   }
 
   /** Listens on these relays, and on no others. */

@@ -27,7 +27,7 @@ export class RelayReader implements Subscription {
   }
 
   get clockOffset(): number | null {
-    return this.connection?.clockOffset ?? null
+    return this.connection?.isOpen ? this.connection.clockOffset : null
   }
 
   rescan(): void {
