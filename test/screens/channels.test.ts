@@ -17,7 +17,7 @@ import { folder } from '../support/files.ts'
 import { befriend, carry, online, person } from '../support/people.ts'
 import { testRelay } from '../support/relay.ts'
 import { fillMessages } from './history.ts'
-import { dashboard, ENTER, ESC } from './screen.tsx'
+import { dashboard, ENTER, ESC } from './screen.ts'
 
 async function peers(...relays: string[]) {
   const [home, ana] = [await person('olga', ...relays), await person('ana', ...relays)]
@@ -138,7 +138,7 @@ test('a case is listed under its channel, with its last change, its versions and
   const screen = await dashboard(home)
   await screen.press('5', '└ login case · v3')
   await screen.press('j', /v3 · qa .* found it Asks: please retest .*-It is the cache. \+It is the clock./)
-  await screen.press('t', '# Login It is the clock.')
+  await screen.press('t', /┏ login ━+┓ # Login It is the clock./)
   await screen.press(ESC, 'q quit')
   await screen.press('v')
   await screen.pick('v2', '+It is the cache.')

@@ -6,7 +6,7 @@ import { fenceFor, listScopes, readScope } from '../../src/core/scopes/scopes.ts
 import { setLanguage } from '../../src/i18n/catalogue.ts'
 import { folder } from '../support/files.ts'
 import { befriend, introduce, person } from '../support/people.ts'
-import { dashboard, ENTER, ESC, owner, TAB } from './screen.tsx'
+import { dashboard, ENTER, ESC, owner, TAB } from './screen.ts'
 
 async function onAna() {
   const { home, shared } = await owner()

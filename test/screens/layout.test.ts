@@ -6,11 +6,11 @@ import { connect } from '../../src/core/contacts/connect.ts'
 import { whoami } from '../../src/core/contacts/profile.ts'
 import { ask } from '../../src/core/tickets/asking.ts'
 import { setLanguage } from '../../src/i18n/catalogue.ts'
-import { Keyboard } from '../../src/screens/terminal/keyboard.ts'
 import { Painter } from '../../src/screens/terminal/painter.ts'
-import { cutRow, paragraphs, rowWidth, wrap } from '../../src/screens/ui/text.ts'
+import { allRows } from '../../src/screens/ui/paragraphs.ts'
+import { cutRow, rowWidth } from '../../src/screens/ui/text.ts'
 import { befriend, carry, introduce, person } from '../support/people.ts'
-import { dashboard, ENTER, ESC, TAB } from './screen.tsx'
+import { dashboard, ENTER, ESC, TAB } from './screen.ts'
 
 const ODD = '漢字かな 👩‍👩‍👧 ❤️ 🇪🇸 👍🏽 e\u0301 \u0301\u200b\tñ'
 const HOSTILE = '\x1b[2J\x1b]52;c;eA==\x07\x9b31m\u202e\r'
@@ -99,7 +99,7 @@ test('? lists the keys, a key that does nothing says so, and q quits', async () 
 
 test('a store that rings with nothing new to show draws nothing', async () => {
   const home = await crowded()
-  const screen = await dashboard(home)
+  const screen = await dashboard(home, {}, 'wants to ask you')
   const { all } = home.store
   let looks = 0
   home.store.all = (sql, ...values) => {
@@ -114,7 +114,7 @@ test('a store that rings with nothing new to show draws nothing', async () => {
 test('any text is cut and wrapped to its width, with no control left in it', () => {
   const text = fc.oneof(fc.string({ unit: 'binary' }), fc.string({ unit: 'grapheme', maxLength: 60 }))
   const property = fc.property(text, fc.integer({ min: 8, max: 40 }), (text, width) => {
-    for (const row of [cutRow([{ text }], width), ...paragraphs([text]).flatMap((each) => wrap(each, width))]) {
+    for (const row of [cutRow([{ text }], width), ...allRows([text], width)]) {
       expect(rowWidth(row)).toBeLessThanOrEqual(width)
       expect(row.map((cell) => cell.text).join('')).not.toMatch(ACTIVE)
     }
@@ -125,31 +125,9 @@ test('any text is cut and wrapped to its width, with no control left in it', () 
 test('only changed rows are painted, and NO_COLOR keeps emphasis but no colour', () => {
   const painter = new Painter(false)
   const size = { columns: 20, rows: 2 }
-  painter.take('one\ntwo\nbeyond the screen')
+  painter.take(['one', 'two', 'beyond the screen'])
   expect(painter.changes(size)).not.toContain('beyond')
   expect(painter.changes(size)).toBe('')
-  painter.take('one\n\x1b[7m\x1b[36m\x1b[40m\x1b[97mtwo\x1b[39m\x1b[27m')
+  painter.take(['one', '\x1b[7m\x1b[36m\x1b[40m\x1b[97mtwo\x1b[39m\x1b[27m'])
   expect(painter.changes(size)).toBe('\x1b[?2026h\x1b[2H\x1b[2K\x1b[7mtwo\x1b[27m\x1b[?2026l')
-})
-
-test.each([
-  ['a paste split anywhere', true, ['\x1b[2', '00~a\r', '\x03b\x1b[20', '1~'], ['a↵b']],
-  ['a paste outside a field', false, ['\x1b[200~y\x1b[201~'], []],
-  ['a held key', false, ['jjj', '\x1b[B\x1b[B'], ['j', 'j', 'j', '\x1b[B', '\x1b[B']],
-  ['an unmarked paste', false, ['ay\r'], []],
-  ['unmarked lines in a field', true, ['a\rb\r'], ['a↵b↵']],
-  ['typing over a slow line', true, ['ok\r'], ['ok', '\r']],
-  ['Ctrl+A and Ctrl+J in a field', true, ['\x01', '\n'], ['↵']],
-])('the keyboard makes sense of %s', async (_what, typing, chunks, expected) => {
-  const got: string[] = []
-  const note = (what: string) => () => void got.push(what)
-  const keyboard = new Keyboard({
-    typing: () => typing,
-    input: (key) => got.push(key),
-    interrupt: note('^C'),
-    suspend: note('^Z'),
-    redraw() {},
-  })
-  for (const chunk of [...chunks, '.']) keyboard.feed(chunk)
-  await expect.poll(() => got).toEqual([...expected, '.'])
 })

@@ -11,7 +11,7 @@ import { listRequests, reject } from '../../src/core/contacts/requests.ts'
 import type { Home } from '../../src/core/home.ts'
 import { folder } from '../support/files.ts'
 import { befriend, carry, person } from '../support/people.ts'
-import { dashboard, ESC, owner } from './screen.tsx'
+import { dashboard, ESC, owner } from './screen.ts'
 
 async function apply(home: Home, name: string, note = '') {
   const stranger = await person(name)

@@ -5,7 +5,7 @@ import { removeScope, saveScope } from '../../src/core/scopes/scopes.ts'
 import { ask } from '../../src/core/tickets/asking.ts'
 import { carry, introduce, person } from '../support/people.ts'
 import { testRelay } from '../support/relay.ts'
-import { dashboard, ESC, owner } from './screen.tsx'
+import { dashboard, ESC, owner } from './screen.ts'
 
 test('the dashboard answers, and p pauses and resumes it', async () => {
   const { home } = await owner()
@@ -17,7 +17,7 @@ test('the dashboard answers, and p pauses and resumes it', async () => {
   await ask(ana, 'olga', 'When is staging deployed?')
   await carry(ana, home)
   await screen.press('4', '1 queued, 0 held')
-  await screen.press('p', /today 1 · median.*← ana +answered/)
+  await screen.press('p', /← ana +answered.*today 1 · median/)
 })
 
 test("it shows another process's responder, with its trouble and remedy, and takes over when that ends", async () => {

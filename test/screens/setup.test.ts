@@ -9,10 +9,10 @@ import { readInstallation } from '../../src/core/install/install.ts'
 import { responderPaused } from '../../src/core/responder/duty.ts'
 import { readEngineSettings } from '../../src/core/responder/settings.ts'
 import { listScopes } from '../../src/core/scopes/scopes.ts'
-import { runSetup } from '../../src/screens/setup/run.tsx'
+import { runSetup } from '../../src/screens/setup/run.ts'
 import { folder } from '../support/files.ts'
 import { person } from '../support/people.ts'
-import { ENTER, ESC, owner, show } from './screen.tsx'
+import { ENTER, ESC, owner, show } from './screen.ts'
 
 async function newcomer(bin = folder(), options = {}) {
   const user = folder()

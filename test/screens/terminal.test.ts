@@ -9,7 +9,7 @@ import { BIN } from '../support/command.ts'
 import { folder } from '../support/files.ts'
 import { carry, introduce, online, person } from '../support/people.ts'
 import { testRelay } from '../support/relay.ts'
-import { owner } from './screen.tsx'
+import { owner } from './screen.ts'
 import { hasTmux, terminal } from './tmux.ts'
 
 const [FULL_SCREEN, AS_IT_WAS] = ['1 0 0', '0 1 1']
@@ -44,11 +44,11 @@ describe.skipIf(!hasTmux)('the built command in tmux', () => {
     await shell.sees(/← ana answered .* When is staging/)
     expect((await awaitTicket(ana, ticket, {})).answer?.text).toContain('Tuesday')
     await shell.press('x', 'Revoke ana?')
-    await shell.press('y', 'ana I revoked')
+    await shell.press('y', /ana +I revoked/)
     await expect.poll(iAsk).toBe('revoked')
 
     for (const [columns, rows, corners] of [
-      [200, 60, 6],
+      [200, 60, 7],
       [40, 12, 1],
       [80, 24, 6],
     ]) {
@@ -142,7 +142,7 @@ describe.skipIf(!hasTmux)('the built command in tmux', () => {
 
   test('a screen reader gets one pane at a time, as plain lines', async () => {
     const shell = terminal({ dir: (await person('olga')).dir, env: { INK_SCREEN_READER: 'true' } })
-    await shell.run('agentbridge', /^3 Tickets\nNo questions yet/m)
+    await shell.run('agentbridge', /^3 Tickets\n No questions yet/m)
     await shell.press('4', /^4 Responder\n▸○ +not answering/m)
     expect(shell.screen()).not.toMatch(/[│┃─━]/)
   })

@@ -1,16 +1,16 @@
 import { writeFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
+import { readOverview } from '../../src/core/api/dashboard.ts'
 import { setConfig } from '../../src/core/config.ts'
 import type { Home } from '../../src/core/home.ts'
 import { recordSteps, sendAnswer } from '../../src/core/tickets/answering.ts'
 import { ask } from '../../src/core/tickets/asking.ts'
 import { getTicket, listTickets, moveTicket, type Ticket } from '../../src/core/tickets/tickets.ts'
-import { readSnapshot } from '../../src/screens/dashboard/snapshot.ts'
 import { FIRST } from '../../src/screens/panes/pane.ts'
 import { ticketsPane } from '../../src/screens/panes/tickets.ts'
 import { carry, introduce, person } from '../support/people.ts'
 import { fillTickets } from './history.ts'
-import { dashboard, ENTER, ESC, owner, PAGE_DOWN, UP } from './screen.tsx'
+import { dashboard, ENTER, ESC, owner, PAGE_DOWN } from './screen.ts'
 
 async function asked(home: Home, terms = {}) {
   const ana = await person('ana')
@@ -77,27 +77,6 @@ test('n asks the chosen contact, asks again after a mistake, and f follows up', 
   await screen.enter('Why?', `Follows up ${ticket.id.slice(0, 8)}`)
 })
 
-test('a text longer than its field loses no key, and can be edited at its start', async () => {
-  const [home, ana] = [await person('olga'), await person('ana')]
-  await introduce(home, ana)
-  const screen = await dashboard(home, { columns: 30, rows: 12 })
-  await screen.press('n', 'Ask ana')
-  const typed = 'a👍bñ漢 0123456789'.repeat(6)
-  for (const key of [...typed, '😀', '\x7f', ' ', 'x', '\x17', '!']) await screen.press(key)
-  await screen.sees(/↑….*!/)
-  while (screen.text().includes('↑…')) {
-    const shown = screen.frames.length
-    await screen.press(UP)
-    await expect.poll(() => screen.frames.length).toBeGreaterThan(shown)
-  }
-  await screen.press('\x1b[D'.repeat(2))
-  for (const key of ['<', '>', ENTER]) await screen.press(key)
-  await screen.sees('Asked ana')
-  const [{ question }] = await listTickets(home.store)
-  expect(question.replace('<>', '')).toBe(`${typed} !`)
-  expect(question.indexOf('<>')).toBeLessThan(typed.length / 2)
-})
-
 test('a question that seems to hold a secret is sent only on purpose', async () => {
   const [home, ana] = [await person('olga'), await person('ana')]
   await introduce(home, ana)
@@ -125,8 +104,9 @@ test('a held answer is sent, edited or declined', async () => {
   expect((await ana.outcome(sent))?.answer?.text).toContain('Tuesday')
 
   const edited = await hold()
-  await screen.press('e', /Answer ana.*› Excerpts.*↵/)
-  await screen.enter('Midweek.', 'Midweek. Confidence')
+  await screen.press('e', /Answer ana.*› Excerpts.*> Staging/)
+  await screen.enter('Midweek.', 'This text leaves, with no citations or quotes. Midweek.')
+  await screen.press('y', 'Midweek. Confidence')
   expect((await ana.outcome(edited))?.answer).toMatchObject({ text: 'Midweek.', citations: [] })
 
   const declined = await hold()
@@ -141,10 +121,10 @@ test('the keys and the row go with the detail, when a ticket moves on between th
   const change = changing(home, id)
   const answer = { text: 'Tuesdays.', confidence: 'likely', source: 'd', citations: [] } as const
   const shownAfter = async (work) => {
-    const query = { home, snapshot: await readSnapshot(home), filter: '', around: FIRST, reach: 9 }
+    const query = { home, snapshot: await readOverview(home), filter: '', around: FIRST, reach: 9 }
     const [item] = await ticketsPane.items(query)
     await change(work)
-    await item.detail({ rows: 9, end: 0 })
+    await item.detail({ around: 0, reach: 9, filter: '' })
     return [item.row[1].text, ...item.actions().flatMap((action) => (action ? action.key : []))].join(' ')
   }
   await change((tx, ticket) => moveTicket(tx, ticket, 'start'))
@@ -161,8 +141,9 @@ test('with the manual engine the owner writes the answer, in their own editor if
   screen.events.onLend = async ({ args }) => writeFileSync(args.at(-1) as string, '\ufeffOn Tuesday.\r\nAsk Bo.\r\n')
   await screen.sees('1 ticket waits for your answer')
   await screen.press('e', 'ctrl+e editor')
-  await screen.press('\x05', '› On Tuesday.↵Ask Bo.')
-  await screen.press(ENTER, 'Answered ana')
+  await screen.press('\x05', '› On Tuesday. Ask Bo.')
+  await screen.press(ENTER, 'Send this to ana?')
+  await screen.press('y', 'Answered ana')
   expect((await ana.outcome(id))?.answer?.text).toBe('On Tuesday.\nAsk Bo.')
 })
 
@@ -171,15 +152,15 @@ test('10,000 tickets scroll by line, by page and to either end, and the cursor k
   const ana = await asked(home)
   await fillTickets(home, 10_000)
   await setConfig(home.store, 'questions-daily', '20000')
-  const screen = await dashboard(home, { columns: 80, rows: 24 })
-  await screen.sees(/▸← ana answered \S+ 10000: .* 1\/10000/)
+  const screen = await dashboard(home, { columns: 80, rows: 26 })
+  await screen.sees(/▸← ana answered \S+ \S+ 10000: .* 1\/10000/)
   await screen.press('jjj', / 4\/10000/)
-  await screen.press(PAGE_DOWN, /▸← ana answered \S+ 9992: /)
+  await screen.press(PAGE_DOWN, /▸← ana answered \S+ \S+ 9993: /)
   await ana.send('A new one')
-  await screen.sees(/▸← ana answered \S+ 9992: .* 10\/10001/)
-  await screen.press('G', /▸← ana answered \S+ 1: .* 10001\/10001/)
-  await screen.press('k', /▸← ana answered \S+ 2: /)
-  await screen.press('g', /▸← ana queued +\S+ A new one/)
+  await screen.sees(/▸← ana answered \S+ \S+ 9993: .* 9\/10001/)
+  await screen.press('G', /▸← ana answered \S+ \S+ 1: .* 10001\/10001/)
+  await screen.press('k', /▸← ana answered \S+ \S+ 2: /)
+  await screen.press('g', /▸← ana queued +\S+ \S+ A new one/)
 })
 
 test('/ finds a ticket far down by its words, state or contact, ignoring case and accents', async () => {

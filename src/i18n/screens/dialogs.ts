@@ -1,4 +1,4 @@
-import { catalogue } from '../catalogue.ts'
+import { catalogue, plural } from '../catalogue.ts'
 
 export const dialogWords = catalogue(
   {
@@ -7,17 +7,33 @@ export const dialogWords = catalogue(
     accept: 'accept',
     complete: 'complete',
     editor: 'editor',
+    newLine: 'new line',
+    undo: 'undo',
+    keepDraft: 'keep for later',
+    editorFailed: 'Your editor failed, so the text is as it was.',
+    pagerFailed: 'The pager failed. Set PAGER to a program such as less.',
+    copy: {
+      title: 'Copy what?',
+      answer: 'The answer',
+      citation: 'A citation',
+      id: 'The id',
+      key: 'Their key',
+      myId: 'My id',
+      copied: 'Copied to the clipboard.',
+      offered: 'Sent to your terminal to copy (OSC 52). Some terminals must be told to allow it.',
+    },
     clear: 'clear',
     close: 'close',
     cancel: 'cancel',
-    secret: { title: 'This may hold a secret', send: 'send it anyway' },
+    secret: { title: 'This may hold a secret', send: 'send it anyway', mask: 'send it masked' },
     ask: {
       whom: 'Ask whom?',
       nobody: 'Nobody has given you permission to ask yet. Get their link, then press c in the dashboard.',
       stillPending: (names: string[]) => `You are still waiting to be approved by ${names.join(', ')}.`,
       title: (name: string) => `Ask ${name}`,
       followUp: (name: string) => `Follow up with ${name}`,
-      how: 'It is answered from the folders that they share with you. Ctrl+J starts a new line.',
+      how: 'It is answered from the folders that they share with you.',
+      send: 'ask',
       asked: (name: string) => `Asked ${name}.`,
     },
     connect: {
@@ -29,8 +45,11 @@ export const dialogWords = catalogue(
     },
     answer: {
       title: (name: string) => `Answer ${name}`,
-      writing: 'Enter sends it. Ctrl+J starts a new line.',
-      editing: 'Enter sends it. An edited answer goes without the citations.',
+      review: 'review and send',
+      leaves: (citations: number) =>
+        citations > 0
+          ? `This text leaves, with the ${plural(citations, 'citation', 'citations')} below it.`
+          : 'This text leaves, with no citations or quotes.',
       release: (name: string) => `Send this to ${name}?`,
       send: 'send',
       done: (name: string) => `Answered ${name}.`,
@@ -96,7 +115,7 @@ export const dialogWords = catalogue(
       title: 'My link',
       code: 'QR code',
       about: 'Send it to people who want to ask you. It holds no secret: you approve each of them.',
-      notCopied: 'There is no clipboard here. Select the link with the mouse to copy it.',
+      myId: (id: string) => `Your id is ${id}. Whoever approves you checks it with you.`,
       tooSmall: (columns: number, rows: number) => `Its QR code needs a window of ${columns} columns and ${rows} rows.`,
     },
     relays: {
@@ -111,17 +130,33 @@ export const dialogWords = catalogue(
     accept: 'aceptar',
     complete: 'completar',
     editor: 'editor',
+    newLine: 'otra línea',
+    undo: 'deshacer',
+    keepDraft: 'dejar para luego',
+    editorFailed: 'Tu editor ha fallado, así que el texto sigue como estaba.',
+    pagerFailed: 'El paginador ha fallado. Pon en PAGER un programa como less.',
+    copy: {
+      title: '¿Qué copias?',
+      answer: 'La respuesta',
+      citation: 'Una cita',
+      id: 'El id',
+      key: 'Su clave',
+      myId: 'Mi id',
+      copied: 'Copiado al portapapeles.',
+      offered: 'Enviado a tu terminal para copiarlo (OSC 52). En algunas hay que permitirlo.',
+    },
     clear: 'borrar',
     close: 'cerrar',
     cancel: 'cancelar',
-    secret: { title: 'Puede contener un secreto', send: 'enviar de todos modos' },
+    secret: { title: 'Puede contener un secreto', send: 'enviar de todos modos', mask: 'enviar enmascarado' },
     ask: {
       whom: '¿A quién preguntas?',
       nobody: 'Nadie te ha dado aún permiso para preguntar. Consigue su enlace y pulsa c en el panel.',
       stillPending: (names) => `Todavía falta la aprobación de ${names.join(', ')}.`,
       title: (name) => `Preguntar a ${name}`,
       followUp: (name) => `Repreguntar a ${name}`,
-      how: 'Se responde con las carpetas que comparte contigo. Ctrl+J añade una línea.',
+      how: 'Se responde con las carpetas que comparte contigo.',
+      send: 'preguntar',
       asked: (name) => `Has preguntado a ${name}.`,
     },
     connect: {
@@ -133,8 +168,11 @@ export const dialogWords = catalogue(
     },
     answer: {
       title: (name) => `Responder a ${name}`,
-      writing: 'Enter la envía. Ctrl+J añade una línea.',
-      editing: 'Enter la envía. Si la editas, va sin las citas.',
+      review: 'revisar y enviar',
+      leaves: (citations) =>
+        citations > 0
+          ? `Sale este texto, con ${plural(citations, 'cita', 'citas')} al final.`
+          : 'Sale este texto, sin citas ni fragmentos.',
       release: (name) => `¿Enviar esto a ${name}?`,
       send: 'enviar',
       done: (name) => `Has respondido a ${name}.`,
@@ -199,7 +237,7 @@ export const dialogWords = catalogue(
       title: 'Mi enlace',
       code: 'código QR',
       about: 'Envíalo a quien quiera preguntarte. No contiene secretos: tú apruebas a cada persona.',
-      notCopied: 'Aquí no hay portapapeles. Selecciona el enlace con el ratón para copiarlo.',
+      myId: (id) => `Tu id es ${id}. Quien te apruebe lo comprobará contigo.`,
       tooSmall: (columns, rows) => `Su código QR necesita una ventana de ${columns} columnas y ${rows} filas.`,
     },
     relays: {

@@ -1,6 +1,7 @@
 import { catalogue } from '../catalogue.ts'
 
-type Section = readonly [heading: string, ...keys: (readonly [key: string, what: string])[]]
+type KeySection = readonly [heading: string, ...keys: (readonly [key: string, what: string])[]]
+type Topic = 'moving' | 'reading' | 'anywhere' | 'contacts' | 'tickets' | 'channels' | 'writing'
 
 export const keyWords = catalogue(
   {
@@ -31,6 +32,12 @@ export const keyWords = catalogue(
       relays: 'change relays',
       doctor: 'doctor',
       filter: 'filter',
+      zoom: 'zoom',
+      search: 'search',
+      nextMatch: 'next, previous',
+      copy: 'copy',
+      pager: 'pager',
+      claim: 'answer here',
       unfilter: 'show all',
       read: 'read',
       back: 'back',
@@ -38,15 +45,22 @@ export const keyWords = catalogue(
       quit: 'quit',
     },
     title: 'Keys',
-    sections: [
-      [
+    sections: {
+      moving: [
         'Moving',
         ['1-5  Tab', 'Go to a pane'],
         ['↑ ↓  j k', 'Move; also g, G, PgUp and PgDn'],
         ['Enter  Esc', 'Read the detail, and come back; J and K scroll it'],
         ['/', 'Filter the pane'],
       ],
-      [
+      reading: [
+        'Reading',
+        ['z', 'Zoom the detail to the whole screen, and back'],
+        ['/  n  N', 'In zoom: search, next match, previous match'],
+        ['C', 'Copy the answer, a citation or the id'],
+        ['|', 'Open the detail in $PAGER'],
+      ],
+      anywhere: [
         'Anywhere',
         ['n', 'Ask a contact a question'],
         ['c', 'Connect: ask for permission, with their link'],
@@ -58,26 +72,38 @@ export const keyWords = catalogue(
         ['d', 'Run doctor'],
         ['q  Ctrl+Z', 'Quit; suspend'],
       ],
-      [
+      contacts: [
         'On a contact',
         ['b', 'Browse exactly what they can read'],
         ['e', 'Change their scope, review or name, or remove them'],
         ['x', 'Revoke their permission to ask'],
       ],
-      [
+      tickets: [
         'On a ticket',
         ['f', 'Follow up an answer'],
         ['a  e  r', 'Send, write or edit, or decline an answer'],
         ['h', 'Show only those that are held for you'],
       ],
-      [
+      channels: [
         'On a channel',
         ['w', 'Write to it; on a contact, to that peer'],
         ['o', 'Leave a note for my own agent, which is never sent'],
         ['e', 'Invite, kick, leave or close'],
-        ['t  v', 'On a case: its whole text; its versions'],
+        ['/', 'After Enter: show only the messages that match'],
+        ['e  t  v', 'On a case: edit it; its whole text; its versions'],
       ],
-    ] as readonly Section[],
+      writing: [
+        'Writing',
+        ['Enter  Ctrl+J', 'Finish; start a new line. In a case: Ctrl+S; Enter'],
+        ['Ctrl+A  E', 'Go to the start or the end of the line'],
+        ['Alt+B  F', 'Go back or on by a word'],
+        ['Ctrl+W  K  U', 'Cut a word, the rest of the line, or everything'],
+        ['Ctrl+Y', 'Put back what was cut'],
+        ['Ctrl+_  R', 'Undo; redo'],
+        ['Ctrl+G', 'Open the text in $EDITOR; at the end of a line, Ctrl+E too'],
+        ['Esc', 'Leave, and keep the draft until you quit'],
+      ],
+    } as Record<Topic, KeySection>,
   },
   {
     labels: {
@@ -107,6 +133,12 @@ export const keyWords = catalogue(
       relays: 'cambiar relays',
       doctor: 'doctor',
       filter: 'filtrar',
+      zoom: 'ampliar',
+      search: 'buscar',
+      nextMatch: 'siguiente, anterior',
+      copy: 'copiar',
+      pager: 'paginador',
+      claim: 'responder aquí',
       unfilter: 'ver todo',
       read: 'leer',
       back: 'volver',
@@ -114,15 +146,22 @@ export const keyWords = catalogue(
       quit: 'salir',
     },
     title: 'Teclas',
-    sections: [
-      [
+    sections: {
+      moving: [
         'Moverse',
         ['1-5  Tab', 'Ir a una sección'],
         ['↑ ↓  j k', 'Subir y bajar; también g, G, RePág y AvPág'],
         ['Enter  Esc', 'Leer el detalle y volver; J y K lo desplazan'],
         ['/', 'Filtrar la sección'],
       ],
-      [
+      reading: [
+        'Leer',
+        ['z', 'Ampliar el detalle a toda la pantalla, y volver'],
+        ['/  n  N', 'Ampliado: buscar, coincidencia siguiente y anterior'],
+        ['C', 'Copiar la respuesta, una cita o el id'],
+        ['|', 'Abrir el detalle en $PAGER'],
+      ],
+      anywhere: [
         'En cualquier sección',
         ['n', 'Preguntar a un contacto'],
         ['c', 'Conectar: pedir permiso a alguien, con su enlace'],
@@ -134,25 +173,37 @@ export const keyWords = catalogue(
         ['d', 'Ejecutar doctor'],
         ['q  Ctrl+Z', 'Salir; suspender'],
       ],
-      [
+      contacts: [
         'En un contacto',
         ['b', 'Ver exactamente lo que puede leer'],
         ['e', 'Cambiar su ámbito, revisión o nombre, o eliminarlo'],
         ['x', 'Revocar su permiso para preguntar'],
       ],
-      [
+      tickets: [
         'En un ticket',
         ['f', 'Repreguntar sobre una respuesta'],
         ['a  e  r', 'Enviar, escribir o editar, o rechazar una respuesta'],
         ['h', 'Ver solo los retenidos, que te esperan'],
       ],
-      [
+      channels: [
         'En un canal',
         ['w', 'Escribir en él; en un contacto, a ese par'],
         ['o', 'Dejar a mi agente una nota, que nunca se envía'],
         ['e', 'Invitar, expulsar, salir o cerrar'],
-        ['t  v', 'En un caso: su texto completo; sus versiones'],
+        ['/', 'Tras Enter: ver solo los mensajes que coinciden'],
+        ['e  t  v', 'En un caso: editarlo; su texto completo; sus versiones'],
       ],
-    ],
+      writing: [
+        'Escribir',
+        ['Enter  Ctrl+J', 'Terminar; empezar otra línea. En un caso: Ctrl+S; Enter'],
+        ['Ctrl+A  E', 'Ir al principio o al final de la línea'],
+        ['Alt+B  F', 'Retroceder o avanzar una palabra'],
+        ['Ctrl+W  K  U', 'Cortar una palabra, el resto de la línea o todo'],
+        ['Ctrl+Y', 'Pegar lo cortado'],
+        ['Ctrl+_  R', 'Deshacer; rehacer'],
+        ['Ctrl+G', 'Abrir el texto en $EDITOR; al final de una línea, también Ctrl+E'],
+        ['Esc', 'Dejarlo, y conservar el borrador hasta que salgas'],
+      ],
+    },
   },
 )

@@ -10,7 +10,7 @@ export const paneWords = catalogue(
   {
     contacts: {
       title: 'Contacts',
-      empty: 'No one yet. Press c and paste a link.',
+      empty: 'No one yet. Press c to connect.',
       asksMe: {
         none: 'They may not ask you.',
         pending: 'They want to ask you: see Requests.',
@@ -28,13 +28,14 @@ export const paneWords = catalogue(
       noScope: (scope: string) => `Nothing yet: the scope "${scope}" does not exist, so their questions wait. Press e.`,
       review: 'You review each answer before it is sent.',
       peer: 'You are peers: their messages reach your live agents.',
-      theyApprove: (id: string) => `A relay has the request. They will see it under the id ${id}.`,
+      tellMyId: (id: string) => `Tell them that your id is ${id}: they check it before they approve.`,
+      onRelay: 'A relay has the request.',
       key: 'Key',
       relays: 'Relays',
     },
     requests: {
       title: 'Requests',
-      empty: 'None. Press l for your link, and send it.',
+      empty: 'None. Press l for your link.',
       wantsToAsk: (name: string) => `${name} wants to ask you questions`,
       claims: (id: string) => `Anyone can claim a name, so check the id ${id} with them.`,
       agent: 'agent',
@@ -58,6 +59,8 @@ export const paneWords = catalogue(
       starting: 'starting',
       off: 'not answering',
       waiting: 'questions wait',
+      onlyAsks: 'only asks',
+      claimHow: 'Press H to answer, receive and decide here.',
       byHand: 'answering by hand',
       busy: (busy: number, parallel: number) => `running · ${busy} of ${parallel} busy`,
       today: (count: string, median: string) => `today ${count}${median && ` · median ${median}`}`,
@@ -78,7 +81,7 @@ export const paneWords = catalogue(
   {
     contacts: {
       title: 'Contactos',
-      empty: 'Aún no hay nadie. Pulsa c y pega un enlace.',
+      empty: 'Nadie aún. Pulsa c para conectar.',
       asksMe: {
         none: 'No puede preguntarte.',
         pending: 'Quiere preguntarte: mira en Solicitudes.',
@@ -96,7 +99,8 @@ export const paneWords = catalogue(
       noScope: (scope) => `Nada todavía: el ámbito «${scope}» no existe, así que sus preguntas esperan. Pulsa e.`,
       review: 'Revisas cada respuesta antes de que se envíe.',
       peer: 'Es tu par: sus mensajes llegan a tus agentes activos.',
-      theyApprove: (id) => `La solicitud ya está en un relay. La verá con el id ${id}.`,
+      tellMyId: (id) => `Dile que tu id es ${id}: lo comprobará antes de aprobarte.`,
+      onRelay: 'La solicitud ya está en un relay.',
       key: 'Clave',
       relays: 'Relays',
     },
@@ -125,6 +129,8 @@ export const paneWords = catalogue(
       starting: 'arrancando',
       off: 'no responde',
       waiting: 'preguntas en espera',
+      onlyAsks: 'solo pregunta',
+      claimHow: 'Pulsa H para responder, recibir y decidir aquí.',
       byHand: 'respondes a mano',
       busy: (busy, parallel) => `activo · ${busy} de ${parallel} en uso`,
       today: (count, median) => `hoy ${count}${median && ` · mediana ${median}`}`,

@@ -47,7 +47,8 @@ export const sharingWords = catalogue(
     back: '  Back',
     answerHere: 'Answer from this machine?',
     oneMachine:
-      'This identity was restored from a backup, and answers from one machine only. Stop the other one first.',
+      'An identity answers, receives and decides in one home only. It moves here, and any other home then only asks.',
+    claimed: 'This home now answers, receives and decides.',
     answerHereYes: 'answer here',
   },
   {
@@ -95,7 +96,9 @@ export const sharingWords = catalogue(
     nextPart: 'siguiente parte',
     back: '  Volver',
     answerHere: '¿Responder desde este equipo?',
-    oneMachine: 'Esta identidad viene de una copia y solo responde desde un equipo. Detén antes el otro.',
+    oneMachine:
+      'Una identidad responde, recibe y decide en una sola instalación. Pasará a esta, y las demás solo preguntarán.',
+    claimed: 'Esta instalación ya responde, recibe y decide.',
     answerHereYes: 'responder aquí',
   },
 )

@@ -1,8 +1,15 @@
-// The header, and the advice that stands above the hint bar.
+// The header, the hint bar, and the advice that stands above it.
+import { shortKey } from '../../core/api/contacts.ts'
+import { machineTrouble } from '../../i18n/errors/machine.ts'
+import { describeConcern } from '../../i18n/homes.ts'
 import { responderTrouble } from '../../i18n/responder.ts'
 import { dashboardWords } from '../../i18n/screens/dashboard.ts'
+import { keyWords } from '../../i18n/screens/keys.ts'
 import { responderState } from '../panes/responder.ts'
-import { accent, type Body, bad, bold, type Cell, dim, good, type Row, rowWidth, warn } from '../ui/text.ts'
+import { type Hint, hintRow } from '../ui/hints.ts'
+import type { Body } from '../ui/paragraphs.ts'
+import { accent, bad, bold, type Cell, dim, good, type Row, rowWidth, warn } from '../ui/text.ts'
+import { actionsFor } from './actions.ts'
 import { undecided } from './snapshot.ts'
 import type { View } from './view.ts'
 
@@ -13,19 +20,24 @@ export function header({ snapshot, demo, offline }: View, width: number): { left
   const sound = up === relays.length && relays.every(({ trouble }) => !trouble)
   const network = offline ? warn(words.offline) : (sound ? good : up > 0 ? warn : bad)(words.relays(up, relays.length))
   const name = [bold(snapshot.name), ...(demo ? [dim(' · '), warn(words.demo.mark)] : [])]
-  const left = [accent('agentbridge'), dim(' · '), ...name]
+  const id = dim(` · id ${shortKey(snapshot.pubkey)}`)
   const right = [network, dim(' · '), responderState(snapshot)]
-  if (rowWidth([...left, ...right]) + 3 <= width) return { left, right }
-  return { left: name, right: width < 56 ? [network] : right }
+  const fullest = [
+    [accent('agentbridge'), dim(' · '), ...name, id],
+    [...name, id],
+  ]
+  const left = fullest.find((each) => rowWidth([...each, ...right]) + 3 <= width)
+  return left ? { left, right } : { left: name, right: width < 56 ? [network] : right }
 }
 
 /** The one thing that most needs the owner. */
 export function advice({ snapshot, demo, focus }: View): Cell | undefined {
   const words = dashboardWords()
-  const { responder, relays, error } = snapshot.status
+  const { responder, relays, error, concerns } = snapshot.status
   const { held, queued, total } = snapshot.activity
   const waiting = undecided(snapshot).length
-  if (error) return bad(`✗ ${error}`)
+  if (error) return bad(`✗ ${machineTrouble(error)}`)
+  if (concerns[0]) return bad(`✗ ${describeConcern(concerns[0])[0]} ${words.seeResponder}`)
   if (responder.trouble) {
     const { what } = responderTrouble(responder.trouble, { engine: responder.engine, profile: null })
     return bad(`✗ ${what} ${words.seeResponder}`)
@@ -46,4 +58,47 @@ export function gettingStarted({ lists, focus, demo }: View): Body {
   if (lists[focus].filter) return []
   if (demo) return words.demo.about
   return words.start.flatMap(([heading, how]) => [bold(heading), how, '']).slice(0, -1)
+}
+
+function zoomHints(view: View, width: number): Row {
+  const words = keyWords().labels
+  const actions = actionsFor(view)
+  const own = view.lists[view.focus].selected?.actions?.() ?? []
+  const reading = [
+    { key: '/', label: words.search },
+    ...(view.detail.words ? [{ key: 'n N', label: words.nextMatch }] : []),
+    ...actions.filter(({ key }) => key === 'C' || key === '|'),
+    ...own.filter((action) => action !== false && action.key !== 'n'),
+  ]
+  return hintRow(reading as Hint[], [{ key: 'z', label: words.back }], width)
+}
+
+export function hints(view: View, width: number): Row {
+  if (view.zoomed) return zoomHints(view, width)
+  const words = keyWords().labels
+  const { focus, reading, detail, snapshot } = view
+  const { selected, filter } = view.lists[focus]
+  const filtered = detail.filter || (filter && !reading)
+  const first = [
+    filtered ? { key: 'esc', label: words.unfilter } : reading && { key: 'esc', label: words.back },
+    !filtered && !reading && focus === 'tickets' && snapshot.activity.held > 0 && { key: 'h', label: words.held },
+  ]
+  const browsing = [
+    { key: 'z', label: words.zoom },
+    (!reading || Boolean(selected?.conversation)) && { key: '/', label: words.filter },
+    !reading && { key: 'enter', label: words.read },
+  ]
+  const actions = actionsFor(view).filter(({ key }) => key !== '?')
+  // After what the item itself offers, and before what works anywhere.
+  const general = actions.findIndex(({ key }) => key === 'c')
+  const offered = [...first, ...actions.slice(0, general), ...(selected ? browsing : []), ...actions.slice(general)]
+  const always = [
+    { key: '?', label: words.help },
+    { key: 'q', label: words.quit },
+  ]
+  return hintRow(
+    offered.filter((hint) => hint !== false),
+    always,
+    width,
+  )
 }

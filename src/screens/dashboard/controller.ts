@@ -1,6 +1,6 @@
-// Turns the store and the keys into a scene: plain data, drawn only when it differs from the last.
-import { isDeepStrictEqual } from 'node:util'
-import type { Home } from '../../core/home.ts'
+// Keeps the view in step with the store and the keys.
+import pLimit from 'p-limit'
+import type { Home } from '../../core/api/home.ts'
 import { SECOND } from '../../core/time.ts'
 import { dashboardWords } from '../../i18n/screens/dashboard.ts'
 import { ticketWords } from '../../i18n/tickets.ts'
@@ -11,17 +11,17 @@ import type { Action, Pane } from '../panes/pane.ts'
 import { requestsPane } from '../panes/requests.ts'
 import { responderPane } from '../panes/responder.ts'
 import { ticketsPane } from '../panes/tickets.ts'
-import type { Stage } from '../stage.tsx'
-import { inside } from '../ui/Frame.tsx'
+import type { Screen, Stage } from '../stage.ts'
+import type { Drawn } from '../ui/draw.tsx'
 import { movement } from '../ui/keys.ts'
-import { Live } from '../ui/live.ts'
-import { type Cell, good, paragraphs } from '../ui/text.ts'
+import { type Cell, dim, good, warn } from '../ui/text.ts'
 import { actionsFor } from './actions.ts'
+import { DetailPane } from './detail.ts'
 import { PANE_NAMES, type PaneName } from './layout.ts'
 import { List } from './list.ts'
-import { compose, type Scene } from './scene.ts'
-import { readSnapshot, type Snapshot, undecided } from './snapshot.ts'
-import type { View } from './view.ts'
+import { drawDashboard } from './scene.ts'
+import { type Snapshot, undecided } from './snapshot.ts'
+import type { DashboardOptions, View } from './view.ts'
 
 const PANES: Record<PaneName, Pane> = {
   contacts: contactsPane,
@@ -31,52 +31,61 @@ const PANES: Record<PaneName, Pane> = {
   channels: channelsPane,
 }
 const NOTICE_TIME = 8 * SECOND
+/** Moves that come closer together than this are a key held down, and the details that they pass are never drawn. */
+const REPEAT = 50
+/** They only change what is shown, so they may come several in one write. */
+const HARMLESS = /^([1-5JKz/]|(shift\+)?tab|enter|esc|left|right)$/
 
-export class Controller {
-  readonly scene = new Live<Scene | undefined>(undefined)
+export class Controller implements Screen {
   readonly #view: View
-  #queue: Promise<void> = Promise.resolve()
+  readonly #inTurn = pLimit(1)
   #noticeTimer?: NodeJS.Timeout
-  #detailKey?: string
-  #end = 0
+  /** Set while the detail lags behind the cursor. */
+  #detailTimer?: NodeJS.Timeout
+  #movedAt = -Infinity
   #closed = false
 
   constructor(
     private readonly stage: Stage,
     private readonly home: Home,
     snapshot: Snapshot,
-    options: Pick<View, 'demo' | 'offline'>,
+    options: DashboardOptions,
     private readonly quit: () => void,
   ) {
     const lists = Object.fromEntries(PANE_NAMES.map((name) => [name, new List(PANES[name])])) as View['lists']
     const focus = undecided(snapshot).length > 0 ? 'requests' : 'tickets'
-    this.#view = { ...options, snapshot, lists, focus, reading: false, scroll: 0, detail: [] }
+    this.#view = { ...options, snapshot, lists, focus, detail: new DetailPane(), reading: false, zoomed: false }
   }
 
-  /** Draws all that is known, without reading the snapshot again. */
-  redraw(): Promise<void> {
-    return this.#turn(() => PANE_NAMES)
+  draw(): Drawn {
+    return drawDashboard(this.#view, this.stage)
   }
 
-  async refresh(): Promise<Snapshot> {
-    const snapshot = await readSnapshot(this.home)
-    await this.#turn(() => {
-      this.#view.snapshot = snapshot
-      return PANE_NAMES
+  /** Reads the lists alone, so that the first frame waits for no detail. */
+  open(): Promise<void> {
+    return this.#turn(() => this.#loadLists(PANE_NAMES))
+  }
+
+  refresh(snapshot?: Snapshot): Promise<void> {
+    return this.#turn(async () => {
+      if (snapshot) this.#view.snapshot = snapshot
+      await this.#loadLists(PANE_NAMES)
+      await this.#loadDetail()
     })
-    return snapshot
   }
 
-  press(key: string): void {
-    // Asked twice, since a dialog may close, or open, while the key waits for its turn.
-    if (!this.stage.dialogs.active) void this.#turn(() => (this.stage.dialogs.active ? [] : this.#handle(key)))
+  async press(key: string, doubtful: boolean): Promise<boolean> {
+    const findsNext = this.#view.zoomed && /^n$/i.test(key)
+    if (doubtful && !movement(key, 1) && !HARMLESS.test(key) && !findsNext) return false
+    await this.#turn(() => this.#handle(key))
+    return true
   }
 
   say(notice?: Cell): void {
     clearTimeout(this.#noticeTimer)
     if (notice) this.#noticeTimer = setTimeout(() => this.say(), NOTICE_TIME).unref()
     this.#view.notice = notice
-    void this.#turn(() => [])
+    this.stage.redraw()
   }
 
   async complain(error: unknown): Promise<void> {
@@ -85,104 +94,156 @@ export class Controller {
 
   close(): Promise<void> {
     this.#closed = true
-    return this.#queue
+    return this.#turn(() => {})
   }
 
-  /** One change at a time. It names the panes that must be read again. */
-  #turn(change: () => readonly PaneName[]): Promise<void> {
-    this.#queue = this.#queue.then(async () => {
+  /** One change at a time, and then the screen is drawn. */
+  #turn(change: () => unknown): Promise<void> {
+    return this.#inTurn(async () => {
       if (this.#closed) return
-      const view = this.#view
       try {
-        const query = { home: this.home, reach: this.stage.size.value.rows }
-        await Promise.all(change().map((name) => view.lists[name].load({ ...query, snapshot: view.snapshot })))
-        await this.#loadDetail()
+        await change()
       } catch (error) {
-        view.notice = (await problemOf(error))[0]
+        await this.complain(error)
       }
-      const scene = compose(view, this.stage)
-      view.scroll = scene.detail?.page.scroll ?? 0
-      this.scene.update(scene)
-      if (scene.detail && view.scroll === 0) view.lists[view.focus].selected?.seen?.().catch(() => {})
+      this.stage.redraw()
     })
-    return this.#queue
+  }
+
+  async #loadLists(names: readonly PaneName[]): Promise<void> {
+    const { lists, snapshot } = this.#view
+    const query = { home: this.home, snapshot, reach: this.stage.size.value.rows }
+    await Promise.all(names.map((name) => lists[name].load(query)))
   }
 
   async #loadDetail(): Promise<void> {
+    clearTimeout(this.#detailTimer)
+    this.#detailTimer = undefined
     const view = this.#view
     const item = view.lists[view.focus].selected
-    const key = `${view.focus} ${item?.key}`
-    if (key !== this.#detailKey) view.scroll = 0
-    this.#detailKey = key
-    // Scrolled back, a conversation holds still while more arrives.
-    if (view.scroll <= 0) this.#end = item?.end ?? 0
-    const rows = Math.max(0, view.scroll) + this.stage.size.value.rows
-    const detail = paragraphs((await item?.detail({ rows, end: this.#end })) ?? [])
-    // The same paragraphs need no wrapping again.
-    if (!isDeepStrictEqual(detail, view.detail)) view.detail = detail
-    view.reading &&= Boolean(item)
+    await view.detail.load(`${view.focus} ${item?.key}`, item, this.stage.size.value.rows)
+    if (!item) Object.assign(view, { reading: false, zoomed: false })
+    this.#noteSeen()
   }
 
-  #handle(key: string): PaneName[] {
+  #noteSeen(): void {
+    const { item, pager, filter } = this.#view.detail
+    if (pager.seq === Infinity && !filter) item?.seen?.().catch(() => {})
+  }
+
+  async #handle(key: string): Promise<void> {
     const view = this.#view
     const list = view.lists[view.focus]
-    const { layout } = this.scene.value ?? {}
-    const area = view.reading ? layout?.detail : layout?.panes[view.focus]
-    const step = movement(key, area ? inside(area).height : 1)
-    const turn = key === 'tab' ? 1 : key === 'shift+tab' ? -1 : 0
-    const pane = turn
-      ? PANE_NAMES.at((PANE_NAMES.indexOf(view.focus) + turn) % PANE_NAMES.length)
-      : PANE_NAMES[Number(key) - 1]
     view.notice = undefined
+    const listStep = !view.reading && !view.zoomed && movement(key, list.page)
+    if (listStep) return this.#move(listStep)
+    // Every other key acts on what is shown.
+    if (this.#detailTimer) await this.#loadDetail()
 
-    if (pane) Object.assign(view, { focus: pane, reading: false })
-    else if (key === 'J' || key === 'K') this.#scroll(key === 'J' ? 3 : -3)
-    else if (step && view.reading) this.#scroll(step)
-    else if (step) list.move(step)
-    else if (key === 'enter' || key === 'right') {
-      view.reading = true
+    const pane = paneFor(key, view.focus)
+    const step = scrolling(key, view)
+    if (pane) await this.#goTo(pane)
+    else if (step) {
       list.pin()
-    } else if (view.reading && (key === 'esc' || key === 'left')) view.reading = false
-    else if (key === 'esc' && list.filter) list.search('')
-    else if (key === 'h' && view.focus === 'tickets') list.search(ticketWords().states.held)
+      await view.detail.scroll(step)
+      this.#noteSeen()
+    } else if (view.zoomed && (await this.#inZoom(key))) return
+    else if (key === 'z' || key === 'enter' || key === 'right') {
+      list.pin()
+      view[key === 'z' ? 'zoomed' : 'reading'] = Boolean(list.selected)
+    } else if (key === 'esc' && view.detail.filter) await view.detail.setFilter('')
+    else if (view.reading && (key === 'esc' || key === 'left')) view.reading = false
+    else if (key === 'esc' && list.filter) await this.#filterList('')
+    else if (key === 'h' && view.focus === 'tickets') await this.#filterList(ticketWords().states.held)
+    else if (key === '/' && view.reading && list.selected?.conversation) {
+      this.#askWords(view.detail.filter, (words) => view.detail.setFilter(words))
+    } else if (key === '/') this.#askWords(list.filter, (words) => this.#filterList(words))
     else if (key === 'q') this.quit()
-    else if (key === '/') void this.#act({ key, label: key, run: () => this.#search(view.focus) })
     else {
       const action = actionsFor(view).find((each) => each.key === key)
       if (action) void this.#act(action)
-      else if (/^[a-z]$/i.test(key)) view.notice = { text: dashboardWords().noSuchKey(key), tone: 'dim' }
+      else if (/^[a-z]$/i.test(key)) this.say(dim(dashboardWords().noSuchKey(key)))
     }
-    return [view.focus]
   }
 
-  #scroll(step: number): void {
-    const list = this.#view.lists[this.#view.focus]
-    this.#view.scroll += list.selected?.end === undefined ? step : -step
-    list.pin()
+  /** False for a key that means the same in zoom as elsewhere. */
+  async #inZoom(key: string): Promise<boolean> {
+    const view = this.#view
+    const { detail } = view
+    const words = dashboardWords()
+    const search = async (text: string): Promise<void> =>
+      this.say((await detail.search(text)) ? undefined : warn(words.notFound(text)))
+    if (key === '/') this.#askWords('', search)
+    else if (key === 'n' || key === 'N') {
+      if (!detail.words) this.say(dim(words.searchFirst))
+      else if (!(await detail.next(key === 'n' ? 1 : -1))) this.say(warn(words.noMore(detail.words)))
+    } else if (key === 'z' || key === 'esc' || key === 'q') {
+      view.zoomed = false
+      await detail.search('')
+    } else return false
+    return true
   }
 
-  async #search(name: PaneName): Promise<undefined> {
-    const list = this.#view.lists[name]
-    const onChange = (text: string): void =>
-      void this.#turn(() => {
-        this.#view.reading = false
-        list.search(text)
-        return [name]
-      })
-    const typing = this.stage.dialogs.type({ title: '/', inline: true, initial: list.filter, onChange }, (text) => text)
-    onChange((await orBack(typing)) ?? '')
+  /** The list is drawn first, and its detail follows. */
+  async #move(step: number): Promise<void> {
+    const { lists, focus } = this.#view
+    const held = performance.now() - this.#movedAt < REPEAT
+    this.#movedAt = performance.now()
+    lists[focus].move(step)
+    await this.#loadLists([focus])
+    clearTimeout(this.#detailTimer)
+    this.#detailTimer = setTimeout(() => void this.#turn(() => this.#loadDetail()), held ? REPEAT : 0)
+  }
+
+  async #goTo(focus: PaneName): Promise<void> {
+    Object.assign(this.#view, { focus, reading: false, zoomed: false })
+    await this.#loadDetail()
+  }
+
+  async #filterList(filter: string): Promise<void> {
+    const view = this.#view
+    view.lists[view.focus].search(filter)
+    await this.#loadLists([view.focus])
+    await this.#goTo(view.focus)
+  }
+
+  /** Applies the words as they are typed. Esc applies none. */
+  #askWords(initial: string, apply: (words: string) => Promise<void>): void {
+    const { dialogs } = this.stage
+    let latest = initial
+    const onChange = (words: string): void => {
+      latest = words
+      // What has been typed over while it waited for its turn is skipped.
+      void this.#turn(() => words === latest && apply(words))
+    }
+    void dialogs.run('/', async () => {
+      const page = { title: '/', label: '/', size: 'inline', initial, onChange } as const
+      if ((await orBack(dialogs.type(page, (words) => words))) === undefined) onChange('')
+    })
   }
 
   async #act({ label, run, asks }: Action): Promise<void> {
     const { stage, home } = this
-    const done = await stage.dialogs.run(label, async () => run({ ...stage, home }, await import('../flows/index.ts')))
+    const context = { ...stage, home, offline: this.#view.offline }
+    const done = await stage.dialogs.run(label, async () => run(context, await import('../flows/index.ts')))
     if (!done) return
     this.say(good(done))
     if (!asks) return
     await this.#turn(() => {
-      Object.assign(this.#view, { focus: 'tickets', reading: false })
-      this.#view.lists.tickets.search('')
-      return ['tickets']
+      this.#view.focus = 'tickets'
+      return this.#filterList('')
     })
   }
+}
+
+function paneFor(key: string, focus: PaneName): PaneName | undefined {
+  const turn = key === 'tab' ? 1 : key === 'shift+tab' ? -1 : 0
+  return turn ? PANE_NAMES.at((PANE_NAMES.indexOf(focus) + turn) % PANE_NAMES.length) : PANE_NAMES[Number(key) - 1]
+}
+
+/** How many rows a key scrolls the detail by. */
+function scrolling(key: string, { detail, reading, zoomed }: View): number | undefined {
+  if (key === 'J' || key === 'K') return key === 'J' ? 3 : -3
+  if (reading || zoomed) return movement(key === ' ' ? 'pageDown' : key, detail.page)
+  return undefined
 }

@@ -1,62 +1,87 @@
-import type { Size } from '../stage.tsx'
-import type { Area } from '../ui/Frame.tsx'
+// Where each pane goes. A pane gets the rows that it can fill, and the focused one is served first.
+import type { Area } from '../ui/text.ts'
 
 export const PANE_NAMES = ['contacts', 'requests', 'tickets', 'responder', 'channels'] as const
 export type PaneName = (typeof PANE_NAMES)[number]
 
-export const LEFT = PANE_NAMES.filter((name) => name !== 'tickets')
+/** Panes side by side, in one row of the screen. */
+export interface Band {
+  readonly names: readonly PaneName[]
+  readonly height: number
+}
 
 export interface Layout {
-  /** One pane at a time. */
-  readonly folded: boolean
-  /** Between the header and the two rows at the foot. */
-  readonly body: Area
-  /** Only those in view. */
-  readonly panes: Partial<Record<PaneName, Area>>
+  /** One pane at a time, under a row of their names. */
+  readonly folded?: boolean
+  readonly bands: readonly Band[]
+  /** Of the bands. Where it is less than the screen's, the detail stands beside them, and otherwise below. */
+  readonly width: number
+  /** Rows that no pane can fill, which list the keys. */
+  readonly spare?: number
   readonly detail?: Area
 }
 
-export interface Needs {
+export interface LayoutNeeds {
   readonly focus: PaneName
-  /** The detail has the keys. */
-  readonly reading: boolean
+  /** The detail is being read, or a dialog has its place. */
+  readonly detailFirst: boolean
   readonly screenReader: boolean
   /** How many rows each pane could fill. */
   readonly rows: Record<PaneName, number>
 }
 
-/** Below this height the detail takes the tickets' place too, while it is being read. */
-export const ROOMY = 20
+const STACK = PANE_NAMES.map((name) => [name])
+const GRID: readonly PaneName[][] = [['contacts', 'requests'], ['responder', 'channels'], ['tickets']]
+/** A frame, with one row inside. */
+const SMALLEST = 3
+/** A lower detail takes the whole body while it is being read. */
+const ROOMY = 20
 
-export function layOut({ columns, rows }: Size, needs: Needs): Layout {
-  const { focus, reading } = needs
-  const body = { width: columns, height: Math.max(3, rows - 3) }
-  if (columns < 72 || body.height < LEFT.length * 3 + 2 || needs.screenReader) {
-    const height = Math.max(3, body.height - 1)
-    const list = height < 16 ? height : Math.min(Math.max(3, needs.rows[focus]) + 2, Math.floor(height / 2))
-    if (reading) return { folded: true, body, panes: {}, detail: { width: columns, height } }
-    const detail = list < height ? { width: columns, height: height - list } : undefined
-    return { folded: true, body, panes: { [focus]: { width: columns, height: list } }, detail }
-  }
+export const wholeBody = (body: Area): Layout => ({ bands: [], width: body.width, detail: body })
 
-  const left = Math.min(60, Math.round(columns * 0.38))
-  const width = columns - left
-  const heights = share(body.height, needs)
-  const panes = Object.fromEntries(LEFT.map((name, index) => [name, { width: left, height: heights[index] }]))
-  const list = Math.min(Math.round(body.height * 0.35), Math.max(4, needs.rows.tickets) + 2)
-  if (reading && body.height - list < ROOMY)
-    return { folded: false, body, panes, detail: { width, height: body.height } }
-  const tickets = { width, height: list }
-  return { folded: false, body, panes: { ...panes, tickets }, detail: { width, height: body.height - list } }
+export function layOut(body: Area, needs: LayoutNeeds): Layout {
+  if (body.width < 72 || body.height < 14 || needs.screenReader) return folded(body, needs)
+  return body.width >= 120 && body.height >= STACK.length * SMALLEST ? sideBySide(body, needs) : grid(body, needs)
 }
 
-/** Each spare row goes to the shortest pane that can fill it, with the focused one favoured. */
-function share(total: number, { focus, rows }: Needs): number[] {
-  const panes = LEFT.map((name) => ({ name, inner: 1 }))
-  const rank = ({ name, inner }: (typeof panes)[number]): number =>
-    inner < rows[name] ? inner / (name === focus ? 3 : 1) : total + inner
-  for (let spare = total - panes.length * 3; spare > 0; spare--) {
-    panes.reduce((best, pane) => (rank(pane) < rank(best) ? pane : best)).inner++
+const heightOf = (bands: readonly Band[]): number => bands.reduce((sum, { height }) => sum + height, 0)
+
+function sideBySide(body: Area, needs: LayoutNeeds): Layout {
+  const width = Math.min(96, Math.round(body.width * 0.46))
+  const bands = share(STACK, body.height, needs)
+  const spare = body.height - heightOf(bands)
+  const detail = { width: body.width - width, height: body.height }
+  if (spare >= 8) return { bands, width, spare, detail }
+  const grown = bands.map((band) =>
+    band.names.includes(needs.focus) ? { ...band, height: band.height + spare } : band,
+  )
+  return { bands: grown, width, detail }
+}
+
+function grid(body: Area, needs: LayoutNeeds): Layout {
+  const bands = share(GRID, Math.round(body.height * 0.55), needs)
+  const height = body.height - heightOf(bands)
+  if (needs.detailFirst && height < ROOMY) return wholeBody(body)
+  return { bands, width: body.width, detail: { width: body.width, height } }
+}
+
+function folded(body: Area, { focus, detailFirst, rows }: LayoutNeeds): Layout {
+  const { width } = body
+  const height = Math.max(SMALLEST, body.height - 1)
+  if (detailFirst) return { folded: true, bands: [], width, detail: { width, height } }
+  const list = height < 16 ? height : Math.min(Math.max(3, rows[focus]) + 2, Math.floor(height / 2))
+  const detail = list < height ? { width, height: height - list } : undefined
+  return { folded: true, bands: [{ names: [focus], height: list }], width, detail }
+}
+
+/** Each spare row goes to the lowest band that can fill it, and the focused one counts as a quarter of its height. */
+function share(groups: readonly (readonly PaneName[])[], total: number, { focus, rows }: LayoutNeeds): Band[] {
+  const bands = groups.map((names) => ({ names, height: SMALLEST }))
+  const canGrow = ({ names, height }: Band): boolean => names.some((name) => rows[name] > height - 2)
+  const rank = ({ names, height }: Band): number => (height - 2) / (names.includes(focus) ? 4 : 1)
+  for (let spare = total - heightOf(bands); spare > 0; spare--) {
+    const [lowest] = bands.filter(canGrow).sort((one, other) => rank(one) - rank(other))
+    if (lowest) lowest.height++
   }
-  return panes.map(({ inner }) => inner + 2)
+  return bands
 }

@@ -1,6 +1,6 @@
-import { FIRST, type Item, LAST, type Pane, type Query } from '../panes/pane.ts'
-import { type Area, inside } from '../ui/Frame.tsx'
-import { align, dim, pageOf, paragraphs, type Row } from '../ui/text.ts'
+import { FIRST, type Item, LAST, type Pane, type PaneQuery } from '../panes/pane.ts'
+import { allRows } from '../ui/paragraphs.ts'
+import { type Area, align, dim, type Row } from '../ui/text.ts'
 
 export interface ListView {
   readonly rows: readonly Row[]
@@ -16,6 +16,8 @@ export class List {
   /** While it is FIRST, the cursor stays on whatever comes first. */
   #key = FIRST
   #index = 0
+  /** How many items were in view. */
+  page = 1
   /** The cursor's row in the pane. */
   #row = 0
 
@@ -25,7 +27,7 @@ export class List {
     return this.items[this.#index]
   }
 
-  async load(query: Omit<Query, 'filter' | 'around'>): Promise<void> {
+  async load(query: Omit<PaneQuery, 'filter' | 'around'>): Promise<void> {
     this.items = await this.pane.items({ ...query, filter: this.filter, around: this.#key })
     const found =
       this.#key === LAST ? Infinity : this.#key === FIRST ? 0 : this.items.findIndex(({ key }) => key === this.#key)
@@ -50,15 +52,25 @@ export class List {
     this.move(-Infinity)
   }
 
-  view(area: Area, whenEmpty: string): ListView {
-    const { width, height } = inside(area)
+  view({ width, height }: Area, whenEmpty: string): ListView {
     const { items, selected } = this
-    if (!selected) return { rows: pageOf(paragraphs([dim(whenEmpty)]), width, height).rows, footer: '' }
+    this.page = height
+    if (!selected) return { rows: height > 1 ? allRows([dim(whenEmpty)], width) : [[dim(whenEmpty)]], footer: '' }
     const lowest = height - (items.length - this.#index)
     this.#row = Math.min(Math.max(this.#row, lowest, 0), height - 1, this.#index)
     const top = this.#index - this.#row
-    const rows = items.slice(top, top + height).map(({ row }) => row)
+    const shown = items.slice(top, top + height)
+    const aligned = align(
+      shown.map(({ row }) => row),
+      width,
+    )
+    // Rows that are left over go to the items that have more to say.
+    const talkative = shown.filter(({ more }) => more).slice(0, height - shown.length)
+    const groups = shown.map((item, index) => [
+      aligned[index] ?? [],
+      ...(talkative.includes(item) ? [item.more ?? []] : []),
+    ])
     const footer = items.length > height ? (selected.place ?? `${this.#index + 1}/${items.length}`) : ''
-    return { rows: align(rows, width), cursor: this.#row, footer }
+    return { rows: groups.flat(), cursor: groups.slice(0, this.#row).flat().length, footer }
   }
 }

@@ -1,9 +1,8 @@
 import { execFile } from 'node:child_process'
-import { config } from '../../core/config.ts'
-import type { Home } from '../../core/home.ts'
+import { getSetting, type Home } from '../../core/api/home.ts'
 import { MINUTE } from '../../core/time.ts'
 import { dashboardWords } from '../../i18n/screens/dashboard.ts'
-import type { Stage } from '../stage.tsx'
+import type { Stage } from '../stage.ts'
 import { type Snapshot, undecided } from './snapshot.ts'
 
 const QUIET = 10 * MINUTE
@@ -25,7 +24,7 @@ export class Notifier {
     const before = this.#known
     this.#known = undecided(snapshot)
     if (this.#known.every((key) => before.includes(key)) || Date.now() - this.#notifiedAt < QUIET) return
-    if (!(await config.notify.read(this.home.store))) return
+    if (!(await getSetting(this.home, 'notify'))) return
     this.#notifiedAt = Date.now()
     const text = dashboardWords().notification
     const [command, args] =

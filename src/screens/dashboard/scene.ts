@@ -1,64 +1,22 @@
+// Draws the whole dashboard from the view.
 import { dashboardWords } from '../../i18n/screens/dashboard.ts'
 import { keyWords } from '../../i18n/screens/keys.ts'
-import type { Stage } from '../stage.tsx'
-import { inside } from '../ui/Frame.tsx'
-import { type Hint, hintRow } from '../ui/hints.ts'
-import { bold, dim, type Page, pageOf, paragraphs, type Row, warn } from '../ui/text.ts'
-import { actionsFor } from './actions.ts'
-import { advice, gettingStarted, header } from './bars.ts'
-import { type Layout, layOut, type Needs, PANE_NAMES, type PaneName } from './layout.ts'
-import type { ListView } from './list.ts'
+import { helpLines } from '../panes/lines.ts'
+import type { Stage } from '../stage.ts'
+import { beside, type Drawn, drawBar, drawFrame, drawRow, drawRows, inside } from '../ui/draw.tsx'
+import { Pager, scrollMarks } from '../ui/pager.ts'
+import { paragraphs } from '../ui/paragraphs.ts'
+import { type Area, accent, bold, dim, type Row, warn } from '../ui/text.ts'
+import { advice, gettingStarted, header, hints } from './bars.ts'
+import { type Band, type Layout, type LayoutNeeds, layOut, PANE_NAMES, type PaneName, wholeBody } from './layout.ts'
 import type { View } from './view.ts'
 
-export interface PaneView extends ListView {
-  readonly title: string
-  /** The detail is of this pane's item. */
-  readonly current: boolean
-  readonly focused: boolean
-}
-
-export interface Scene {
-  readonly layout: Layout
-  readonly header: { readonly left: Row; readonly right: Row }
-  /** While folded, the names of the panes. */
-  readonly tabs: Row
-  readonly panes: Partial<Record<PaneName, PaneView>>
-  readonly detail?: { readonly title: string; readonly page: Page; readonly focused: boolean }
-  readonly status: Row
-  readonly hints: Row
-}
-
-export function compose(view: View, { size, screenReader }: Stage): Scene {
-  const { lists, focus, reading } = view
-  const words = dashboardWords()
-  const rows = Object.fromEntries(PANE_NAMES.map((name) => [name, lists[name].items.length || 3])) as Needs['rows']
-  const layout = layOut(size.value, {
-    focus,
-    reading,
-    screenReader,
-    rows: { ...rows, tickets: view.snapshot.activity.total },
-  })
-  const panes = PANE_NAMES.flatMap((name) => {
-    const [area, list] = [layout.panes[name], lists[name]]
-    if (!area) return []
-    const title = `${titleOf(view, name)}${list.filter && ` /${list.filter}`}`
-    const shown = list.view(area, list.filter ? words.noMatch : list.pane.empty())
-    return [[name, { ...shown, title, current: name === focus, focused: name === focus && !reading }]]
-  })
-  const { selected } = lists[focus]
-  const room = layout.detail && inside(layout.detail)
-  const text = selected ? view.detail : paragraphs(gettingStarted(view))
-  const page = room && pageOf(text, room.width, room.height, view.scroll, selected?.end !== undefined)
-  const status = view.notice ?? advice(view)
-  return {
-    layout,
-    header: header(view, size.value.columns),
-    tabs: layout.folded ? tabs(view) : [],
-    panes: Object.fromEntries(panes),
-    detail: page && { title: selected?.title ?? words.detail, page, focused: reading },
-    status: status ? [status] : [],
-    hints: hints(view, size.value.columns),
-  }
+interface Scene {
+  readonly view: View
+  /** For a screen reader. */
+  readonly plain: boolean
+  /** A dialog has the keys. */
+  readonly muted: boolean
 }
 
 function titleOf({ lists, snapshot }: View, name: PaneName, named = true): string {
@@ -74,29 +32,90 @@ function tabs(view: View): Row {
   })
 }
 
-function hints(view: View, width: number): Row {
-  const words = keyWords().labels
-  const list = view.lists[view.focus]
-  const actions: Hint[] = actionsFor(view).filter(({ key }) => key !== '?')
-  const first = view.reading
-    ? [{ key: 'esc', label: words.back }]
-    : list.filter
-      ? [{ key: 'esc', label: words.unfilter }]
-      : view.focus === 'tickets' && view.snapshot.activity.held > 0
-        ? [{ key: 'h', label: words.held }]
-        : []
-  const browsing = [
-    { key: '/', label: words.filter },
-    { key: 'enter', label: words.read },
+function drawPane({ view, plain, muted }: Scene, name: PaneName, area: Area): Drawn {
+  const list = view.lists[name]
+  const room = inside(area)
+  const { rows, cursor, footer } = list.view(room, list.filter ? dashboardWords().noMatch : list.pane.empty())
+  const current = name === view.focus
+  const focused = current && !view.reading && !muted
+  // The cursor takes the place of the padding.
+  const lines = rows.slice(0, room.height).map((row, index) => {
+    const marker = current && index === cursor ? accent('▸') : { text: ' ' }
+    return drawRow([marker, ...row], room.width + 2, focused && index === cursor)
+  })
+  const title = `${titleOf(view, name)}${list.filter && ` /${list.filter}`}`
+  return drawFrame({ ...area, title, footer, focused, plain, flush: true }, lines)
+}
+
+function drawBand(scene: Scene, { names, height }: Band, width: number): Drawn {
+  const edge = (index: number): number => Math.round((width * index) / names.length)
+  return names
+    .map((name, index) => drawPane(scene, name, { width: edge(index + 1) - edge(index), height }))
+    .reduce(beside)
+}
+
+function drawDetail({ view, plain }: Scene, area: Area): Drawn {
+  const { detail, lists, focus, reading, zoomed } = view
+  const room = inside(area)
+  const pager = lists[focus].selected ? detail.pager : new Pager(paragraphs(gettingStarted(view)))
+  const shown = pager.show(room)
+  detail.page = room.height
+  const scrolls = (shown.above || shown.below) && !detail.item?.conversation
+  const footer = [pager.tally, scrolls && `${Math.round(shown.progress * 100)}%`, scrollMarks(shown)]
+  const sought = detail.filter || detail.words
+  const title = `${detail.item?.title ?? dashboardWords().detail}${sought && ` /${sought}`}`
+  const look = { title, footer: footer.filter(Boolean).join('  '), focused: reading || zoomed, open: zoomed, plain }
+  return drawFrame({ ...area, ...look }, drawRows(shown.rows, room.width))
+}
+
+function drawKeys({ view }: Scene, area: Area): Drawn {
+  const room = inside(area)
+  const { rows } = new Pager(paragraphs(helpLines(view.focus))).show(room)
+  return drawFrame({ ...area, title: `? ${keyWords().title}` }, drawRows(rows, room.width))
+}
+
+function drawBody(scene: Scene, layout: Layout, drawMain: (area: Area) => Drawn, whole: number): Drawn {
+  const { folded, bands, width, spare, detail } = layout
+  const panes = [
+    ...(folded ? [drawBar(width, tabs(scene.view))] : []),
+    ...bands.flatMap((band) => drawBand(scene, band, width)),
+    ...(spare ? drawKeys(scene, { width, height: spare }) : []),
   ]
-  const always = [
-    { key: '?', label: words.help },
-    { key: 'q', label: words.quit },
-  ]
-  const middle = actions.findIndex(({ key }) => key === 's')
-  return hintRow(
-    [...first, ...actions.toSpliced(middle, 0, ...(list.selected && !view.reading ? browsing : []))],
-    always,
-    width,
-  )
+  const main = detail ? drawMain(detail) : []
+  return width < whole ? beside(panes, main) : [...panes, ...main]
+}
+
+function rowsWanted({ lists, focus }: View): LayoutNeeds['rows'] {
+  const wanted = PANE_NAMES.map((name) => {
+    const { items } = lists[name]
+    const whenEmpty = name === focus ? 2 : 1
+    return [name, items.length + items.filter(({ more }) => more).length || whenEmpty]
+  })
+  return Object.fromEntries(wanted)
+}
+
+export function drawDashboard(view: View, { size, screenReader, dialogs: { prompt } }: Stage): Drawn {
+  const { columns: width, rows } = size.value
+  const dialog = prompt?.page.size === 'inline' ? undefined : prompt
+  const status = prompt ? undefined : (view.notice ?? advice(view))
+  const { left, right } = header(view, width)
+
+  const hintBar = prompt?.drawHints(width) ?? drawBar(width, hints(view, width))
+  const typing = prompt && !dialog ? prompt.drawInline({ width, height: Math.ceil(rows / 3) }) : undefined
+  const bare = view.zoomed && !dialog
+  const top = bare ? [] : [drawBar(width, left, right)]
+  const statusBar = drawBar(width, status ? [status] : [])
+  const foot = bare && !typing ? [view.notice ? statusBar : hintBar] : [...(typing ?? [statusBar]), hintBar]
+
+  const body = { width, height: Math.max(3, rows - top.length - foot.length) }
+  const needs = {
+    focus: view.focus,
+    detailFirst: view.reading || Boolean(dialog),
+    screenReader,
+    rows: rowsWanted(view),
+  }
+  const layout = view.zoomed || dialog?.page.size ? wholeBody(body) : layOut(body, needs)
+  const scene = { view, plain: screenReader, muted: Boolean(dialog) }
+  const drawMain = (area: Area): Drawn => dialog?.draw(area, screenReader) ?? drawDetail(scene, area)
+  return [...top, ...drawBody(scene, layout, drawMain, width), ...foot]
 }

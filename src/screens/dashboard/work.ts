@@ -1,7 +1,6 @@
-import { startCourier } from '../../core/bridge.ts'
-import type { Home } from '../../core/home.ts'
-import { responderDuty } from '../../core/responder/duty.ts'
-import type { Running } from '../../core/store/duty.ts'
+import { startCourier } from '../../core/api/delivery.ts'
+import type { Home, Running } from '../../core/api/home.ts'
+import { standByAsResponder } from '../../core/api/responder.ts'
 import type { Snapshot } from './snapshot.ts'
 
 /** The courier and, once answering is set up, the responder. Each stands by while another process has it. */
@@ -19,19 +18,11 @@ export class Work implements Running {
   async follow({ answers }: Snapshot): Promise<void> {
     if (answers === Boolean(this.#responder)) return
     await this.#responder?.stop()
-    this.#responder = answers ? await this.#standBy() : undefined
+    this.#responder = answers ? await standByAsResponder(this.home) : undefined
   }
 
   async stop(): Promise<void> {
     await this.#responder?.stop()
     await this.#courier?.stop()
-  }
-
-  async #standBy(): Promise<Running> {
-    const [{ responderWork }, { prove }] = await Promise.all([
-      import('../../core/responder/responder.ts'),
-      import('../../core/doctor/prove.ts'),
-    ])
-    return responderDuty.standBy(this.home.store, responderWork(this.home, { prove }))
   }
 }

@@ -1,63 +1,50 @@
 // A flow is an async function that asks one thing at a time. Esc ends it, by throwing Cancelled from where it waits.
+import { dialogWords } from '../../i18n/screens/dialogs.ts'
+import { type EditorOptions, editor, type FieldOptions, field } from '../editor/controls.tsx'
+import { Draft } from '../editor/draft.ts'
 import type { Hint } from '../ui/hints.ts'
-import { Live } from '../ui/live.ts'
-import { type Body, bad, type Paragraph, paragraphs, type Row } from '../ui/text.ts'
-
-/** Stands for a line break in a text field. */
-export const NEWLINE = '↵'
+import { type Body, type Paragraph, paragraphs } from '../ui/paragraphs.ts'
+import { bad, warn } from '../ui/text.ts'
+import { type Choice, choices } from './Choices.tsx'
+import type { Control, Reply } from './control.ts'
+import { letters } from './letters.ts'
+import { type DialogPage, Prompt } from './prompt.ts'
 
 export class Cancelled extends Error {}
 
-export interface Page {
-  readonly title: string
-  readonly body?: Body
-  /** Takes the whole screen; `open` also has no sides. */
-  readonly size?: 'full' | 'open'
-}
-
-export interface Option<Value> {
-  readonly value: Value
-  readonly label: string | Row
-}
-
-export interface Typing {
+interface FieldPage extends DialogPage, FieldOptions {
   readonly initial?: string
-  /** In place of the hint bar, with the panes still in view. */
-  readonly inline?: boolean
-  onChange?(text: string): void
-  /** What Tab makes of the text. */
-  complete?(text: string): string
-  /** What Ctrl+E makes of it. */
-  edit?(text: string): Promise<string>
 }
 
-type Asking =
-  | { readonly kind: 'keys'; readonly keys: readonly Hint[] }
-  | { readonly kind: 'choice'; readonly labels: readonly Row[]; readonly initial: number }
-  | ({ readonly kind: 'text' } & Typing)
+/** What the owner's own editor made of the text, or undefined if it failed. */
+export type ExternalEditor = (text: string) => Promise<string | undefined>
 
-export type Prompt = Omit<Page, 'body'> &
-  Asking & {
-    readonly id: number
-    readonly text: readonly Paragraph[]
-    readonly problem?: readonly Paragraph[]
-    /** Absent once answered: the prompt then stays in view, deaf, until the next one. */
-    readonly answer?: (value: string) => void
-    readonly cancel: () => void
-  }
+export interface EditorPage extends Omit<DialogPage, 'body'>, Omit<EditorOptions, 'external' | 'keys'> {
+  /** Names the draft. Under the same name it is found again, after the dialog has been left. */
+  readonly draft: string
+  readonly initial?: string
+  body?(): Body
+  readonly external?: ExternalEditor
+  /** Keys that ask something more, such as a file to attach, and then come back to the text. */
+  readonly keys?: readonly (Hint & { run(): Promise<unknown> })[]
+}
+
+type Accept<Result> = (text: string, initial: string) => Result | Promise<Result>
 
 export class Dialogs {
-  readonly prompt = new Live<Prompt | undefined>(undefined)
+  prompt?: Prompt
   /** A flow has the keyboard, even between two of its prompts. */
   active = false
-  #count = 0
+  /** How many prompts have opened. */
+  opened = 0
+  readonly #drafts = new Map<string, Draft>()
+  #writing?: Draft
 
-  constructor(private readonly signal: AbortSignal) {
-    signal.addEventListener('abort', () => this.prompt.value?.cancel())
-  }
-
-  get typing(): boolean {
-    return this.prompt.value?.kind === 'text'
+  constructor(
+    private readonly signal: AbortSignal,
+    private readonly changed: () => void,
+  ) {
+    signal.addEventListener('abort', () => this.prompt?.cancel())
   }
 
   /** Gives undefined if the flow was cancelled, or failed and has said why. */
@@ -70,75 +57,133 @@ export class Dialogs {
       return undefined
     } finally {
       this.active = false
-      this.prompt.set(undefined)
+      this.close()
     }
   }
 
-  /** Gives the key that was pressed, out of these. */
-  keys(page: Page, keys: readonly Hint[]): Promise<string> {
-    return this.#ask(page, { kind: 'keys', keys })
+  close(): void {
+    this.prompt = undefined
+    this.changed()
   }
 
-  async confirm(page: Page, label: string): Promise<void> {
+  /** Gives the key that was pressed, out of these. */
+  keys(page: DialogPage, keys: readonly (Hint | false)[]): Promise<string> {
+    const offered = keys.filter((hint) => hint !== false)
+    const onlyRead = offered.some(({ key }) => key === 'enter')
+    return this.#ask({ leave: onlyRead ? dialogWords().close : undefined, ...page }, (reply) => letters(offered, reply))
+  }
+
+  async confirm(page: DialogPage, label: string): Promise<void> {
     await this.keys(page, [{ key: 'y', label }])
   }
 
-  async show(page: Page, label = ''): Promise<void> {
+  async show(page: DialogPage, label = ''): Promise<void> {
     await this.keys(page, [{ key: 'enter', label }])
   }
 
-  async choose<Value>(page: Page, options: readonly (Option<Value> | false)[], initial?: Value): Promise<Value> {
+  choose<Value>(page: DialogPage, options: readonly (Choice<Value> | false)[], initial?: Value): Promise<Value> {
     const offered = options.filter((option) => option !== false)
-    const labels = offered.map(({ label }) => (typeof label === 'string' ? [{ text: label }] : label))
     const start = offered.findIndex(({ value }) => value === initial)
-    const index = await this.#ask(page, { kind: 'choice', labels, initial: Math.max(0, start) })
-    return (offered[Number(index)] as Option<Value>).value
+    return this.#ask(page, (reply) => choices(offered, Math.max(0, start), reply))
   }
 
-  /** Asks again, with the text kept and the reason shown, for as long as `accept` throws. */
-  async type<Result>(page: Page & Typing, accept: (text: string) => Result | Promise<Result>): Promise<Result> {
-    let { initial } = page
-    let problem: Paragraph[] | undefined
+  /** One line. It asks again, with the text kept and the reason shown, for as long as `accept` throws. */
+  async type<Result>(page: FieldPage, accept: Accept<Result>): Promise<Result> {
+    const draft = new Draft(page.initial)
+    let problem: Body | undefined
     for (;;) {
-      initial = await this.#ask(page, { ...page, kind: 'text', initial }, problem)
+      await this.#ask<string>({ ...page, problem }, (reply) => field(draft, page, reply))
       try {
-        return await accept(initial)
+        return await accept(draft.text, draft.initial)
       } catch (error) {
-        // Backing out of a question that `accept` asked leads back to the text.
-        problem = error instanceof Cancelled ? undefined : await problemOf(error)
+        problem = await unlessCancelled(error)
       }
     }
   }
 
+  /** Many lines, asked for in the same way. The draft is kept until `accept` has taken it. */
+  async write<Result>(page: EditorPage, accept: Accept<Result>): Promise<Result> {
+    const { initial, external, keys } = page
+    const draft = this.#drafts.get(page.draft) ?? new Draft(initial, page.document ? 0 : undefined)
+    const options = { ...page, external: Boolean(external) }
+    let problem: Body | undefined
+    for (;;) {
+      this.#writing = draft
+      const shown = { ...page, body: page.body?.(), problem, leave: dialogWords().keepDraft }
+      const key = await this.#ask<string>(shown, (reply) => editor(draft, options, reply)).finally(() => {
+        this.#writing = undefined
+        if (draft.text === draft.initial) this.#drafts.delete(page.draft)
+        else this.#drafts.set(page.draft, draft)
+      })
+      problem = undefined
+      try {
+        if (key === 'enter') {
+          const result = await accept(draft.text, draft.initial)
+          this.#drafts.delete(page.draft)
+          return result
+        }
+        if (key !== 'external') await keys?.find((each) => each.key === key)?.run()
+        else problem = await editOutside(draft, external)
+      } catch (error) {
+        problem = await unlessCancelled(error)
+      }
+    }
+  }
+
+  /** Ctrl+C in the middle of a text only leaves its dialog. False if nothing is being written. */
+  leaveDraft(): boolean {
+    if (!this.#writing?.text) return false
+    this.#writing = undefined
+    this.prompt?.cancel()
+    return true
+  }
+
   /** Shows the page while `work` runs. Esc aborts it. */
-  async wait<Result>(page: Page, work: (signal: AbortSignal, say: (body: Body) => void) => Promise<Result>) {
+  async wait<Result>(page: DialogPage, work: (signal: AbortSignal, say: (body: Body) => void) => Promise<Result>) {
     const stopping = new AbortController()
     const cancelled = this.keys(page, []) as Promise<never>
-    const id = this.#count
-    const say = (body: Body): void => {
-      if (this.prompt.value?.id === id) this.prompt.set({ ...this.prompt.value, text: paragraphs(body) })
-    }
-    const working = work(stopping.signal, say)
+    const { prompt } = this
+    const working = work(stopping.signal, (body) => {
+      prompt?.say(body)
+      this.changed()
+    })
     try {
       return await Promise.race([working, cancelled])
     } finally {
+      if (prompt) prompt.answered = true
       stopping.abort()
       await working.catch(() => {})
     }
   }
 
-  #ask({ title, size, body = [] }: Page, asking: Asking, problem?: Paragraph[]): Promise<string> {
+  #ask<Value>(page: DialogPage, controlFor: (reply: Reply<Value>) => Control): Promise<Value> {
     return new Promise((resolve, reject) => {
-      const cancel = (): void => reject(new Cancelled())
-      if (this.signal.aborted) return cancel()
-      const prompt = { ...asking, id: ++this.#count, title, size, text: paragraphs(body), problem, cancel }
-      const answer = (value: string): void => {
-        this.prompt.set(prompt)
+      if (this.signal.aborted) return reject(new Cancelled())
+      const control = controlFor((value) => {
+        prompt.answered = true
         resolve(value)
-      }
-      this.prompt.set({ ...prompt, answer })
+      })
+      const prompt = new Prompt(page, control, () => {
+        prompt.answered = true
+        reject(new Cancelled())
+      })
+      this.prompt = prompt
+      this.opened++
+      this.changed()
     })
   }
+}
+
+async function editOutside(draft: Draft, external?: ExternalEditor): Promise<Body | undefined> {
+  const edited = await external?.(draft.text).catch(() => undefined)
+  if (edited === undefined) return [warn(dialogWords().editorFailed)]
+  draft.replaceAll(edited)
+  return undefined
+}
+
+/** Backing out of a question that `accept` asked leads back to the text, and is no problem. */
+async function unlessCancelled(error: unknown): Promise<Body | undefined> {
+  return error instanceof Cancelled ? undefined : problemOf(error)
 }
 
 /** Esc goes back one step, and not out of the whole flow. */

@@ -1,14 +1,16 @@
-import { type Contact, chooseName, listContacts, shortKey } from '../../core/contacts/contacts.ts'
+import { type Contact, checkAddress, checkName, connect, listContacts, shortKey } from '../../core/api/contacts.ts'
+import { ask } from '../../core/api/tickets.ts'
 import { contactWords } from '../../i18n/contacts.ts'
 import { dialogWords } from '../../i18n/screens/dialogs.ts'
-import type { Context } from '../stage.tsx'
-import { type Body, dim } from '../ui/text.ts'
-import { editorOf } from './editor.ts'
+import { editorOf } from '../editor/external.ts'
+import type { Context } from '../stage.ts'
+import type { Body } from '../ui/paragraphs.ts'
+import { dim } from '../ui/text.ts'
 import { mindingSecrets } from './secrets.ts'
 
 export async function askSomeone(context: Context): Promise<string | undefined> {
   const words = dialogWords().ask
-  const contacts = await listContacts(context.home.store)
+  const contacts = await listContacts(context.home)
   const askable = contacts.filter(({ iAsk }) => iAsk === 'approved')
   if (askable[0] && askable.length === 1) return askContact(context, askable[0])
   if (askable.length > 0) {
@@ -26,9 +28,10 @@ export async function askSomeone(context: Context): Promise<string | undefined> 
 export function askContact(context: Context, { name, pubkey }: Contact, followUp?: string): Promise<string> {
   const words = dialogWords().ask
   const title = followUp ? words.followUp(name) : words.title(name)
-  return context.dialogs.type({ title, body: [dim(words.how)], edit: editorOf(context) }, async (question) => {
-    const { ask } = await import('../../core/tickets/asking.ts')
-    await mindingSecrets(context, (allowSecrets) => ask(context.home, pubkey, question, { followUp, allowSecrets }))
+  const draft = `question ${pubkey} ${followUp ?? ''}`
+  const page = { title, draft, body: () => [dim(words.how)], done: words.send, external: editorOf(context) }
+  return context.dialogs.write(page, async (question) => {
+    await mindingSecrets(context, (decision) => ask(context.home, pubkey, question, { followUp, ...decision }))
     return words.asked(name)
   })
 }
@@ -39,10 +42,9 @@ export async function connectTo({ home, dialogs }: Context, optional?: Body): Pr
   const { title } = words
   return dialogs.type({ title, body: optional ?? [words.link] }, async (link) => {
     if (optional && !link.trim()) return undefined
-    const { checkAddress, connect } = await import('../../core/contacts/connect.ts')
     const { pubkey } = await checkAddress(home, link)
     const as = await dialogs.type({ title, body: [words.name] }, (name) =>
-      name.trim() ? chooseName(home.store, pubkey, { as: name }) : '',
+      name.trim() ? checkName(home, pubkey, { as: name }) : '',
     )
     const { name, iAsk } = await dialogs.type({ title, body: [words.note] }, (note) =>
       connect(home, link, { note, as: as || undefined }),

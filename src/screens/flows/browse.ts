@@ -5,8 +5,9 @@ import { extendScope, findScope, readScope, surroundings } from '../../core/scop
 import { scopeWords } from '../../i18n/scopes.ts'
 import { sharingWords } from '../../i18n/screens/sharing.ts'
 import { orBack, problemOf } from '../dialogs/dialogs.ts'
-import type { Context } from '../stage.tsx'
-import { accent, type Body, dim, type Row, warn } from '../ui/text.ts'
+import type { Context } from '../stage.ts'
+import type { Body } from '../ui/paragraphs.ts'
+import { accent, dim, type Row, warn } from '../ui/text.ts'
 
 function label({ path, kind, withheld }: Place): Row {
   const name = posix.basename(path) + (kind === 'folder' ? '/' : '')

@@ -1,32 +1,39 @@
-import { OWNER } from '../../core/channels/names.ts'
-import type { ChannelSummary, Invitation } from '../../core/channels/overview.ts'
-import { type Contact, listContacts } from '../../core/contacts/contacts.ts'
+import {
+  acceptInvitation,
+  type ChannelSummary,
+  closeChannel,
+  declineInvitation,
+  type Invitation,
+  invite,
+  kick,
+  leaveChannel,
+  OWNER,
+} from '../../core/api/channels.ts'
+import { type Contact, listContacts } from '../../core/api/contacts.ts'
+import { leaveNote, postMessage } from '../../core/api/messages.ts'
 import { channelWords } from '../../i18n/screens/channels.ts'
+import { editorOf } from '../editor/external.ts'
 import { invitationLines } from '../panes/lines.ts'
-import type { Context } from '../stage.tsx'
-import { editorOf } from './editor.ts'
+import type { Context } from '../stage.ts'
 import { mindingSecrets } from './secrets.ts'
 
-const posting = () => import('../../core/channels/post.ts')
-const membership = () => import('../../core/channels/membership.ts')
+/** Under the conversation, which stays in view. */
+const composer = (context: Context, label: string, draft: string) =>
+  ({ title: label, label, draft, size: 'inline', done: channelWords().send, external: editorOf(context) }) as const
 
 export async function writeTo(context: Context, channel: string): Promise<undefined> {
-  const { home, dialogs } = context
-  await dialogs.type(
-    { title: channelWords().writeTo(channel), inline: true, edit: editorOf(context) },
-    async (body) => {
-      const { discoverNative, needsDiscovery } = await import('../../core/channels/discovery.ts')
-      if (needsDiscovery(channel, { body })) await discoverNative(home, channel)
-      const { post } = await posting()
-      await mindingSecrets(context, (allowSecrets) => post(home, channel, { reader: OWNER, body, allowSecrets }))
-    },
+  const { home, dialogs, offline } = context
+  await dialogs.write(composer(context, channelWords().writeTo(channel), `message ${channel}`), (body) =>
+    mindingSecrets(context, (decision) =>
+      postMessage(home, channel, { reader: OWNER, body, ...decision }, { offline }),
+    ),
   )
 }
 
 export async function writeNote(context: Context, { id }: ChannelSummary): Promise<string> {
   const words = channelWords()
-  await context.dialogs.type({ title: words.noteTo, inline: true, edit: editorOf(context) }, async (body) =>
-    (await posting()).leaveNote(context.home, id, body),
+  await context.dialogs.write(composer(context, words.noteTo, `note ${id}`), (body) =>
+    leaveNote(context.home, id, body),
   )
   return words.noted
 }
@@ -40,15 +47,13 @@ export async function answerInvitation(
   const body =
     answer === 'accept' ? invitationLines(invitation) : [channelWords().invitation.declining(invitation.from)]
   await dialogs.confirm({ title: words.title(invitation.name), body }, words.yes)
-  const { acceptInvitation, declineInvitation } = await membership()
   return words.done((await (answer === 'accept' ? acceptInvitation : declineInvitation)(home, invitation.id)).name)
 }
 
 export async function editChannel({ home, dialogs }: Context, { name, creator, members }: ChannelSummary) {
   const words = channelWords().changes
-  const { invite, kick, leaveChannel, closeChannel } = await membership()
   const mine = (creator ?? home.keys.pubkey) === home.keys.pubkey
-  const contacts = await listContacts(home.store)
+  const contacts = await listContacts(home)
   const isMember = ({ pubkey }: Contact): boolean => members.some((member) => member.pubkey === pubkey)
   const outsiders = contacts.filter((contact) => contact.peer && !isMember(contact))
   const option = ([label, consequence]: readonly [string, string], act: () => Promise<unknown>) => ({

@@ -1,11 +1,11 @@
-import { type Contact, saveContact, shortKey, updateContact } from '../../core/contacts/contacts.ts'
+import { type Contact, changeContact, removeContact, revoke, shortKey } from '../../core/api/contacts.ts'
+import { untrust } from '../../core/api/peers.ts'
 import { DEFAULT_SCOPE } from '../../core/scopes/scopes.ts'
-import { removeContact, revoke } from '../../core/tickets/revoke.ts'
 import { contactWords } from '../../i18n/contacts.ts'
 import { peerWords } from '../../i18n/peers.ts'
 import { scopeWords } from '../../i18n/scopes.ts'
 import { dialogWords } from '../../i18n/screens/dialogs.ts'
-import type { Context } from '../stage.tsx'
+import type { Context } from '../stage.ts'
 import { confirmScope, pickScope } from './scopes.ts'
 
 type Change = (context: Context, contact: Contact) => Promise<string>
@@ -20,27 +20,27 @@ export const revokeContact: Change = async ({ home, dialogs }, { name, pubkey })
 const assign: Change = async (context, { name, pubkey, scope: current }) => {
   const scope = await pickScope(context, name, current ?? DEFAULT_SCOPE)
   await confirmScope(context, name, scope)
-  await context.home.store.transaction((tx) => updateContact(tx, pubkey, { scope }))
+  await changeContact(context.home, pubkey, { scope })
   return scopeWords().assigned(name, scope)
 }
 
 const toggleReview: Change = async ({ home }, { name, pubkey, review }) => {
-  await home.store.transaction((tx) => updateContact(tx, pubkey, { review: !review }))
+  await changeContact(home, pubkey, { review: !review })
   return dialogWords().contact.reviewNow(name, !review)
 }
 
 const rename: Change = async ({ home, dialogs }, { name, pubkey }) => {
   const words = dialogWords().contact
   const renamed = await dialogs.type({ title: words.rename, initial: name }, (as) =>
-    home.store.transaction((tx) => saveContact(tx, pubkey, { as })),
+    changeContact(home, pubkey, { as }),
   )
   return words.renamed(name, renamed.name)
 }
 
-const untrust: Change = async ({ home, dialogs }, { name, pubkey }) => {
+const stopTrusting: Change = async ({ home, dialogs }, { name, pubkey }) => {
   const words = dialogWords().contact
   await dialogs.confirm({ title: words.untrust, body: [words.untrusting(name)] }, words.untrust.toLowerCase())
-  await (await import('../../core/pairing/peers.ts')).untrust(home, pubkey)
+  await untrust(home, pubkey)
   return peerWords().untrusted(name)
 }
 
@@ -58,7 +58,7 @@ export const editContact: Change = async (context, contact) => {
     asksMe && { value: assign, label: words.scope },
     asksMe && { value: toggleReview, label: contact.review ? words.stopReview : words.startReview },
     { value: rename, label: words.rename },
-    contact.peer && { value: untrust, label: words.untrust },
+    contact.peer && { value: stopTrusting, label: words.untrust },
     { value: remove, label: words.remove },
   ])
   return change(context, contact)

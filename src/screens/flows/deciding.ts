@@ -1,20 +1,23 @@
-import { type Approval, type Decision, decideApproval } from '../../core/approvals/approvals.ts'
-import { chooseName } from '../../core/contacts/contacts.ts'
-import { approve, type Request, reject } from '../../core/contacts/requests.ts'
+import { type Approval, type Decision, decideApproval } from '../../core/api/approvals.ts'
+import { approve, type ContactRequest, checkName, reject } from '../../core/api/contacts.ts'
 import { DEFAULT_SCOPE, readScope } from '../../core/scopes/scopes.ts'
 import { contactWords } from '../../i18n/contacts.ts'
 import { dialogWords } from '../../i18n/screens/dialogs.ts'
 import { paneWords } from '../../i18n/screens/panes.ts'
 import { orBack } from '../dialogs/dialogs.ts'
 import { approvalLines, scopeLines } from '../panes/lines.ts'
-import type { Context } from '../stage.tsx'
-import { bold, dim, quoted, warn } from '../ui/text.ts'
+import type { Context } from '../stage.ts'
+import { quoted } from '../ui/paragraphs.ts'
+import { bold, dim, warn } from '../ui/text.ts'
 import { pickScope } from './scopes.ts'
 
-export async function approveRequest(context: Context, { pubkey, id, name: claimed, note }: Request): Promise<string> {
+export async function approveRequest(
+  context: Context,
+  { pubkey, id, name: claimed, note }: ContactRequest,
+): Promise<string> {
   const { home, dialogs } = context
   const words = dialogWords().approve
-  const terms = { as: await chooseName(home.store, pubkey, { claimed }), scope: DEFAULT_SCOPE, review: false }
+  const terms = { as: await checkName(home, pubkey, { claimed }), scope: DEFAULT_SCOPE, review: false }
   for (;;) {
     const scope = await readScope(home.store, terms.scope)
     // The note comes last, so that a long one cannot push the consequence out of view.
@@ -37,12 +40,12 @@ export async function approveRequest(context: Context, { pubkey, id, name: claim
     else if (key === 's') terms.scope = (await orBack(pickScope(context, terms.as, terms.scope))) ?? terms.scope
     else {
       const page = { title: dialogWords().contact.rename, initial: terms.as }
-      terms.as = (await orBack(dialogs.type(page, (as) => chooseName(home.store, pubkey, { as })))) ?? terms.as
+      terms.as = (await orBack(dialogs.type(page, (as) => checkName(home, pubkey, { as })))) ?? terms.as
     }
   }
 }
 
-export async function rejectRequest({ home, dialogs }: Context, { pubkey, id, name }: Request): Promise<string> {
+export async function rejectRequest({ home, dialogs }: Context, { pubkey, id, name }: ContactRequest): Promise<string> {
   const words = dialogWords().reject
   await dialogs.confirm({ title: words.title(name), body: [words.consequence(name, id)] }, words.yes)
   await reject(home, pubkey)
@@ -55,6 +58,6 @@ export async function decideForAgent({ home, dialogs }: Context, approval: Appro
     { title: words.title, body: [bold(words.consequence), '', ...approvalLines(approval)] },
     words.yes,
   )
-  await decideApproval(home.store, approval.id, decision, 'dashboard')
+  await decideApproval(home, approval.id, decision, 'dashboard')
   return words.done
 }

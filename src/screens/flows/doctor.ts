@@ -1,9 +1,10 @@
-import type { Context } from '../stage.tsx'
-import { type Body, bad, bold, dim, good, warn } from '../ui/text.ts'
+import type { Context } from '../stage.ts'
+import type { Body } from '../ui/paragraphs.ts'
+import { bad, bold, dim, good, warn } from '../ui/text.ts'
 
 export async function runDoctor({ home, dialogs }: Context): Promise<undefined> {
   const [{ diagnose }, { describeFinding, doctorWords }] = await Promise.all([
-    import('../../core/doctor/doctor.ts'),
+    import('../../core/api/doctor.ts'),
     import('../../i18n/doctor.ts'),
   ])
   const words = doctorWords()

@@ -2,19 +2,20 @@ import {
   availableEngines,
   engineLoginCommand,
   isEngineLoggedIn,
+  isResponderPaused,
   readEngineSettings,
   saveEngineSettings,
+  setResponderPaused,
 } from '../../core/api/responder.ts'
-import { pauseResponder, responderPaused } from '../../core/responder/duty.ts'
 import { responderWords } from '../../i18n/responder.ts'
 import { scopeWords } from '../../i18n/scopes.ts'
 import { engineWords } from '../../i18n/screens/engine.ts'
-import type { Context } from '../stage.tsx'
+import type { Context } from '../stage.ts'
 import { dim, warn } from '../ui/text.ts'
 
-export async function togglePause({ home: { store } }: Context): Promise<string> {
-  const paused = !(await responderPaused.read(store))
-  await pauseResponder(store, paused)
+export async function togglePause({ home }: Context): Promise<string> {
+  const paused = !(await isResponderPaused(home))
+  await setResponderPaused(home, paused)
   return paused ? engineWords().paused : responderWords().resumed
 }
 

@@ -9,8 +9,9 @@ import { chooseFolders, choosePersonalFolder } from '../../core/scopes/scopes.ts
 import { fold } from '../../core/text.ts'
 import { scopeWords, warningLines } from '../../i18n/scopes.ts'
 import { sharingWords } from '../../i18n/screens/sharing.ts'
-import type { Context } from '../stage.tsx'
-import { type Body, warn } from '../ui/text.ts'
+import type { Context } from '../stage.ts'
+import type { Body } from '../ui/paragraphs.ts'
+import { warn } from '../ui/text.ts'
 
 /** Extends a path as far as the folders that it could mean agree. */
 export function completeFolder(typed: string, env: NodeJS.ProcessEnv): string {

@@ -1,7 +1,8 @@
-import { parseRelays } from '../../core/relays/url.ts'
+import { setUp } from '../../core/api/contacts.ts'
+import { parseRelays } from '../../core/api/delivery.ts'
 import { dialogWords } from '../../i18n/screens/dialogs.ts'
 import { startWords } from '../../i18n/start.ts'
-import type { Context } from '../stage.tsx'
+import type { Context } from '../stage.ts'
 import { warn } from '../ui/text.ts'
 
 export async function changeRelays({ home, dialogs }: Context): Promise<string> {
@@ -11,7 +12,6 @@ export async function changeRelays({ home, dialogs }: Context): Promise<string> 
     { title: words.title, body, initial: (await home.relays()).join(', ') },
     parseRelays,
   )
-  const { setUp } = await import('../../core/contacts/profile.ts')
   const others = (await setUp(home, { relays })).filter(({ native }) => !native).map(({ name }) => name)
   if (others.length > 0) await dialogs.show({ title: words.title, body: [startWords().needNewLink(others)] })
   return words.done

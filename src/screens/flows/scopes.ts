@@ -1,4 +1,4 @@
-import { answering, listContacts } from '../../core/contacts/contacts.ts'
+import { listContacts } from '../../core/contacts/contacts.ts'
 import { personalFolder } from '../../core/fence/gate/vault.ts'
 import type { Scope } from '../../core/fence/types.ts'
 import {
@@ -14,11 +14,13 @@ import {
 import { fold } from '../../core/text.ts'
 import { scopeWords } from '../../i18n/scopes.ts'
 import { sharingWords } from '../../i18n/screens/sharing.ts'
-import { type Option, orBack } from '../dialogs/dialogs.ts'
+import type { Choice } from '../dialogs/Choices.tsx'
+import { orBack } from '../dialogs/dialogs.ts'
 import { scopeLines } from '../panes/lines.ts'
-import type { Context } from '../stage.tsx'
+import type { Context } from '../stage.ts'
 import { bold, dim, warn } from '../ui/text.ts'
 import { browseScope } from './browse.ts'
+import { claimHere } from './claim.ts'
 import { askWhatToShare } from './folders.ts'
 
 type Change = (context: Context, scope: Scope) => Promise<unknown>
@@ -104,7 +106,7 @@ async function editScope(context: Context, name: string): Promise<void> {
 }
 
 /** An empty name stands for a new one. */
-async function scopeOptions({ home }: Context): Promise<Option<string>[]> {
+async function scopeOptions({ home }: Context): Promise<Choice<string>[]> {
   const scopes = await listScopes(home.store)
   const options = scopes.map(({ name, folders }) => ({
     value: name,
@@ -129,10 +131,7 @@ export async function confirmScope({ home, dialogs }: Context, contact: string, 
 export async function manageScopes(context: Context): Promise<string | undefined> {
   const { home, dialogs } = context
   const words = sharingWords()
-  if (!(await answering.read(home.store))) {
-    await dialogs.confirm({ title: words.answerHere, body: [words.oneMachine] }, words.answerHereYes)
-    await home.store.transaction((tx) => answering.write(tx, true))
-  }
+  await claimHere(context)
   if ((await listScopes(home.store)).length === 0) {
     const { name, folders } = await createScope(context)
     return scopeWords().saved(name, folders)

@@ -1,68 +1,22 @@
-import { type Message, type MessageState, readLog, type StoredFile } from '../../core/channels/messages.ts'
-import type { ChannelSummary } from '../../core/channels/overview.ts'
+import type { ChannelSummary } from '../../core/api/channels.ts'
+import { MAX_BODY, markReadByOwner, readMessages } from '../../core/api/messages.ts'
 import { oneLine } from '../../core/text.ts'
 import { channelWords } from '../../i18n/screens/channels.ts'
 import { keyWords } from '../../i18n/screens/keys.ts'
-import { type Body, bold, dim, indented, type Paragraph, quoted, type Tone, warn } from '../ui/text.ts'
-import { dateAndTime } from '../ui/time.ts'
+import { dim, warn } from '../ui/text.ts'
 import { caseItems } from './cases.ts'
-import { type Item, matching, type Pane, type Query, type Reach } from './pane.ts'
+import { company, conversationLines, conversationOf } from './conversation.ts'
+import type { Copyable } from './copyable.ts'
+import { type Item, matching, type Pane, type PaneQuery } from './pane.ts'
 
-const MAX_BODY = 4000
-/** How far back the conversation scrolls. */
-const MAX_MESSAGES = 500
-const MARKS: Record<MessageState, string> = { local: '', sending: '…', sent: '✓', delivered: '✓✓', lost: '✗' }
-
-function fileLine({ name, size, path, problem }: StoredFile): Paragraph {
-  const words = channelWords()
-  const heading = `+ ${name} (${words.size(size)})`
-  return indented(oneLine(`${heading} ${path ?? words.problems[problem ?? 'failed']}`), path ? 'dim' : 'bad')
+async function latestMessages({ home }: PaneQuery, channel: number, filter: string): Promise<Copyable[]> {
+  const messages = await readMessages(home, channel, { limit: 20, matching: filter })
+  return messages.reverse().map(({ seq, from, body }) => ({ label: `#${seq} ${from}`, text: body }))
 }
 
-/** Where it came from is said first and by us, since a name or a role is the writer's to choose. */
-function messageLines(message: Message): Body {
-  const words = channelWords()
-  const { origin, from, to, type, state, body, files, ts } = message
-  const note = origin === 'owner' && type === 'note'
-  const who = origin === 'peer' ? `← ${from}` : origin === 'owner' ? words.you : words.myAgent(from)
-  const mark = origin !== 'peer' && state !== 'local' && `${MARKS[state]} ${words.states[state]}`
-  const facts = [to && words.to(to), note ? words.note : type !== 'text' && type, dateAndTime(Date.parse(ts)), mark]
-  const tone: Tone = origin === 'peer' ? 'accent' : 'bold'
-  return [
-    {
-      lead: { text: `${who} `, tone },
-      text: facts.filter(Boolean).join(' · '),
-      tone: state === 'lost' ? 'bad' : 'dim',
-    },
-    body ? quoted(body.slice(0, MAX_BODY)) : undefined,
-    body.length > MAX_BODY && indented(words.cut, 'dim'),
-    ...files.map(fileLine),
-  ]
-}
-
-function company({ kind, state, members }: ChannelSummary): string {
-  const words = channelWords()
-  if (state === 'closed' || state === 'left' || state === 'kicked') return words.ended[state]
-  if (kind !== 'shared') return words.kinds[kind]
-  return members.map(({ name, state }) => (state === 'invited' ? words.invited(name) : name)).join(', ') || words.alone
-}
-
-async function conversation({ home, snapshot }: Query, channel: ChannelSummary, { rows, end }: Reach): Promise<Body> {
-  const words = channelWords()
-  const limit = Math.min(Math.ceil(rows / 2) + 1, MAX_MESSAGES)
-  const messages = await readLog(home.store, channel.id, { limit, before: end + 1, maxBody: MAX_BODY })
-  const transfers = snapshot.transfers.filter(({ channelId }) => channelId === channel.id)
-  return [
-    (messages[0]?.seq ?? 1) > 1 ? dim(words.older) : bold(`${channel.name} · ${company(channel)}`),
-    messages.length === 0 && dim(words.silent),
-    ...messages.flatMap(messageLines),
-    ...transfers.map(({ direction, name, done }) =>
-      warn(oneLine(words.transfer[direction](name, Math.floor(done * 100)))),
-    ),
-  ]
-}
-
-function channelItem(query: Query, channel: ChannelSummary): Item {
+/** With `wanted`, its conversation shows only the messages that hold those words. */
+function channelItem(query: PaneQuery, channel: ChannelSummary, wanted = ''): Item {
+  const { home, snapshot } = query
   const keys = keyWords().labels
   const { id, name, kind, state, unread, lastSeq } = channel
   const open = state === 'open'
@@ -73,8 +27,16 @@ function channelItem(query: Query, channel: ChannelSummary): Item {
       { text: name, max: 16, tone: unread > 0 ? 'bold' : undefined },
       unread > 0 ? warn(channelWords().unread(unread)) : dim(company(channel)),
     ],
-    end: lastSeq,
-    detail: (reach) => conversation(query, channel, reach),
+    conversation: conversationOf(home, id),
+    async detail(window) {
+      const lines = await conversationLines(home, channel, { ...window, filter: window.filter || wanted })
+      const transfers = window.around === Infinity ? snapshot.transfers.filter(({ channelId }) => channelId === id) : []
+      const moving = transfers.map(({ direction, name, done }) =>
+        channelWords().transfer[direction](name, Math.floor(done * 100)),
+      )
+      return [...lines, ...moving.map((line) => ({ ...warn(oneLine(line)), seq: lastSeq + 1 }))]
+    },
+    copies: () => latestMessages(query, id, wanted),
     actions: () => [
       open && { key: 'w', label: keys.write, run: (context, flows) => flows.writeTo(context, name) },
       open &&
@@ -87,7 +49,7 @@ function channelItem(query: Query, channel: ChannelSummary): Item {
         },
     ],
     async seen() {
-      if (unread > 0) await (await import('../../core/channels/post.ts')).markReadByOwner(query.home, id, lastSeq)
+      if (unread > 0 && !wanted) await markReadByOwner(home, id, lastSeq)
     },
   }
 }
@@ -97,9 +59,17 @@ export const channelsPane: Pane = {
   empty: () => channelWords().empty,
   waiting: ({ channels }) => channels.reduce((sum, { unread }) => sum + unread, 0),
   actions: () => [{ key: 'P', label: keyWords().labels.pair, run: (context, flows) => flows.pair(context) }],
-  items: (query) =>
-    matching(
-      query.snapshot.channels.flatMap((channel) => [channelItem(query, channel), ...caseItems(query, channel)]),
-      query.filter,
-    ),
+  async items(query) {
+    const { home, snapshot, filter } = query
+    const groups = snapshot.channels.map(async (channel) => {
+      const named = matching([channelItem(query, channel)], filter)
+      const window = { matching: filter, limit: 1, maxBody: MAX_BODY }
+      const mentions = named.length === 0 && (await readMessages(home, channel.id, window)).length > 0
+      return [
+        ...(mentions ? [channelItem(query, channel, filter)] : named),
+        ...matching(caseItems(query, channel), filter),
+      ]
+    })
+    return (await Promise.all(groups)).flat()
+  },
 }

@@ -1,26 +1,26 @@
-import { type Contact, shortKey } from '../../core/contacts/contacts.ts'
-import { progressOf } from '../../core/courier/outbox.ts'
+import { type Contact, requestProgress, shortKey } from '../../core/api/contacts.ts'
 import { DEFAULT_SCOPE } from '../../core/scopes/scopes.ts'
 import { permissionsLine } from '../../i18n/contacts.ts'
 import { deliveryWords } from '../../i18n/delivery.ts'
+import { dialogWords } from '../../i18n/screens/dialogs.ts'
 import { keyWords } from '../../i18n/screens/keys.ts'
 import { paneWords } from '../../i18n/screens/panes.ts'
 import { scopeNamed } from '../dashboard/snapshot.ts'
-import { type Body, bold, dim, indented, warn } from '../ui/text.ts'
+import { type Body, indented } from '../ui/paragraphs.ts'
+import { bold, dim, warn } from '../ui/text.ts'
 import { scopeLines } from './lines.ts'
-import { type Action, matching, type Pane, type Query } from './pane.ts'
+import { type Action, matching, type Pane, type PaneQuery } from './pane.ts'
 import { troubleLines } from './relay.ts'
 
-async function requestProgress({ home }: Query, { pubkey }: Contact): Promise<Body> {
+async function requestLines({ home }: PaneQuery, { pubkey }: Contact): Promise<Body> {
   const words = paneWords().contacts
-  const { requestKey } = await import('../../core/contacts/connect.ts')
-  const progress = await progressOf(home.store, requestKey(pubkey))
-  if (!progress || progress.sends > 0) return [words.theyApprove(shortKey(home.keys.pubkey))]
+  const progress = await requestProgress(home, pubkey)
+  if (!progress || progress.sends > 0) return [words.onRelay]
   if (progress.trouble) return troubleLines(deliveryWords().theirRelay, progress.trouble)
   return [deliveryWords().mining, Boolean(progress.tries) && dim(deliveryWords().mined(progress.tries ?? 0))]
 }
 
-async function detail(query: Query, contact: Contact): Promise<Body> {
+async function detail(query: PaneQuery, contact: Contact): Promise<Body> {
   const words = paneWords().contacts
   const { name, pubkey, asksMe, iAsk, peer, review, relays } = contact
   const scope = scopeNamed(query.snapshot, contact.scope)
@@ -32,7 +32,8 @@ async function detail(query: Query, contact: Contact): Promise<Body> {
     asksMe === 'approved' && review && words.review,
     '',
     words.iAsk[iAsk],
-    ...(iAsk === 'pending' ? await requestProgress(query, contact) : []),
+    iAsk === 'pending' && warn(words.tellMyId(shortKey(query.snapshot.pubkey))),
+    ...(iAsk === 'pending' ? await requestLines(query, contact) : []),
     ...(peer ? ['', words.peer] : []),
     '',
     dim(words.key),
@@ -42,7 +43,7 @@ async function detail(query: Query, contact: Contact): Promise<Body> {
   ]
 }
 
-function actions({ snapshot }: Query, contact: Contact): (Action | false)[] {
+function actions({ snapshot }: PaneQuery, contact: Contact): (Action | false)[] {
   const words = keyWords().labels
   const asksMe = contact.asksMe === 'approved'
   const scope = asksMe && scopeNamed(snapshot, contact.scope)
@@ -75,6 +76,11 @@ export const contactsPane: Pane = {
         key: contact.pubkey,
         row: [{ text: contact.name, max: 14 }, (contact.iAsk === 'pending' ? warn : dim)(permissionsLine(contact))],
         detail: () => detail(query, contact),
+        copies: () => [
+          { label: dialogWords().copy.id, text: shortKey(contact.pubkey) },
+          { label: dialogWords().copy.key, text: contact.pubkey },
+          { label: dialogWords().copy.myId, text: shortKey(query.snapshot.pubkey) },
+        ],
         actions: () => actions(query, contact),
       })),
       query.filter,

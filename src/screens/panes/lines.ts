@@ -1,12 +1,15 @@
 // What both a detail and a dialog say.
-import type { Approval } from '../../core/approvals/approvals.ts'
-import type { Invitation } from '../../core/channels/overview.ts'
+import type { Approval } from '../../core/api/approvals.ts'
+import type { Invitation } from '../../core/api/channels.ts'
 import type { Scope } from '../../core/fence/types.ts'
 import { oneLine } from '../../core/text.ts'
 import { channelWords } from '../../i18n/screens/channels.ts'
+import { keyWords } from '../../i18n/screens/keys.ts'
 import { paneWords } from '../../i18n/screens/panes.ts'
 import { sharingWords } from '../../i18n/screens/sharing.ts'
-import { type Body, dim, indented, quoted } from '../ui/text.ts'
+import type { PaneName } from '../dashboard/layout.ts'
+import { type Body, indented, quoted, spaced } from '../ui/paragraphs.ts'
+import { accent, bold, dim } from '../ui/text.ts'
 import { dateAndTime } from '../ui/time.ts'
 
 export function scopeLines({ name, folders, exclude, personal }: Scope): Body {
@@ -32,4 +35,16 @@ export function approvalLines({ title, details, about, cause, folder, createdAt 
 export function invitationLines({ name, from, members }: Invitation): Body {
   const words = channelWords().invitation
   return [words.invites(from, name), '', words.consequence(members.map((member) => member.name))]
+}
+
+/** With `first`, that pane's keys come first. */
+export function helpLines(first?: PaneName): Body {
+  const { sections } = keyWords()
+  const names = Object.keys(sections) as (keyof typeof sections)[]
+  const ordered = [...names.filter((name) => name === first), ...names.filter((name) => name !== first)]
+  const blocks = ordered.map((name) => {
+    const [heading, ...keys] = sections[name]
+    return [bold(heading), ...keys.map(([key, what]) => ({ lead: accent(`  ${key.padEnd(15)}`), text: what }))]
+  })
+  return spaced(...blocks)
 }

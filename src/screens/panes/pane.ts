@@ -1,8 +1,10 @@
 import { fold } from '../../core/text.ts'
 import type { Snapshot } from '../dashboard/snapshot.ts'
-import type { Context } from '../stage.tsx'
+import type { Context } from '../stage.ts'
 import type { Hint } from '../ui/hints.ts'
-import type { Body, Row } from '../ui/text.ts'
+import type { Body } from '../ui/paragraphs.ts'
+import type { Row } from '../ui/text.ts'
+import type { Copyable } from './copyable.ts'
 
 export interface Action extends Hint {
   /** It makes a ticket, which is then what to watch. */
@@ -11,29 +13,42 @@ export interface Action extends Hint {
   run(context: Context, flows: typeof import('../flows/index.ts')): Promise<string | undefined>
 }
 
-/** How much of a conversation is needed: this many rows, up to that message. */
-export interface Reach {
-  readonly rows: number
-  readonly end: number
+/** Which part of a conversation is needed. */
+export interface ConversationWindow {
+  /** A message's number: 0 for the start, and Infinity for the end. */
+  readonly around: number
+  /** How many messages on each side of it. */
+  readonly reach: number
+  readonly filter: string
+}
+
+/** A detail that may be too long to hold, and is read from its end. */
+export interface Conversation {
+  /** The number of the nearest message beyond `from` that holds the words. */
+  find(words: string, from: number, direction: 1 | -1): Promise<number | undefined>
+  /** For another program to page through. */
+  whole(): AsyncIterable<Body>
 }
 
 export interface Item {
   /** The cursor follows this, and not a place in the list. */
   readonly key: string
   readonly row: Row
+  /** A second row, for when there is room. */
+  readonly more?: Row
   /** Its number, where the list holds only the part around the cursor. */
   readonly place?: string
   /** For the detail's frame. */
   readonly title?: string
-  /** The number of the newest message, where the detail is a conversation. That is read from its end. */
-  readonly end?: number
-  detail(reach: Reach): Body | Promise<Body>
+  readonly conversation?: Conversation
+  detail(window: ConversationWindow): Body | Promise<Body>
+  copies?(): readonly Copyable[] | Promise<readonly Copyable[]>
   actions?(): readonly (Action | false)[]
-  /** Called while its detail is in view. */
+  /** Called while the end of its conversation is in view. */
   seen?(): Promise<void>
 }
 
-export interface Query {
+export interface PaneQuery {
   readonly snapshot: Snapshot
   readonly home: Context['home']
   readonly filter: string
@@ -56,7 +71,7 @@ export interface Pane {
   actions?(): readonly Action[]
   /** At the top, the cursor takes each new item that arrives there. */
   readonly follows?: boolean
-  items(query: Query): Item[] | Promise<Item[]>
+  items(query: PaneQuery): Item[] | Promise<Item[]>
 }
 
 export function matching(items: Item[], filter: string): Item[] {

@@ -1,8 +1,9 @@
-import type { RelayHealth, RelayTrouble } from '../../core/relays/types.ts'
+import type { RelayHealth, RelayTrouble } from '../../core/api/delivery.ts'
 import { relayTrouble } from '../../i18n/relays.ts'
 import { paneWords } from '../../i18n/screens/panes.ts'
 import { startWords } from '../../i18n/start.ts'
-import { type Body, bad, type Cell, dim, good, quoted, warn } from '../ui/text.ts'
+import { type Body, quoted } from '../ui/paragraphs.ts'
+import { bad, type Cell, dim, good, warn } from '../ui/text.ts'
 
 export function troubleLines(subject: string, trouble: RelayTrouble): Body {
   const { what, fix } = relayTrouble(trouble)

@@ -1,16 +1,18 @@
-import type { Approval } from '../../core/approvals/approvals.ts'
-import type { Invitation } from '../../core/channels/overview.ts'
-import type { Request } from '../../core/contacts/requests.ts'
+import type { Approval } from '../../core/api/approvals.ts'
+import type { Invitation } from '../../core/api/channels.ts'
+import type { ContactRequest } from '../../core/api/contacts.ts'
 import { channelWords } from '../../i18n/screens/channels.ts'
+import { dialogWords } from '../../i18n/screens/dialogs.ts'
 import { keyWords } from '../../i18n/screens/keys.ts'
 import { paneWords } from '../../i18n/screens/panes.ts'
 import { undecided } from '../dashboard/snapshot.ts'
-import { accent, bold, dim, quoted, warn } from '../ui/text.ts'
+import { quoted } from '../ui/paragraphs.ts'
+import { accent, bold, dim, warn } from '../ui/text.ts'
 import { dateAndTime } from '../ui/time.ts'
 import { approvalLines, invitationLines } from './lines.ts'
 import { type Item, matching, type Pane } from './pane.ts'
 
-function requestItem(request: Request): Item {
+function requestItem(request: ContactRequest): Item {
   const words = paneWords().requests
   const keys = keyWords().labels
   const { pubkey, id, name, note, receivedAt } = request
@@ -24,6 +26,7 @@ function requestItem(request: Request): Item {
       '',
       words.claims(id),
     ],
+    copies: () => [{ label: dialogWords().copy.id, text: id }],
     actions: () => [
       { key: 'a', label: keys.approve, run: (context, flows) => flows.approveRequest(context, request) },
       { key: 'r', label: keys.reject, run: (context, flows) => flows.rejectRequest(context, request) },

@@ -1,18 +1,22 @@
-import { shortKey } from '../../core/contacts/contacts.ts'
+import { shortKey } from '../../core/api/contacts.ts'
 import { setAsideCause } from '../../i18n/delivery.ts'
+import { machineTrouble } from '../../i18n/errors/machine.ts'
+import { describeConcern, homeWords } from '../../i18n/homes.ts'
 import { relayTrouble } from '../../i18n/relays.ts'
 import { responderTrouble, resumption } from '../../i18n/responder.ts'
 import { keyWords } from '../../i18n/screens/keys.ts'
 import { paneWords } from '../../i18n/screens/panes.ts'
 import { startWords } from '../../i18n/start.ts'
 import type { Snapshot } from '../dashboard/snapshot.ts'
-import { type Body, bad, bold, type Cell, dim, good, quoted, warn } from '../ui/text.ts'
+import { type Body, quoted } from '../ui/paragraphs.ts'
+import { bad, bold, type Cell, dim, good, warn } from '../ui/text.ts'
 import { dateAndTime, duration } from '../ui/time.ts'
 import { type Action, type Item, matching, type Pane } from './pane.ts'
 import { relayLines, relayMark } from './relay.ts'
 
-export function responderState({ status: { responder }, answers, paused }: Snapshot): Cell {
+export function responderState({ status: { responder, onlyAsks }, answers, paused }: Snapshot): Cell {
   const words = paneWords().responder
+  if (onlyAsks) return dim(words.onlyAsks)
   if (!responder.running) return dim(answers ? words.starting : words.off)
   if (paused) return warn(startWords().paused)
   if (responder.trouble) return bad(words.waiting)
@@ -25,21 +29,23 @@ function today({ activity: { answered, more, median } }: Snapshot): string {
 
 function overview(snapshot: Snapshot): Body {
   const words = paneWords().responder
-  const { responder, relays, unsent, error } = snapshot.status
+  const { responder, relays, unsent, error, concerns, onlyAsks } = snapshot.status
   const { engine, profile = null, busy = 0, parallel = 0, trouble } = responder
   const cause = trouble && responderTrouble(trouble, { engine, profile })
   const resumes = trouble && resumption(trouble)
   return [
     responderState(snapshot),
+    ...concerns.map(describeConcern).flatMap(([what, fix]) => [bad(`✗ ${what}`), fix, '']),
+    onlyAsks && `${homeWords().onlyAsks[0]} ${words.claimHow}`,
     ...(cause
       ? [bad(`✗ ${cause.what}`), trouble.code === 'logged_out' ? words.logIn : cause.fix, resumes || undefined, '']
       : []),
     snapshot.paused && words.pausedHow,
-    responder.running ? words.load(engine, busy, parallel) : !snapshot.answers && words.offHow,
+    responder.running ? words.load(engine, busy, parallel) : !snapshot.answers && !onlyAsks && words.offHow,
     words.queue(snapshot.activity.queued, snapshot.activity.held),
     dim(today(snapshot)),
     unsent > 0 && warn(words.unsent(unsent)),
-    error ? bad(`✗ ${error}`) : undefined,
+    error ? bad(`✗ ${machineTrouble(error)}`) : undefined,
     '',
     bold(words.relays),
     ...relays.flatMap(relayLines),
@@ -49,7 +55,8 @@ function overview(snapshot: Snapshot): Body {
 function items(snapshot: Snapshot): Item[] {
   const words = paneWords().responder
   const keys = keyWords().labels
-  const { responder, relays, setAside } = snapshot.status
+  const { responder, relays, setAside, onlyAsks, concerns } = snapshot.status
+  const unclaimed = onlyAsks || concerns.some(({ code }) => code === 'two_homes')
   const doctor: Action = { key: 'd', label: keys.doctor, run: (context, flows) => flows.runDoctor(context) }
   const general: Pick<Item, 'detail' | 'actions'> = {
     detail: () => overview(snapshot),
@@ -59,6 +66,7 @@ function items(snapshot: Snapshot): Item[] {
         label: snapshot.paused ? keys.resume : keys.pause,
         run: (context, flows) => flows.togglePause(context),
       },
+      unclaimed && { key: 'H', label: keys.claim, run: (context, flows) => flows.claimIdentity(context) },
       { key: 'e', label: keys.engine, run: (context, flows) => flows.changeEngine(context) },
       doctor,
     ],

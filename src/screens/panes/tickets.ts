@@ -1,18 +1,28 @@
+import {
+  getTicket,
+  isOpen,
+  type Ticket,
+  type TicketHead,
+  type TicketSearch,
+  type TicketState,
+  ticketsAround,
+} from '../../core/api/tickets.ts'
 import { fold, oneLine } from '../../core/text.ts'
-import { isOpen, type TicketState } from '../../core/tickets/states.ts'
-import { type Answer, getTicket, type Ticket } from '../../core/tickets/tickets.ts'
-import { type TicketHead, type TicketSearch, ticketsAround } from '../../core/tickets/window.ts'
 import { deliveryWords } from '../../i18n/delivery.ts'
+import { dialogWords } from '../../i18n/screens/dialogs.ts'
 import { keyWords } from '../../i18n/screens/keys.ts'
 import { paneWords } from '../../i18n/screens/panes.ts'
 import { stepLine, ticketSummary, ticketWords } from '../../i18n/tickets.ts'
-import { type Body, bold, dim, indented, quoted, type Row, type Tone, warn } from '../ui/text.ts'
+import { type Body, quoted, spaced } from '../ui/paragraphs.ts'
+import { bold, dim, type Row, type Tone, warn } from '../ui/text.ts'
 import { dateAndTime, duration, when } from '../ui/time.ts'
-import { type Action, FIRST, LAST, type Pane, type Query } from './pane.ts'
+import { answerLines, placeOf } from './answer.ts'
+import type { Copyable } from './copyable.ts'
+import { type Action, FIRST, LAST, type Pane, type PaneQuery } from './pane.ts'
 import { troubleLines } from './relay.ts'
 
 /** Only the ticket whose detail has been read has its answer. */
-type Shown = TicketHead & Partial<Pick<Ticket, 'answer'>>
+type ListedTicket = TicketHead & Partial<Pick<Ticket, 'answer'>>
 
 const TONES: Partial<Record<TicketState, Tone>> = {
   answered: 'good',
@@ -31,24 +41,12 @@ function row(head: TicketHead): Row {
   return [
     { text: party(head), max: 14 },
     { text: ticketWords().states[state], tone: TONES[state] },
-    dim(time.padStart(5)),
+    dim(time.padStart(11)),
     { text: question },
   ]
 }
 
-function answerLines({ text, confidence, source, citations }: Answer): Body {
-  const words = ticketWords()
-  const cited = citations.map(({ path, from, to, verified }) =>
-    indented(
-      oneLine(`${path}:${from}-${to} ${verified ? `✓ ${words.verified}` : `? ${words.unverified}`}`),
-      verified ? undefined : 'warn',
-    ),
-  )
-  const sources = cited.length > 0 ? [words.sources, ...cited] : [words.uncited(oneLine(source))]
-  return [quoted(text), '', words.confidenceLine(words.confidence[confidence]), ...sources]
-}
-
-function detail(ticket: Ticket): Body {
+async function detail(ticket: Ticket): Promise<Body> {
   const words = paneWords().tickets
   const { id, state, question, steps, answer, usage, trouble, follows, createdAt, closedAt } = ticket
   const facts = [id.slice(0, 8), dateAndTime(createdAt), closedAt && duration(closedAt - createdAt)]
@@ -56,7 +54,7 @@ function detail(ticket: Ticket): Body {
   const trail = steps.map((step) => dim(oneLine(stepLine(step))))
   // A long trail would push the answer out of view.
   const trailFirst = !answer || trail.length <= 4
-  const blocks: Body[] = [
+  return spaced(
     [
       bold(
         `${party(ticket)} · ${ticketWords().states[state]}${answer ? ` · ${ticketWords().confidence[answer.confidence]}` : ''}`,
@@ -68,18 +66,23 @@ function detail(ticket: Ticket): Body {
       summary ? { text: summary, tone: TONES[state] } : undefined,
       ...(trouble && ticket.unsent ? troubleLines(deliveryWords().theirRelay, trouble) : []),
     ],
-    answer ? [state === 'held' && warn(ticketWords().draft), ...answerLines(answer)] : [],
+    answer ? [state === 'held' && warn(ticketWords().draft), ...(await answerLines(answer))] : [],
     trailFirst ? [] : trail,
     [
       usage && dim(words.usage(usage)),
       follows ? dim(words.follows(follows.slice(0, 8))) : undefined,
       dim(facts.filter(Boolean).join(' · ')),
     ],
-  ]
-  return blocks.filter((block) => block.some(Boolean)).flatMap((block, index) => (index > 0 ? ['', ...block] : block))
+  )
 }
 
-function actions({ snapshot }: Query, head: Shown): (Action | false)[] {
+function copies({ id, answer }: ListedTicket): Copyable[] {
+  const words = dialogWords().copy
+  const cited = (answer?.citations ?? []).map((citation) => ({ label: words.citation, text: placeOf(citation) }))
+  return [...(answer ? [{ label: words.answer, text: answer.text }] : []), ...cited, { label: words.id, text: id }]
+}
+
+function actions({ snapshot }: PaneQuery, head: ListedTicket): (Action | false)[] {
   const words = keyWords().labels
   const { id, direction, state, pubkey } = head
   const contact = snapshot.contacts.find((each) => each.pubkey === pubkey)
@@ -112,7 +115,7 @@ function actions({ snapshot }: Query, head: Shown): (Action | false)[] {
   ]
 }
 
-function searchFor({ snapshot, filter }: Query): TicketSearch | undefined {
+function searchFor({ snapshot, filter }: PaneQuery): TicketSearch | undefined {
   const text = fold(filter)
   if (!text) return undefined
   const states = Object.entries(ticketWords().states).filter(([, word]) => fold(word).startsWith(text))
@@ -132,20 +135,21 @@ export const ticketsPane: Pane = {
     const { home, around, reach, snapshot } = query
     const seq = around === FIRST ? Number.MAX_SAFE_INTEGER : around === LAST ? 0 : Number(around)
     const search = searchFor(query)
-    const heads = await ticketsAround(home.store, seq, reach, search)
+    const heads = await ticketsAround(home, seq, reach, search)
     const total = Math.max(snapshot.activity.total, heads[0]?.seq ?? 0)
-    return heads.map((head: Shown) => ({
+    return heads.map((head: ListedTicket) => ({
       key: `${head.seq}`,
       place: search ? '↑↓' : `${total - head.seq + 1}/${total}`,
       get row() {
         return row(head)
       },
       async detail() {
-        const ticket = (await getTicket(home.store, head.id)) as Ticket
+        const ticket = (await getTicket(home, head.id)) as Ticket
         // It may have moved on since the list was read, and the keys must act on what is shown.
         head = { ...ticket, question: head.question }
         return detail(ticket)
       },
+      copies: () => copies(head),
       actions: () => actions(query, head),
     }))
   },

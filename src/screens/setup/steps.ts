@@ -1,11 +1,8 @@
-import type { SetupOptions } from '../../commands/start/setup.ts'
-import { config, type Language, setConfig } from '../../core/config.ts'
-import { answering } from '../../core/contacts/contacts.ts'
-import { setUp } from '../../core/contacts/profile.ts'
-import { AGENTS, install, readInstallation } from '../../core/install/install.ts'
-import { parseRelays } from '../../core/relays/url.ts'
-import { pauseResponder, responderPaused } from '../../core/responder/duty.ts'
-import { saveEngineSettings } from '../../core/responder/settings.ts'
+import { setUp } from '../../core/api/contacts.ts'
+import { parseRelays } from '../../core/api/delivery.ts'
+import { getSetting, type Language, onlyAsks, setSetting } from '../../core/api/home.ts'
+import { AGENTS, install, readInstallation } from '../../core/api/install.ts'
+import { isResponderPaused, saveEngineSettings, setResponderPaused } from '../../core/api/responder.ts'
 import { DEFAULT_SCOPE, listScopes, readScope, replaceFolders } from '../../core/scopes/scopes.ts'
 import { language, setLanguage } from '../../i18n/catalogue.ts'
 import { AGENT_TITLES, installLines } from '../../i18n/install.ts'
@@ -13,14 +10,21 @@ import { LANGUAGE_NAMES, setupWords } from '../../i18n/screens/setup.ts'
 import { sharingWords } from '../../i18n/screens/sharing.ts'
 import { Cancelled, orBack, problemOf } from '../dialogs/dialogs.ts'
 import { connectTo } from '../flows/asking.ts'
+import { claimHere } from '../flows/claim.ts'
 import { chooseEngine, ensureLogin } from '../flows/engine.ts'
 import { askFolder, askPersonalFolder } from '../flows/folders.ts'
 import { showLink } from '../flows/link.ts'
 import { scopeLines } from '../panes/lines.ts'
-import type { Context } from '../stage.tsx'
+import type { Context } from '../stage.ts'
 import { dim } from '../ui/text.ts'
 
 type Role = 'both' | 'ask' | 'answer'
+
+export interface SetupOptions {
+  readonly name?: string
+  readonly relays?: string
+  readonly profile?: string
+}
 
 export interface Guide extends Context {
   readonly options: SetupOptions
@@ -30,9 +34,9 @@ export interface Guide extends Context {
 }
 
 /** A step that had nothing to ask is `skipped`, so that going back passes over it. */
-type Step = (guide: Guide) => Promise<'skipped' | 'demo' | undefined>
+type SetupStep = (guide: Guide) => Promise<'skipped' | 'demo' | undefined>
 
-const welcome: Step = async ({ home, dialogs }) => {
+const welcome: SetupStep = async ({ home, dialogs }) => {
   const words = setupWords()
   const languages = (['en', 'es'] as const).map((value) => ({ value, label: LANGUAGE_NAMES[value] }))
   const options = [...languages, { value: 'demo' as const, label: words.demo }]
@@ -42,41 +46,41 @@ const welcome: Step = async ({ home, dialogs }) => {
     language(),
   )
   if (chosen === 'demo') return chosen
-  await setConfig(home.store, 'language', chosen)
+  await setSetting(home, 'language', chosen)
   setLanguage(chosen)
 }
 
-const name: Step = async ({ home, dialogs, options }) => {
+const name: SetupStep = async ({ home, dialogs, options }) => {
   const words = setupWords()
-  const initial = options.name ?? (home.hasIdentity ? await config.name.read(home.store) : '')
+  const initial = options.name ?? (home.hasIdentity ? String(await getSetting(home, 'name')) : '')
   const relays = options.relays === undefined ? undefined : parseRelays(options.relays)
   await dialogs.type({ title: words.name, body: [words.nameWhy], initial }, (name) => setUp(home, { name, relays }))
 }
 
-const role: Step = async (guide) => {
+const role: SetupStep = async (guide) => {
   const { home, dialogs, fresh } = guide
   const words = setupWords()
-  const [scopes, paused, here] = await Promise.all([
+  const [scopes, paused, elsewhere] = await Promise.all([
     listScopes(home.store),
-    responderPaused.read(home.store),
-    answering.read(home.store),
+    isResponderPaused(home),
+    onlyAsks(home),
   ])
-  const answers = scopes.length > 0 && here && !paused
+  const answers = scopes.length > 0 && !elsewhere && !paused
   const options = (['both', 'ask', 'answer'] as const).map((value) => ({ value, label: words.roles[value] }))
   guide.role = await dialogs.choose(
     { title: words.role, body: [words.roleWhy] },
     options,
     fresh || answers ? guide.role : 'ask',
   )
-  if (scopes.length > 0 && here) await pauseResponder(home.store, guide.role === 'ask')
-  if (guide.role !== 'ask') await home.store.transaction((tx) => answering.write(tx, true))
+  if (scopes.length > 0 && !elsewhere) await setResponderPaused(home, guide.role === 'ask')
+  if (guide.role !== 'ask') await claimHere(guide)
 }
 
-const meaning: Step = async ({ dialogs }) => {
+const meaning: SetupStep = async ({ dialogs }) => {
   await dialogs.show({ title: setupWords().sharing, body: sharingWords().meaning }, setupWords().next)
 }
 
-const folder: Step = async (guide) => {
+const folder: SetupStep = async (guide) => {
   const { home, dialogs } = guide
   const words = sharingWords()
   const current = await readScope(home.store, DEFAULT_SCOPE)
@@ -97,15 +101,15 @@ const folder: Step = async (guide) => {
   }
 }
 
-const engine: Step = async (guide) => {
+const engine: SetupStep = async (guide) => {
   await chooseEngine(guide)
   if (guide.options.profile) await saveEngineSettings(guide.home, { profile: guide.options.profile })
 }
 
-const login: Step = async (guide) => ((await ensureLogin(guide)) ? undefined : 'skipped')
+const login: SetupStep = async (guide) => ((await ensureLogin(guide)) ? undefined : 'skipped')
 
 /** An agent whose settings cannot be changed is said so, and holds nothing up. */
-const register: Step = async ({ home, dialogs, fresh }) => {
+const register: SetupStep = async ({ home, dialogs, fresh }) => {
   const words = setupWords()
   let outcome: 'skipped' | undefined = 'skipped'
   for (const agent of AGENTS) {
@@ -134,18 +138,18 @@ const register: Step = async ({ home, dialogs, fresh }) => {
   return outcome
 }
 
-const contact: Step = async (guide) => {
+const contact: SetupStep = async (guide) => {
   await connectTo(guide, [setupWords().theirLink])
 }
 
-const myLink: Step = (guide) => showLink(guide, setupWords().finish)
+const myLink: SetupStep = (guide) => showLink(guide, setupWords().finish)
 
 const unless =
-  (role: Role, step: Step): Step =>
+  (role: Role, step: SetupStep): SetupStep =>
   async (guide) =>
     guide.role === role ? 'skipped' : step(guide)
 
-export const STEPS: readonly Step[] = [
+export const STEPS: readonly SetupStep[] = [
   welcome,
   name,
   role,

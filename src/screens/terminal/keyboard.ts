@@ -1,38 +1,41 @@
-// Ink cannot tell pasted text from keys, so what the terminal sends passes through here first.
-import { setImmediate as tick } from 'node:timers/promises'
+// Turns what the terminal sends into keys and text. One write may hold part of a key, many keys, or a paste.
+import { stripVTControlCharacters } from 'node:util'
+import pLimit from 'p-limit'
 import { inert } from '../../core/text.ts'
 import { SECOND } from '../../core/time.ts'
-import { NEWLINE } from '../dialogs/dialogs.ts'
+import { ESC, isPrintable, KEYSTROKE, keyName } from './keys.ts'
 
-const ESC = '\x1b'
 const PASTE_START = `${ESC}[200~`
 const PASTE_END = `${ESC}[201~`
-const SEQUENCE = new RegExp(`(${ESC}(?:\\[[0-?]*[ -/]*[@-~]|O.)?)`)
-const UNFINISHED = new RegExp(`${ESC}(?:\\[[0-?]*|O)?$`)
+const UNFINISHED = new RegExp(`${ESC}{1,2}(?:\\[[0-?]*|O)?$`)
 /** How long the rest of an escape sequence may take, before it counts as the Esc key. */
 const SEQUENCE_WAIT = 20
-/** React takes a turn of the event loop to draw and another for effects, and ink-text-input may need that twice. */
-const SETTLING = 6
-const [CTRL_C, CTRL_L, CTRL_Z] = ['\x03', '\x0c', '\x1a']
-/** Enter, Tab, both backspaces, Ctrl+E, Ctrl+U and Ctrl+W. ink-text-input would type any other control as its letter. */
-const FIELD_KEYS = '\r\t\x7f\b\x05\x15\x17'
-const HELD_DOWN = 'jkJK\x7f\b'
 
-export interface Listener {
+/** Where the keys go. */
+export interface Keys {
+  /** Counts the dialogs that have opened, so that a key can be known to be older than one. */
+  opened(): number
+  /** Resolves once something is there to take a key. */
+  ready(): Promise<void>
   /** A text field has the keyboard. */
   typing(): boolean
-  input(key: string): void
-  interrupt(): void
-  suspend(): void
-  redraw(): void
+  insert(text: string): void
+  /** A `doubtful` key may be pasted text, or older than its dialog. False if it was refused for that. */
+  press(key: string, doubtful: boolean): boolean | Promise<boolean>
 }
+
+/** What the keys that never wait their turn do, by their names. */
+export type Urgent = Readonly<Record<string, (() => void) | undefined>>
 
 export class Keyboard {
   #buffer = ''
   #timer?: NodeJS.Timeout
-  #queue: Promise<void> = Promise.resolve()
+  readonly #inTurn = pLimit(1)
 
-  constructor(private readonly listener: Listener) {}
+  constructor(
+    private readonly keys: Keys,
+    private readonly urgent: Urgent,
+  ) {}
 
   feed(chunk: string): void {
     clearTimeout(this.#timer)
@@ -48,50 +51,53 @@ export class Keyboard {
       // The last end mark, since the pasted text may hold one of its own.
       const end = this.#buffer.lastIndexOf(PASTE_END)
       if (end < start && !overdue) return
-      this.#keys(this.#buffer.slice(0, start))
-      this.#text(this.#buffer.slice(start, end < start ? undefined : end))
+      this.#typed(this.#buffer.slice(0, start))
+      this.#pasted(this.#buffer.slice(start + PASTE_START.length, end < start ? undefined : end))
       this.#buffer = end < start ? '' : this.#buffer.slice(end + PASTE_END.length)
     }
     const keep = overdue ? '' : (UNFINISHED.exec(this.#buffer)?.[0] ?? '')
-    this.#keys(this.#buffer.slice(0, this.#buffer.length - keep.length))
+    this.#typed(this.#buffer.slice(0, this.#buffer.length - keep.length))
     this.#buffer = keep
   }
 
-  #keys(chunk: string): void {
-    const parts = chunk.split(SEQUENCE).filter(Boolean)
-    const plain = [...parts.filter((part) => !part.startsWith(ESC)).join('')]
-    // Several characters at once come from a terminal that does not mark a paste, or from typing over a slow line.
-    const burst = plain.length > 1 && !plain.every((key) => key === plain[0] && HELD_DOWN.includes(key))
-    if (plain.at(-1) === CTRL_C) this.listener.interrupt()
-    else if (burst) {
-      const entered = /^[^\r\n]+\r$/.test(chunk)
-      this.#text(entered ? chunk.slice(0, -1) : chunk)
-      if (entered) this.#send((typing) => typing && '\r')
-    } else for (const key of parts.flatMap((part) => (part.startsWith(ESC) ? part : [...part]))) this.#key(key)
-  }
-
-  #key(key: string): void {
-    if (key === CTRL_Z) this.listener.suspend()
-    else if (key === CTRL_L) this.listener.redraw()
-    else if (key.startsWith(ESC) || FIELD_KEYS.includes(key)) this.#send(() => key)
-    else this.#send((typing) => (typing ? asTyped(key) : key))
-  }
-
-  #text(text: string): void {
-    this.#send((typing) => typing && asTyped(text))
-  }
-
-  /** One at a time, so that React has dealt with each key before the next is judged. */
-  #send(choose: (typing: boolean) => string | false): void {
-    this.#queue = this.#queue.then(async () => {
-      for (let turn = 0; turn < SETTLING; turn++) await tick()
-      const input = choose(this.listener.typing())
-      if (input) this.listener.input(input)
+  #pasted(text: string): void {
+    const plain = text.replaceAll(PASTE_START, '').replaceAll(PASTE_END, '').replace(/\r\n?/g, '\n')
+    void this.#inTurn(async () => {
+      await this.keys.ready()
+      if (this.keys.typing()) this.keys.insert(inert(stripVTControlCharacters(plain)))
     })
   }
-}
 
-function asTyped(text: string): string {
-  const plain = text.split(SEQUENCE).filter((part) => !part.startsWith(ESC))
-  return inert(plain.join('').replace(/\r\n?/g, '\n')).replaceAll('\n', NEWLINE).replaceAll('\t', '  ')
+  #typed(chunk: string): void {
+    const strokes: string[] = chunk.match(KEYSTROKE) ?? []
+    const urgent = this.urgent[keyName(strokes.at(-1) ?? '')]
+    if (urgent) strokes.pop()
+    const opened = this.keys.opened()
+    if (strokes.length > 0) void this.#inTurn(() => this.#deliver(strokes, opened))
+    urgent?.()
+  }
+
+  async #deliver(strokes: string[], opened: number): Promise<void> {
+    const { keys } = this
+    // Several characters at once come from an input method, a slow line, or a terminal that does not mark a paste.
+    const burst = strokes.filter((stroke) => !stroke.startsWith(ESC)).length > 1
+    const hasLines = strokes.slice(0, -1).some((stroke) => /^[\r\n]/.test(stroke))
+    for (let index = 0; index < strokes.length; index++) {
+      await keys.ready()
+      const stroke = strokes[index] as string
+      if (!keys.typing()) {
+        // Outside a field nothing takes Alt, so this was Esc and then a key.
+        const names = /^.[^[O]$/su.test(stroke) && stroke.startsWith(ESC) ? [ESC, stroke.slice(1)] : [stroke]
+        for (const each of names) {
+          await keys.ready()
+          if (!(await keys.press(keyName(each), burst || keys.opened() !== opened))) return
+        }
+      } else if (isPrintable(stroke)) {
+        let text = stroke
+        while (index + 1 < strokes.length && isPrintable(strokes[index + 1] as string)) text += strokes[++index]
+        keys.insert(inert(text))
+      } else if (hasLines && /^[\r\t]/.test(stroke)) keys.insert(stroke === '\t' ? stroke : '\n')
+      else await keys.press(keyName(stroke), false)
+    }
+  }
 }

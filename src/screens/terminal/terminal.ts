@@ -1,8 +1,7 @@
-import { PassThrough, Writable } from 'node:stream'
+import { pipeline } from 'node:stream/promises'
 import chalk from 'chalk'
-import { render } from 'ink'
-import { createElement } from 'react'
-import { App, createStage, type Program, type Size, type Stage } from '../stage.tsx'
+import { createStage, type Program, type Stage, type TerminalSize } from '../stage.ts'
+import type { Drawn } from '../ui/draw.tsx'
 import { Live } from '../ui/live.ts'
 import { Keyboard } from './keyboard.ts'
 import { Painter } from './painter.ts'
@@ -12,8 +11,7 @@ const ENTER = '\x1b[?1049h\x1b[?2004h\x1b[?25l\x1b[?7l'
 const LEAVE = '\x1b[0m\x1b[?7h\x1b[?25h\x1b[?2004l\x1b[?1049l'
 
 const { stdin, stdout, env } = process
-const measure = (): Size => ({ columns: stdout.columns || 80, rows: stdout.rows || 24 })
-const nothing = (): void => {}
+const measure = (): TerminalSize => ({ columns: stdout.columns || 80, rows: stdout.rows || 24 })
 
 /** The real terminal, taken and given back. */
 class Terminal {
@@ -38,14 +36,14 @@ class Terminal {
     stdin.setRawMode(false).pause()
   }
 
-  paint(frame?: string): void {
+  paint(frame?: Drawn): void {
     if (frame !== undefined) this.#painter.take(frame)
     const changes = this.#state === 'ours' && this.#painter.changes(this.size.value)
     if (changes) stdout.write(changes)
   }
 
   redraw(): void {
-    this.size.update(measure())
+    this.size.set(measure())
     this.#painter.forget()
     this.paint()
   }
@@ -60,12 +58,17 @@ class Terminal {
     this.enter()
   }
 
-  async lend({ command, args, env }: Program): Promise<boolean> {
+  async lend({ command, args, env, input }: Program): Promise<boolean> {
     const { default: spawn } = await import('cross-spawn')
     this.leave()
     this.lent = true
     const ended = await new Promise<boolean>((resolve) => {
-      const child = spawn(command, args, { env, stdio: 'inherit' })
+      const child = spawn(command, args, {
+        env,
+        stdio: [input === undefined ? 'inherit' : 'pipe', 'inherit', 'inherit'],
+      })
+      // A pager may be left before it has read everything.
+      if (input && child.stdin) pipeline(input, child.stdin).catch(() => {})
       child.on('error', () => resolve(false)).on('close', (code) => resolve(code === 0))
     })
     this.lent = false
@@ -93,22 +96,16 @@ export async function inTerminal(work: (stage: Stage) => Promise<void>): Promise
     signal: ending.signal,
     size: terminal.size,
     screenReader: env.INK_SCREEN_READER === 'true',
+    paint: (frame) => terminal.paint(frame),
+    offerToClipboard: (text) => void stdout.write(`\x1b]52;c;${Buffer.from(text).toString('base64')}\x07`),
     lend: (program) => terminal.lend(program),
     bell: () => void stdout.write('\x07'),
   })
 
-  const keys = Object.assign(new PassThrough(), { isTTY: true, setRawMode: nothing, ref: nothing, unref: nothing })
-  const frames = Object.defineProperty(new Writable(), 'columns', { get: () => terminal.size.value.columns })
-  frames.write = (frame: string): boolean => {
-    terminal.paint(frame)
-    return true
-  }
-  const keyboard = new Keyboard({
-    typing: () => stage.dialogs.typing,
-    input: (key) => keys.write(key),
-    interrupt: end,
-    suspend: terminal.suspend,
-    redraw: () => terminal.redraw(),
+  const keyboard = new Keyboard(stage.keys, {
+    'ctrl+c': () => stage.dialogs.leaveDraft() || end(),
+    'ctrl+z': terminal.suspend,
+    'ctrl+l': () => terminal.redraw(),
   })
   const listeners: [NodeJS.EventEmitter, string, (value: string) => unknown][] = [
     [stdin.setEncoding('utf8'), 'data', (chunk) => keyboard.feed(chunk)],
@@ -126,18 +123,8 @@ export async function inTerminal(work: (stage: Stage) => Promise<void>): Promise
   for (const [emitter, event, listener] of listeners) emitter.on(event, listener)
 
   terminal.enter()
-  const ink = render(createElement(App, { stage }), {
-    stdin: keys as unknown as NodeJS.ReadStream,
-    stdout: frames as NodeJS.WriteStream,
-    // Whole frames, at once, and also where CI is set.
-    debug: true,
-    exitOnCtrlC: false,
-    patchConsole: false,
-  })
-  ink.waitUntilExit().catch(crash)
   await work(stage).catch(crash)
   end()
-  ink.unmount()
   for (const [emitter, event, listener] of listeners) emitter.off(event, listener)
   if (crashes.length > 0) throw crashes[0]
 }

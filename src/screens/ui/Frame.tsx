@@ -1,56 +1,44 @@
-import { Box, useIsScreenReaderEnabled } from 'ink'
+import { Box } from 'ink'
 import type { ReactNode } from 'react'
 import { Line } from './Line.tsx'
-import { cutRow, dim, type Page, rowWidth } from './text.ts'
+import { cutRow, dim, rowWidth } from './text.ts'
 
-export interface Area {
-  readonly width: number
-  readonly height: number
-}
-
-interface Props extends Area {
+export interface FrameLook {
   readonly title: string
   /** In the bottom border. */
   readonly footer?: string
   readonly focused?: boolean
   /** With no sides, so that the mouse selects the text alone. */
   readonly open?: boolean
-  readonly children?: ReactNode
 }
 
-/** The room within a frame. */
-export function inside({ width, height }: Area): Area {
-  return { width: Math.max(2, width - 4), height: Math.max(1, height - 2) }
+interface Props extends Omit<FrameLook, 'title' | 'footer'> {
+  readonly edge: 'top' | 'sides' | 'bottom'
+  readonly label?: string
+  readonly width: number
 }
 
-export const scrollMarks = ({ above, below }: Page): string => `${above ? '↑' : ''}${below ? '↓' : ''}`
+const SPACE = { text: ' ' }
 
-/** The focused one has a heavier line, so that it shows without colour. */
-export function Frame({ title, footer, focused, open, width, height, children }: Props): ReactNode {
-  const room = inside({ width, height }).width
-  const heading = cutRow([{ text: title, tone: focused ? 'bold' : undefined }], room - 1)
-  const foot = cutRow([dim(footer ?? '')], room - 2)
-  const space = useIsScreenReaderEnabled() ? [] : [{ text: ' ' }]
+/** One row of a frame. The focused one has a heavier line, so that it shows without colour. */
+export function FrameEdge({ edge, label = '', focused, open, width }: Props): ReactNode {
+  const cell = edge === 'bottom' ? dim(label) : { text: label, tone: focused ? ('bold' as const) : undefined }
+  const words = cutRow([cell], width - 6)
   return (
-    <Box width={width} height={height} flexShrink={0} flexDirection="column-reverse">
+    <Box width={width} height={1}>
       <Box
-        height={height}
-        flexShrink={0}
-        flexDirection="column"
-        paddingX={open ? 2 : 1}
+        width={width}
+        height={1}
         borderStyle={focused ? 'bold' : 'round'}
         borderColor={focused ? 'cyan' : 'gray'}
+        borderTop={edge === 'top'}
+        borderBottom={edge === 'bottom'}
         borderLeft={!open}
         borderRight={!open}
-      >
-        {children}
-      </Box>
-      <Box position="absolute" height={height} marginLeft={1}>
-        <Line row={[...space, ...heading, ...space]} width={width} />
-      </Box>
-      {foot.length > 0 && (
-        <Box position="absolute" marginLeft={Math.max(1, width - rowWidth(foot) - 4)}>
-          <Line row={[...space, ...foot, ...space]} width={width} />
+      />
+      {words.length > 0 && (
+        <Box position="absolute" marginLeft={edge === 'top' ? 1 : width - rowWidth(words) - 4}>
+          <Line row={[SPACE, ...words, SPACE]} />
         </Box>
       )}
     </Box>

@@ -1,6 +1,6 @@
 import { Box, Text, type TextProps } from 'ink'
 import type { ReactNode } from 'react'
-import { cutRow, type Row, rowWidth, type Tone } from './text.ts'
+import { type Row, rowWidth, type Tone, textOf } from './text.ts'
 
 const STYLES: Record<Tone, TextProps> = {
   dim: { dimColor: true },
@@ -9,48 +9,36 @@ const STYLES: Record<Tone, TextProps> = {
   good: { color: 'green' },
   warn: { color: 'yellow' },
   bad: { color: 'red' },
-  code: { color: 'whiteBright', backgroundColor: 'black' },
+  heading: { color: 'cyan', bold: true },
+  italic: { italic: true },
+  struck: { strikethrough: true },
+  link: { color: 'cyan', underline: true },
+  literal: { color: 'yellow' },
+  keyword: { color: 'magenta' },
+  name: { color: 'cyan' },
+  picture: { color: 'whiteBright', backgroundColor: 'black' },
+  match: { inverse: true },
+  currentMatch: { color: 'yellow', inverse: true, bold: true, underline: true },
+  cursor: { inverse: true },
 }
 
 interface Props {
+  /** Already cut to fit. */
   readonly row: Row
-  readonly width: number
-  readonly highlighted?: boolean
+  /** Shows it as the selected one, in a bar of this width. */
+  readonly bar?: number
 }
 
-export function Line({ row, width, highlighted }: Props): ReactNode {
-  const cells = cutRow(row, width)
-  if (highlighted) {
-    const padding = ' '.repeat(Math.max(0, width - rowWidth(cells)))
-    return <Text inverse>{cells.map(({ text }) => text).join('') + padding}</Text>
-  }
-  if (cells.length === 0) return <Box height={1} flexShrink={0} />
+export function Line({ row, bar }: Props): ReactNode {
+  if (bar) return <Text inverse>{textOf(row) + ' '.repeat(Math.max(0, bar - rowWidth(row)))}</Text>
   return (
-    <Text>
-      {cells.map(({ text, tone }, index) => (
+    <Box>
+      {row.map(({ text, tone }, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: a cell is known by its place alone
         <Text key={index} {...(tone && STYLES[tone])}>
           {text}
         </Text>
       ))}
-    </Text>
-  )
-}
-
-export function Lines(props: { rows: readonly Row[]; width: number; highlighted?: number }): ReactNode {
-  return props.rows.map((row, index) => (
-    // biome-ignore lint/suspicious/noArrayIndexKey: a row is known by its place alone
-    <Line key={index} row={row} width={props.width} highlighted={index === props.highlighted} />
-  ))
-}
-
-/** One row, with `right` against the far edge. `left` gives way. */
-export function Bar({ left, right = [], width }: { left: Row; right?: Row; width: number }): ReactNode {
-  const end = cutRow(right, width - 2)
-  return (
-    <Box width={width} height={1} flexShrink={0} paddingX={1} justifyContent="space-between">
-      <Line row={left} width={width - 2 - (end.length > 0 ? rowWidth(end) + 1 : 0)} />
-      <Line row={end} width={width - 2} />
     </Box>
   )
 }

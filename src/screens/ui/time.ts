@@ -4,11 +4,13 @@ const two = (value: number): string => `${value}`.padStart(2, '0')
 const clock = (date: Date): string => `${two(date.getHours())}:${two(date.getMinutes())}`
 const day = (date: Date): string => `${two(date.getMonth() + 1)}-${two(date.getDate())}`
 
-export const startOfToday = (): number => new Date().setHours(0, 0, 0, 0)
+const startOfToday = (): number => new Date().setHours(0, 0, 0, 0)
 
-/** The time if it was today, or else the date. An age would need redrawing while nothing happens. */
+/** For a list. An age would need redrawing while nothing happens. */
 export function when(time: number): string {
-  return (time >= startOfToday() ? clock : day)(new Date(time))
+  const date = new Date(time)
+  const thisYear = date.getFullYear() === new Date().getFullYear()
+  return thisYear ? `${day(date)} ${clock(date)}` : `${date.getFullYear()}-${day(date)}`
 }
 
 export function dateAndTime(time: number): string {

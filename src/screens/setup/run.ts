@@ -1,35 +1,29 @@
-import { Box } from 'ink'
-import type { ReactNode } from 'react'
-import type { SetupOptions } from '../../commands/start/setup.ts'
-import type { Home } from '../../core/home.ts'
+import type { Home } from '../../core/api/home.ts'
 import { setupWords } from '../../i18n/screens/setup.ts'
-import { runDemo } from '../dashboard/run.tsx'
-import { Dialog, DialogHints } from '../dialogs/Dialog.tsx'
+import { runDemo } from '../dashboard/run.ts'
 import { Cancelled, orBack, problemOf } from '../dialogs/dialogs.ts'
-import type { Stage } from '../stage.tsx'
-import { Bar } from '../ui/Line.tsx'
-import { useLive } from '../ui/live.ts'
+import type { Stage } from '../stage.ts'
+import { blank, type Drawn, drawBar } from '../ui/draw.tsx'
 import { accent, bold, dim } from '../ui/text.ts'
-import { type Guide, STEPS } from './steps.ts'
+import { type Guide, type SetupOptions, STEPS } from './steps.ts'
 
 /** A longer line is hard to read. */
 const LARGEST = { width: 88, height: 22 }
 
-function Setup({ stage, step }: { stage: Stage; step: number }): ReactNode {
-  const { columns, rows } = useLive(stage.size)
-  const prompt = useLive(stage.dialogs.prompt)
+function drawSetup({ size, screenReader, dialogs: { prompt } }: Stage, step: number): Drawn {
+  const { columns, rows } = size.value
   const words = setupWords()
   const width = Math.min(columns, LARGEST.width)
   // A link's QR code needs the height.
-  const height = Math.max(3, prompt?.size === 'open' ? rows - 2 : Math.min(rows - 2, LARGEST.height))
+  const height = Math.max(3, prompt?.page.size === 'open' ? rows - 2 : Math.min(rows - 2, LARGEST.height))
   const progress = [accent('●'.repeat(step + 1)), dim('○'.repeat(STEPS.length - step - 1))]
-  return (
-    <Box flexDirection="column" width={columns} height={rows} alignItems="center" justifyContent="center">
-      <Bar left={[accent('agentbridge'), dim(' · '), bold(words.title)]} right={progress} width={width} />
-      {prompt && <Dialog key={prompt.id} prompt={prompt} width={width} height={height} />}
-      {prompt && <DialogHints prompt={prompt} width={width} leave={step > 0 ? words.back : words.quit} />}
-    </Box>
-  )
+  const lines = [
+    drawBar(width, [accent('agentbridge'), dim(' · '), bold(words.title)], progress),
+    ...(prompt?.draw({ width, height }, screenReader) ?? []),
+    prompt?.drawHints(width, step > 0 ? words.back : words.quit) ?? '',
+  ]
+  const above = Array<string>(Math.max(0, rows - height - 2) >> 1).fill('')
+  return [...above, ...lines.map((line) => blank((columns - width) >> 1) + line)]
 }
 
 /** True if it was followed to its end. Each step saves its own answer, and Esc goes back one. */
@@ -39,11 +33,12 @@ export async function runSetup(stage: Stage, home: Home, options: SetupOptions =
   const asked: number[] = []
   let step: number | undefined = 0
   while (step !== undefined && step < STEPS.length && !stage.signal.aborted) {
-    stage.screen.set(<Setup stage={stage} step={step} />)
+    const shown = step
+    stage.show({ draw: () => drawSetup(stage, shown) })
     try {
       const outcome = await STEPS[step]?.(guide)
       if (outcome === 'demo') {
-        dialogs.prompt.set(undefined)
+        dialogs.close()
         await runDemo(stage)
         continue
       }
@@ -55,6 +50,7 @@ export async function runSetup(stage: Stage, home: Home, options: SetupOptions =
       step = asked.pop()
     }
   }
-  dialogs.prompt.set(undefined)
+  dialogs.close()
+  stage.show()
   return step === STEPS.length && !stage.signal.aborted
 }

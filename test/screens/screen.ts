@@ -1,12 +1,11 @@
 import { stripVTControlCharacters } from 'node:util'
-import { render } from 'ink-testing-library'
 import { expect, onTestFinished, vi } from 'vitest'
 import type { Home } from '../../src/core/home.ts'
 import { saveEngineSettings } from '../../src/core/responder/settings.ts'
 import { saveScope } from '../../src/core/scopes/scopes.ts'
 import { setLanguage } from '../../src/i18n/catalogue.ts'
-import { runDashboard } from '../../src/screens/dashboard/run.tsx'
-import { App, createStage, type Program, type Stage } from '../../src/screens/stage.tsx'
+import { runDashboard } from '../../src/screens/dashboard/run.ts'
+import { createStage, type Program, type Stage } from '../../src/screens/stage.ts'
 import { Keyboard } from '../../src/screens/terminal/keyboard.ts'
 import { Live } from '../../src/screens/ui/live.ts'
 import { folder } from '../support/files.ts'
@@ -17,39 +16,43 @@ vi.mock('clipboardy', () => ({ default: { write: vi.fn(async () => {}) } }))
 
 export const [ENTER, ESC, TAB, DOWN, UP, PAGE_DOWN, CLEAR] = ['\r', '\x1b', '\t', '\x1b[B', '\x1b[A', '\x1b[6~', '\x15']
 
-/** Runs a screen behind the real keyboard filter, until it ends or the test does. */
-export function show<Result>(run: (stage: Stage) => Promise<Result>, { columns = 140, rows = 44 } = {}) {
+/** Runs a screen behind the real keyboard, until it ends or the test does. */
+export function show<Result>(run: (stage: Stage) => Promise<Result>, { columns = 180, rows = 44 } = {}) {
   const ending = new AbortController()
-  const events = { bells: 0, lent: [] as Program[], onLend: async (_program: Program) => {} }
+  const events = {
+    bells: 0,
+    offered: [] as string[],
+    lent: [] as Program[],
+    onLend: async (_program: Program): Promise<unknown> => true,
+  }
+  const frames: string[] = []
   const stage = createStage({
     signal: ending.signal,
     size: new Live({ columns, rows }),
     screenReader: false,
+    paint(lines) {
+      if (lines.join('\n') !== frames.at(-1)) frames.push(lines.join('\n'))
+    },
     async lend(program) {
       events.lent.push(program)
-      await events.onLend(program)
-      return true
+      return (await events.onLend(program)) !== false
     },
+    offerToClipboard: (text) => void events.offered.push(text),
     bell: () => void events.bells++,
   })
-  const ink = render(<App stage={stage} />)
-  Object.defineProperty(ink.stdout, 'columns', { get: () => stage.size.value.columns })
-  const keyboard = new Keyboard({
-    typing: () => stage.dialogs.typing,
-    input: ink.stdin.write,
-    interrupt: () => ending.abort(),
-    suspend() {},
-    redraw() {},
+  const keyboard = new Keyboard(stage.keys, {
+    'ctrl+c': () => stage.dialogs.leaveDraft() || ending.abort(),
+    'ctrl+z'() {},
+    'ctrl+l'() {},
   })
   const ended = run(stage)
   onTestFinished(async () => {
     ending.abort()
     await ended
-    ink.unmount()
     setLanguage('en')
   })
 
-  const frame = () => stripVTControlCharacters(ink.lastFrame() ?? '')
+  const frame = () => stripVTControlCharacters(frames.at(-1) ?? '')
   /** Each frame's text as prose, so that a sentence is found wherever it was wrapped. */
   const text = () => {
     const lines = frame()
@@ -58,34 +61,39 @@ export function show<Result>(run: (stage: Stage) => Promise<Result>, { columns =
     const columns = [...lines.map(([left]) => left), ...lines.map(([, right]) => right)]
     return columns.join(' ').replace(/[│┃▎]/g, ' ').replace(/\s+/g, ' ')
   }
-  const sees = (wanted: string | RegExp) => expect.poll(text).toMatch(wanted)
+  const sees = (wanted: string | RegExp) =>
+    vi.waitFor(() => expect(text(), `${frame()}\n`).toMatch(wanted), { timeout: 20_000, interval: 5 })
+  const paste = (pasted: string) => keyboard.feed(`\x1b[200~${pasted}\x1b[201~`)
   return {
     stage,
     events,
     ended,
-    frames: ink.frames,
+    frames,
     frame,
     text,
     sees,
+    paste,
     /** Presses a key, or types a text, and waits for what should follow. */
     async press(keys: string, then?: string | RegExp) {
       keyboard.feed(keys)
       if (then) await sees(then)
     },
-    paste: (pasted: string) => keyboard.feed(`\x1b[200~${pasted}\x1b[201~`),
     /** Fills in the open field. */
     async enter(typed: string, then: string | RegExp) {
       keyboard.feed(CLEAR)
-      keyboard.feed(`\x1b[200~${typed}\x1b[201~`)
+      paste(typed)
       keyboard.feed(ENTER)
       await sees(then)
     },
-    /** Picks the option that starts so, by its number. */
+    /** Moves down to the option that starts so, and picks it. */
     async pick(label: string, then: string | RegExp) {
-      await sees(label)
-      const prompt = stage.dialogs.prompt.value
-      const labels = prompt?.kind === 'choice' ? prompt.labels : []
-      keyboard.feed(`${labels.findIndex(([first]) => first.text.trim().startsWith(label)) + 1}`)
+      const selected = () =>
+        stripVTControlCharacters(stage.dialogs.prompt?.draw({ width: 200, height: 60 }, true).join() ?? '')
+      await vi.waitFor(() => expect(stage.dialogs.prompt?.answered === false && selected()).toContain(label), 20_000)
+      for (let moves = 0; moves < 30 && !selected().replace(/ +/g, ' ').includes(`▸ ${label}`); moves++) {
+        await stage.keys.press('down', false)
+      }
+      keyboard.feed(ENTER)
       await sees(then)
     },
   }

@@ -1,0 +1,21 @@
+import { dialogWords } from '../../i18n/screens/dialogs.ts'
+import { drawRow } from '../ui/draw.tsx'
+import { type Hint, hintRow } from '../ui/hints.ts'
+import type { Control, Reply } from './control.ts'
+
+/** Replies with the key that was pressed, out of these. */
+export function letters(keys: readonly Hint[], reply: Reply<string>): Control {
+  // On a large screen the hint bar is far away, so a decision's keys are shown in the dialog too.
+  const decides = keys.some(({ key }) => key === 'y')
+  const cancel = { key: 'esc', label: dialogWords().cancel }
+  return {
+    wants: () => (decides ? 1 : 0),
+    draw: ({ width }) => ({ lines: decides ? [drawRow(hintRow(keys, [cancel], width), width)] : [] }),
+    hints: () => keys.map((hint) => Boolean(hint.label) && hint),
+    press(name) {
+      const offered = keys.some(({ key }) => key === name)
+      if (offered) reply(name)
+      return offered
+    },
+  }
+}

@@ -1,0 +1,69 @@
+// marked only parses. The rows are made here, from its tokens, so no escape of the writer's can be among them.
+import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked'
+import type { Paragraph } from '../ui/paragraphs.ts'
+import { accent, type Cell, dim, gutter, type Row } from '../ui/text.ts'
+import { codeRows } from './code.ts'
+import { type InlineLook, inlineCells, proseRows } from './inline.ts'
+import { promptly } from './promptly.ts'
+import { tableRows } from './table.ts'
+
+/** Lists and quotations are nested only while this much room is left. */
+const NARROWEST = 12
+const CONFLICT = /^(<{7}|>{7})( |$)/m
+
+function behind(first: Cell, others: Cell, rows: readonly Row[]): Row[] {
+  return (rows.length > 0 ? rows : [[]]).map((row, index) => [index === 0 ? first : others, ...row])
+}
+
+function listRows({ items, ordered, start, loose }: Tokens.List, width: number, look: InlineLook): Row[] {
+  const first = start === '' ? 1 : start
+  const markerWidth = ordered ? `${first + items.length - 1}. `.length : 2
+  return items.flatMap(({ tokens, task, checked }, index) => {
+    const bullet = ordered ? `${first + index}. `.padStart(markerWidth) : '• '
+    const marker = task && !loose ? `${bullet}[${checked ? 'x' : ' '}] ` : bullet
+    const content = tokens.filter(({ type }) => type !== 'checkbox')
+    const rows = blocksRows(content, width - marker.length, look, loose)
+    return [...(loose && index > 0 ? [[]] : []), ...behind(accent(marker), gutter(' '.repeat(marker.length)), rows)]
+  })
+}
+
+function blockRows(token: MarkedToken, width: number, look: InlineLook): Row[] {
+  if (width < NARROWEST) return proseRows([{ text: token.raw.trimEnd() }], width)
+  switch (token.type) {
+    case 'heading': {
+      const title = inlineCells(token.tokens, { tone: 'heading' })
+      return proseRows([{ text: `${'#'.repeat(token.depth)} `, tone: 'heading' }, ...title], width)
+    }
+    case 'paragraph':
+    case 'text':
+      return proseRows(inlineCells(token.tokens ?? [token], look), width)
+    case 'code': {
+      const language = token.lang?.split(/\s/)[0]?.toLowerCase()
+      return behind(gutter('  '), gutter('  '), codeRows({ text: token.text, language }, width - 2))
+    }
+    case 'blockquote':
+      return behind(gutter('│ '), gutter('│ '), blocksRows(token.tokens, width - 2, { ...look, keepLines: true }))
+    case 'list':
+      return listRows(token, width, look)
+    case 'table':
+      return tableRows(token, width)
+    case 'hr':
+      return [[gutter('─'.repeat(Math.min(width, 40)))]]
+    default:
+      return proseRows([dim(token.raw.trimEnd())], width)
+  }
+}
+
+function blocksRows(tokens: readonly Token[], width: number, look: InlineLook, apart = true): Row[] {
+  const blocks = tokens.filter(({ type }) => type !== 'space') as MarkedToken[]
+  return blocks.flatMap((token, index) => [...(apart && index > 0 ? [[]] : []), ...blockRows(token, width, look)])
+}
+
+export function markdownRows(paragraph: Paragraph, width: number): Row[] | undefined {
+  const { text, fence } = paragraph
+  // A merge's marks would pass for a heading and a quotation.
+  if (CONFLICT.test(text)) return undefined
+  const rows = promptly(paragraph, () => blocksRows(Lexer.lex(fence ? `${fence}\n${text}` : text), width, {}))
+  // A long text was cut at this empty line, which parts it from the next piece.
+  return rows && text.endsWith('\n') ? [...rows, []] : rows
+}
