@@ -20,7 +20,7 @@ const layers = [
   ['core/contacts/'],
   ['core/scopes/'],
   ['core/courier/'],
-  ['core/home.ts', 'core/config.ts', 'core/claim.ts'],
+  ['core/home.ts', 'core/config.ts', 'core/claim.ts', 'core/restrictions.ts'],
   ['core/fence/'],
   ['core/relays/'],
   ['core/crypto/'],

@@ -1,7 +1,6 @@
 import type { Home } from '../home.ts'
-import { probeRelay } from '../relays/probe.ts'
 import { readEngineSettings } from '../responder/settings.ts'
-import { MINUTE, SECOND } from '../time.ts'
+import { checkRelays } from './relays.ts'
 import { checkEngine, checkFence } from './engine.ts'
 import { type Check, type Finding, guarded } from './finding.ts'
 import { checkConcerns, checkHome, checkKey, checkRegistrations, checkScopes, checkStore } from './local.ts'
@@ -21,9 +20,6 @@ export interface DoctorOptions {
   readonly signal?: AbortSignal
   readonly platform?: NodeJS.Platform
 }
-
-/** Half of what makes others drop our messages. */
-const CLOCK_TOLERANCE = 5 * MINUTE
 
 /** Runs every check. It mends nothing, and spends no tokens. */
 export async function diagnose(home: Home, options: DoctorOptions = {}): Promise<Finding[]> {
@@ -51,18 +47,3 @@ export async function diagnose(home: Home, options: DoctorOptions = {}): Promise
   return findings
 }
 
-async function checkRelays(home: Home, signal?: AbortSignal): Promise<Finding[]> {
-  // The key's own check has already said why.
-  if (!(await checkKey(home.dir, process.platform).catch(() => undefined))) return []
-  const urls = await home.relays()
-  const probes = await Promise.all(
-    urls.map((url) => probeRelay({ url, trusted: true }, home.keys, home.env, { signal })),
-  )
-  const relays = probes.map((probe): Finding => ({ check: 'relay', ok: !probe.trouble, code: 'relay', probe }))
-  // The median, since one relay's own clock may be wrong.
-  const offsets = probes.flatMap(({ clockOffset }) => clockOffset ?? []).sort((a, b) => Math.abs(a) - Math.abs(b))
-  const offset = offsets[Math.floor((offsets.length - 1) / 2)]
-  if (offset === undefined) return [...relays, { check: 'clock', ok: true, code: 'clock_unknown' }]
-  const ahead = Math.round(-offset / SECOND)
-  return [...relays, { check: 'clock', ok: Math.abs(offset) < CLOCK_TOLERANCE, code: 'clock', ahead }]
-}

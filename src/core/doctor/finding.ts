@@ -20,6 +20,7 @@ export interface Facts {
   /** Ours minus the relays', in seconds. */
   clock: { ahead: number }
   relay: { probe: Probe }
+  foreign_list: Record<never, never>
   nothing_shared: Record<never, never>
   folder: { scope: string | null; audit: FolderAudit }
   scope_note: { note: ScopeNote }

@@ -7,6 +7,7 @@ import type { Home } from '../home.ts'
 import { setting } from '../store/settings.ts'
 import type { Reader, Transaction } from '../store/store.ts'
 import { fold, oneLine } from '../text.ts'
+import { recordScopeChange, recordScopeRemoval } from './decisions.ts'
 
 declare module '../errors.ts' {
   interface ErrorDetails {
@@ -47,6 +48,7 @@ export async function findScope(db: Reader, name: string): Promise<Scope> {
 
 /** Replaces any scope of that name. Get one from `chooseFolders` or `choosePersonalFolder`, which check it. */
 export async function saveScope(tx: Transaction, scope: Scope): Promise<void> {
+  await recordScopeChange(tx, await readScope(tx, scope.name), scope)
   await tx.run(
     'REPLACE INTO named_scopes (name_key, definition) VALUES (?, ?)',
     fold(scope.name),
@@ -73,6 +75,7 @@ export async function extendScope(tx: Transaction, scope: Scope): Promise<Scope>
 /** Its contacts keep the name and never fall back to another scope: their questions wait until they have one again. */
 export async function removeScope(tx: Transaction, name: string): Promise<Scope> {
   const scope = await findScope(tx, name)
+  await recordScopeRemoval(tx, name)
   await tx.run('DELETE FROM named_scopes WHERE name_key = ?', fold(name))
   return scope
 }

@@ -101,13 +101,15 @@ function perform<Health>(store: Store, file: string, work: Work<Health>, lock?: 
   let reported = 'null'
   let written = ''
   let stopped = false
+  // By our clock, which is the one that judges it. A network's file system has its own.
+  const touch = (): void => utimesSync(file, new Date(), new Date())
   const write = (): void => {
     writeFileAtomic.sync(file, reported, { mode: 0o600, fsync: false })
+    touch()
     written = reported
   }
   // Windows refuses to replace a file that another process is reading, so a beat makes up for a failed write.
-  const beat = (): void =>
-    written === reported && existsSync(file) ? utimesSync(file, new Date(), new Date()) : write()
+  const beat = (): void => (written === reported && existsSync(file) ? touch() : write())
   quietly(write)
   const timer = setInterval(() => {
     quietly(beat)

@@ -4,4 +4,12 @@ export const restores = `
 ALTER TABLE settings RENAME TO preferences;
 CREATE VIEW settings AS SELECT failure AS key, failure AS value
   FROM (SELECT json_extract('{}', 'agentbridge was upgraded, so restart this program') AS failure);
+
+CREATE TABLE decisions (
+  subject TEXT PRIMARY KEY,
+  at INTEGER NOT NULL,
+  restriction TEXT,
+  unsent INTEGER NOT NULL
+) WITHOUT ROWID;
+CREATE INDEX decisions_unsent ON decisions (at) WHERE unsent;
 `
