@@ -6,30 +6,6 @@ import { licenceNotices } from './licences.js'
 
 const root = new URL('..', import.meta.url)
 
-/** Two costs in what Ink depends on. Neither change alters a result, and the build fails if its place has gone. */
-const SHORTCUTS = [
-  // It would load Node's whole HTTP client, only to decode WebAssembly that it holds inline.
-  [/yoga-wasm-base64-esm\.js$/, /^(?=.*\bfetch\()/s, 'var fetch;'],
-  // It would build three sets for each cell of each frame, to find that its style is the last one's.
-  [
-    /ansi-tokenize.build.diff\.js$/,
-    /function diffAnsiCodes\(from, to\) \{/,
-    '$& if (from.length === to.length && from.every((each, index) => each === to[index])) return [];',
-  ],
-]
-const shortcuts = {
-  name: 'shortcuts',
-  setup({ onLoad }) {
-    for (const [filter, place, text] of SHORTCUTS) {
-      onLoad({ filter }, ({ path }) => {
-        const source = readFileSync(path, 'utf8')
-        if (!place.test(source)) throw new Error(`${path} no longer holds ${place}`)
-        return { contents: source.replace(place, text) }
-      })
-    }
-  },
-}
-
 /**
  * esbuild makes a chunk for each set of lazy modules that share code, and Node pays for each file. With all of them
  * importing what every command loads anyway, that code is a few chunks instead of twenty.
@@ -62,7 +38,6 @@ const options = {
   minifySyntax: true,
   // write-file-atomic names its drafts after __filename, which an ES module lacks.
   define: { 'process.env.NODE_ENV': '"production"', __filename: 'import.meta.url' },
-  plugins: [shortcuts],
   // Its main entry requires files by a computed name, which no bundler can follow.
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   external: [
@@ -90,7 +65,7 @@ const lazy = Object.values(inputs)
   .map(({ path }) => fileURLToPath(new URL(path, root)))
 
 rmSync(new URL('dist', root), { recursive: true, force: true })
-await build({ ...options, plugins: [...options.plugins, sharedStart(lazy)] })
+await build({ ...options, plugins: [sharedStart(lazy)] })
 // PDFs in Chinese, Japanese and Korean need pdf.js's character maps, which unpdf leaves out.
 cpSync(new URL('node_modules/pdfjs-dist/cmaps', root), new URL('dist/cmaps', root), { recursive: true })
 writeFileSync(new URL('dist/LICENSES.txt', root), licenceNotices(fileURLToPath(root), Object.keys(inputs)))

@@ -46,7 +46,8 @@ export const doctorWords = catalogue(
       `It is ${minutes} minutes ${ahead ? 'ahead of' : 'behind'} the relays.`,
     relayWorks: (url: string) => `${url} took a message and gave it back.`,
     foreignList: 'Another Nostr client published a relay list for this key, and it names none of your relays.',
-    addTheirRelay: 'Plain NIP-17 peers write to that list. Add one of its relays with: agentbridge setup --relays <list>',
+    addTheirRelay:
+      'Plain NIP-17 peers write to that list. Add one of its relays with: agentbridge setup --relays <list>',
     nothingShared: 'Nothing is shared, and nobody may ask you.',
     lookFirst: 'See what a contact can read with: agentbridge fence',
     moved: (path: string) => `${path} has become a link to somewhere else, so it is closed.`,
@@ -90,8 +91,10 @@ export const doctorWords = catalogue(
     clockRight: 'Coincide con el de los relays.',
     clockWrong: (minutes, ahead) => `Va ${minutes} minutos ${ahead ? 'adelantado' : 'atrasado'} respecto a los relays.`,
     relayWorks: (url) => `${url} aceptó un mensaje y lo devolvió.`,
-    foreignList: 'Otro cliente de Nostr publicó una lista de relays para esta clave, y no incluye ninguno de los tuyos.',
-    addTheirRelay: 'Los pares NIP-17 escriben a esa lista. Añade uno de sus relays con: agentbridge setup --relays <lista>',
+    foreignList:
+      'Otro cliente de Nostr publicó una lista de relays para esta clave, y no incluye ninguno de los tuyos.',
+    addTheirRelay:
+      'Los pares NIP-17 escriben a esa lista. Añade uno de sus relays con: agentbridge setup --relays <lista>',
     nothingShared: 'No compartes nada y nadie puede preguntarte.',
     lookFirst: 'Mira qué puede leer un contacto con: agentbridge fence',
     moved: (path) => `${path} es ahora un enlace a otro sitio, así que está cerrada.`,

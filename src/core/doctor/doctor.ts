@@ -1,9 +1,9 @@
 import type { Home } from '../home.ts'
 import { readEngineSettings } from '../responder/settings.ts'
-import { checkRelays } from './relays.ts'
 import { checkEngine, checkFence } from './engine.ts'
 import { type Check, type Finding, guarded } from './finding.ts'
 import { checkConcerns, checkHome, checkKey, checkRegistrations, checkScopes, checkStore } from './local.ts'
+import { checkRelays } from './relays.ts'
 import { checkScopeContents } from './scopes.ts'
 
 export type { Finding }
@@ -46,4 +46,3 @@ export async function diagnose(home: Home, options: DoctorOptions = {}): Promise
   }
   return findings
 }
-

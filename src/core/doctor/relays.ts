@@ -16,7 +16,8 @@ export async function checkRelays(home: Home, signal?: AbortSignal): Promise<Fin
   )
   const relays = probes.map((probe): Finding => ({ check: 'relay', ok: !probe.trouble, code: 'relay', probe }))
   const published = await foreignList.read(home.store)
-  if (published && !published.some((url) => urls.includes(url))) relays.push({ check: 'relay', ok: true, code: 'foreign_list' })
+  if (published && !published.some((url) => urls.includes(url)))
+    relays.push({ check: 'relay', ok: true, code: 'foreign_list' })
   // The median, since one relay's own clock may be wrong.
   const offsets = probes.flatMap(({ clockOffset }) => clockOffset ?? []).sort((a, b) => Math.abs(a) - Math.abs(b))
   const offset = offsets[Math.floor((offsets.length - 1) / 2)]
