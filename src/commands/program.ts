@@ -3,7 +3,8 @@ import { BridgeError } from '../core/errors.ts'
 import { VERSION } from '../core/package.ts'
 import { programHelp } from '../i18n/help/program.ts'
 import { localUsage } from '../i18n/help/usage.ts'
-import type { CommandSpec, OptionSpec } from './spec.ts'
+import { overview } from './overview.ts'
+import { type CommandSpec, isRunnable, type OptionSpec } from './spec.ts'
 import { commandGroups } from './specs.ts'
 
 /** What the parser chose. */
@@ -28,6 +29,7 @@ export function buildProgram(onCommand: OnCommand, only?: string): Command {
       subcommandTerm: (command) => command.name(),
     })
     .addHelpText('after', `\n${help.example}\n  agentbridge demo`)
+  program.helpInformation = overview
   withCommonOptions(program)
 
   const groups = commandGroups()
@@ -45,7 +47,7 @@ export function buildProgram(onCommand: OnCommand, only?: string): Command {
       if (spec.alias) command.alias(spec.alias)
       for (const [flags, option] of Object.entries(spec.options ?? {})) command.addOption(buildOption(flags, option))
       withCommonOptions(command)
-      if (spec.load)
+      if (isRunnable(spec))
         command.action(() => onCommand(spec, command.optsWithGlobals(), [...command.processedArgs, program]))
     }
   }

@@ -7,8 +7,8 @@ import { isClosedPipe } from './output.ts'
 import { buildProgram, type OnCommand } from './program.ts'
 import { type Action, EXIT } from './spec.ts'
 
-/** Offers a full-screen face in place of a command. The usage is empty when no command was given. */
-export type ChooseScreen = (usage: string, options: Record<string, unknown>) => Promise<Action | undefined>
+/** Offers another face, such as the dashboard, in place of a command's own code. */
+export type ChooseFace = (cli: Cli, command: string, options: Record<string, unknown>) => Promise<Action | undefined>
 
 const EXIT_CODES: Readonly<Record<string, number>> = {
   bug: EXIT.bug,
@@ -18,21 +18,20 @@ const EXIT_CODES: Readonly<Record<string, number>> = {
 }
 
 /** Runs one command line, and turns whatever it throws into words and an exit code. */
-export async function run(argv: string[], chooseScreen: ChooseScreen): Promise<number> {
+export async function run(argv: string[], chooseFace: ChooseFace): Promise<number> {
   const cli = new Cli()
   try {
     const bare = await prepare(cli, argv)
     let chosen: Parameters<OnCommand> | undefined
-    const words = bare ? ['status', ...argv] : argv
+    const words = bare ? ['dashboard', ...argv] : argv
     buildProgram((...parsed) => {
       chosen = parsed
     }, words[0]).parse(words, { from: 'user' })
     const [spec, options, args] = chosen as Parameters<OnCommand>
     cli.options = options
     cli.command = spec.usage.replace(/ .*/, '')
-    const screen = cli.interactive && !options.json ? await chooseScreen(bare ? '' : spec.usage, options) : undefined
     await warnOfOutdated(cli)
-    const action = screen ?? (await spec.load?.())
+    const action = (await chooseFace(cli, cli.command, options)) ?? (await spec.load?.())
     const result = await action?.(cli, options as never, ...(args as never[]))
     await cli.flush()
     return typeof result === 'number' ? result : cli.exitCode
@@ -62,7 +61,7 @@ async function prepare(cli: Cli, argv: string[]): Promise<boolean> {
 
 /** An upgrade stops the older processes from working, so every command says so until they are restarted. */
 async function warnOfOutdated(cli: Cli): Promise<void> {
-  const showsItself = ['status', 'doctor'].includes(cli.command)
+  const showsItself = ['status', 'dashboard', 'doctor'].includes(cli.command)
   if (showsItself || !hasStore(cli.dir)) return
   const duties = await cli
     .home()

@@ -17,6 +17,10 @@ export interface CommandSpec {
   /** `--home`, `--json` and `--offline` are on every command already. */
   readonly options?: Readonly<Record<string, OptionSpec>>
   readonly load?: () => Promise<Action>
+  /** In place of `load`: another face runs it, and main.ts loads that. */
+  readonly inOtherFace?: true
 }
+
+export const isRunnable = (spec?: CommandSpec): boolean => Boolean(spec?.load ?? spec?.inOtherFace)
 
 export const EXIT = { done: 0, failed: 1, bug: 2, pending: 3, busy: 4, secret: 5 } as const

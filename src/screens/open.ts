@@ -35,12 +35,7 @@ export function dashboard(cli: Caller): Promise<void> {
 }
 
 export async function setup(cli: Caller, options: SetupOptions): Promise<void> {
-  if (options.relays !== undefined) {
-    parseRelays(options.relays)
-    const alone = options.name === undefined && options.profile === undefined
-    if (alone && (await cli.home()).hasIdentity)
-      return (await import('../commands/start/setup.ts')).setup(cli as never, options)
-  }
+  if (options.relays !== undefined) parseRelays(options.relays)
   return open(cli, (stage, home) => guide(stage, home, options))
 }
 

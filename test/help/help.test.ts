@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { everyCommand } from '../../src/commands/specs.ts'
 import { failure, run } from '../support/command.ts'
 import { folder } from '../support/files.ts'
 
@@ -24,4 +25,17 @@ test("a topic is explained in the owner's language, however it is typed", async 
 
 test('an unknown topic is answered with the known ones', async () => {
   expect(await failure(me, 'help', 'constructor')).toMatchObject({ exit: 1, hint: expect.stringContaining('pairing') })
+})
+
+test.each(['en', 'es'])('--help fits one screen and names every command, in %s', async (AGENTBRIDGE_LANG) => {
+  const { stdout } = await run({ ...me, env: { AGENTBRIDGE_LANG } }, '--help')
+  const lines = stdout.trimEnd().split('\n')
+  expect(lines.length).toBeLessThan(24)
+  expect(lines.filter((line) => line.length > 80)).toEqual([])
+  const names = new Set(everyCommand().map(({ usage }) => usage.split(' ')[0]))
+  expect(stdout.split(/[^a-z-]+/)).toEqual(expect.arrayContaining([...names]))
+  const listed = lines
+    .slice(3, -5)
+    .flatMap((line) => (line.startsWith(' ') ? line.trim().split(' ')[0] : line.split(/ +/).slice(1)))
+  expect(listed.filter((name) => !names.has(name))).toEqual([])
 })

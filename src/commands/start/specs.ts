@@ -1,11 +1,17 @@
 import { startHelp } from '../../i18n/help/start.ts'
 import { samples } from '../../i18n/help/usage.ts'
 import type { CommandSpec } from '../spec.ts'
-import { helpCommand } from '../together/specs.ts'
 
 export function startCommands(): CommandSpec[] {
   const help = startHelp()
   return [
+    // Without a terminal, the status takes its place.
+    {
+      usage: 'dashboard',
+      about: help.dashboard,
+      example: 'dashboard',
+      load: async () => (await import('./status.ts')).status,
+    },
     {
       usage: 'demo [folder]',
       about: help.demo,
@@ -58,8 +64,13 @@ export function startCommands(): CommandSpec[] {
       example: 'config set questions-daily 50',
       load: async () => (await import('./config.ts')).set,
     },
-    helpCommand(),
-    { usage: 'mcp', about: help.mcp, example: 'mcp', load: async () => (await import('./mcp.ts')).mcp },
+    {
+      usage: 'help [topic...]',
+      about: help.help,
+      example: 'help pairing',
+      load: async () => (await import('./help.ts')).help,
+    },
+    { usage: 'mcp', about: help.mcp, example: 'mcp', inOtherFace: true },
     {
       usage: 'version',
       about: help.version,

@@ -9,7 +9,7 @@ import { storeFile } from '../../core/store/store.ts'
 import { oneLine } from '../../core/text.ts'
 import { programHelp } from '../../i18n/help/program.ts'
 import type { Cli } from '../cli.ts'
-import type { CommandSpec, OptionSpec } from '../spec.ts'
+import { type CommandSpec, isRunnable, type OptionSpec } from '../spec.ts'
 
 export type Candidate = readonly [value: string, about?: string]
 
@@ -106,7 +106,7 @@ export async function candidatesFor(
   if (!pending && !ended && typed.startsWith('-')) {
     return optionsOf(spec).map(([flags, option]) => [flagOf(flags), typeof option === 'string' ? option : option.about])
   }
-  if (!pending && !spec?.load) {
+  if (!pending && !isRunnable(spec)) {
     return args.length > 0 ? [] : childrenOf(specs, spec).map((child) => [namesOf(child).at(-1) ?? '', child.about])
   }
   const slot = pending ?? (spec ? slotOf(spec, args) : '')

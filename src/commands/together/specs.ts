@@ -3,15 +3,6 @@ import { togetherHelp } from '../../i18n/help/together.ts'
 import { samples } from '../../i18n/help/usage.ts'
 import type { CommandSpec } from '../spec.ts'
 
-export function helpCommand(): CommandSpec {
-  return {
-    usage: 'help [topic...]',
-    about: togetherHelp().help,
-    example: 'help pairing',
-    load: async () => (await import('./help.ts')).help,
-  }
-}
-
 function caseCommands(): CommandSpec[] {
   const help = togetherHelp()
   const channel = { '--channel <channel>': { about: help.channel, required: true } } as const

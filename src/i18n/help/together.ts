@@ -2,7 +2,6 @@ import { catalogue } from '../catalogue.ts'
 
 export const togetherHelp = catalogue(
   {
-    help: 'Explain a command, or a topic such as asking, pairing or cases',
     case: "Edit a Markdown document together with a channel's members",
     caseNew: 'Start a case, and print the path of your working copy',
     caseGet: 'Update your working copy, and print what changed',
@@ -34,7 +33,6 @@ export const togetherHelp = catalogue(
     force: 'send it even if it undoes the last merge',
   },
   {
-    help: 'Explica un comando o un tema, como asking, pairing o cases',
     case: 'Edita un documento Markdown junto con los miembros de un canal',
     caseNew: 'Crea un caso y muestra la ruta de tu copia de trabajo',
     caseGet: 'Actualiza tu copia de trabajo y muestra lo que ha cambiado',

@@ -21,17 +21,24 @@ function helpOf(command: Command): string {
   return text.trimEnd()
 }
 
+/** Every command with its description, which `--help` has no room for, and the topics. */
+function index(program: Command): string {
+  const formatter = program.createHelp()
+  formatter.prepareContext({ helpWidth: process.stdout.columns ?? 80 })
+  const list = table(Object.entries(topics()).map(([name, { title }]) => [name, title]))
+  return `${formatter.formatHelp(program, formatter)}\n${topicWords().heading}\n${list.replace(/^/gm, '  ')}`
+}
+
 export async function help(cli: Cli, _options: object, typed: string[], program: Command): Promise<void> {
   const words = fold(typed.join(' ')).match(/\S+/g) ?? []
   const name = words.join(' ')
-  const all = Object.entries(topics())
-  const topic = all.find(([each]) => each === name)?.[1]
+  const topic = Object.entries(topics()).find(([each]) => each === name)?.[1]
   const command = words.reduce(commandNamed, program)
-  let text = topic ? `${topic.title}\n${topic.text}` : command && helpOf(command)
+  const text = topic
+    ? `${topic.title}\n${topic.text}`
+    : command === program
+      ? index(program)
+      : command && helpOf(command)
   if (!text) throw new BridgeError('unknown_topic', { name: typed.join(' '), topics: Object.keys(topics()) })
-  if (command === program) {
-    const list = table(all.map(([each, { title }]) => [each, title]))
-    text += `\n\n${topicWords().heading}\n${list.replace(/^/gm, '  ')}`
-  }
   cli.print({ name, text }, text)
 }
