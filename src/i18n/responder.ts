@@ -46,6 +46,18 @@ const troubles = catalogue<Record<EngineTrouble['code'], (facts: Facts) => Words
       `${engine} needs a key in the variable ${detail}, which is not set.`,
       'Set it where the responder runs. For the service, put it in service.env in the agentbridge home.',
     ],
+    bad_key: ({ detail }) => [
+      detail ? `The model's server refuses the key in ${detail}.` : "The model's server wants a key.",
+      'Put a valid one in a variable, and name that: agentbridge setup-responder --key-env …',
+    ],
+    calls_no_tools: () => [
+      'The model calls no tools, so it can neither read the question nor reply.',
+      'Choose a model that can. llama.cpp needs --jinja and a chat template with tools, and vLLM --enable-auto-tool-choice.',
+    ],
+    small_context: ({ detail }) => [
+      `The model's context is too small${detail && ` (${detail} tokens)`}.`,
+      'Give it 16384 tokens or more: OLLAMA_CONTEXT_LENGTH for Ollama, --ctx-size for llama.cpp, --max-model-len for vLLM.',
+    ],
     reveals_email: ({ engine }) => [
       `This version of ${engine} would tell its model your account's email address, so no answer of its leaves.`,
       'Update agentbridge, or log the engine in with an API key.',
@@ -59,8 +71,8 @@ const troubles = catalogue<Record<EngineTrouble['code'], (facts: Facts) => Words
       'Choose another: agentbridge setup-responder --model …',
     ],
     rate_limited: ({ engine }) => [`${engine} has reached its usage limit.`, 'Wait, or choose another engine.'],
-    overloaded: ({ engine }) => [
-      `The model behind ${engine} is overloaded or out of reach.`,
+    overloaded: ({ engine, detail }) => [
+      `The model behind ${engine} is overloaded or out of reach${detail && ` (${detail})`}.`,
       'If this lasts, check your network and any proxy.',
     ],
     refused: ({ engine, detail }) => [
@@ -115,6 +127,18 @@ const troubles = catalogue<Record<EngineTrouble['code'], (facts: Facts) => Words
       `${engine} necesita una clave en la variable ${detail}, que no está definida.`,
       'Defínela donde se ejecute el respondedor. Para el servicio, ponla en service.env, en la carpeta de agentbridge.',
     ],
+    bad_key: ({ detail }) => [
+      detail ? `El servidor del modelo rechaza la clave de ${detail}.` : 'El servidor del modelo pide una clave.',
+      'Pon una válida en una variable e indícala: agentbridge setup-responder --key-env …',
+    ],
+    calls_no_tools: () => [
+      'El modelo no llama a ninguna herramienta, así que no puede leer la pregunta ni responder.',
+      'Elige un modelo que sepa hacerlo. llama.cpp necesita --jinja y una plantilla con herramientas, y vLLM, --enable-auto-tool-choice.',
+    ],
+    small_context: ({ detail }) => [
+      `El contexto del modelo es demasiado pequeño${detail && ` (${detail} tokens)`}.`,
+      'Dale 16384 tokens o más: OLLAMA_CONTEXT_LENGTH en Ollama, --ctx-size en llama.cpp, --max-model-len en vLLM.',
+    ],
     reveals_email: ({ engine }) => [
       `Esta versión de ${engine} le diría a su modelo el correo de tu cuenta, así que no sale ninguna respuesta suya.`,
       'Actualiza agentbridge o inicia la sesión del motor con una clave de API.',
@@ -125,8 +149,8 @@ const troubles = catalogue<Record<EngineTrouble['code'], (facts: Facts) => Words
       'Elige otro: agentbridge setup-responder --model …',
     ],
     rate_limited: ({ engine }) => [`${engine} ha alcanzado su límite de uso.`, 'Espera o elige otro motor.'],
-    overloaded: ({ engine }) => [
-      `El modelo de ${engine} está saturado o no está accesible.`,
+    overloaded: ({ engine, detail }) => [
+      `El modelo de ${engine} está saturado o no está accesible${detail && ` (${detail})`}.`,
       'Si sigue así, revisa tu red y el proxy, si usas uno.',
     ],
     refused: ({ engine, detail }) => [

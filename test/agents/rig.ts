@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process'
 import { rmSync, writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { onTestFinished } from 'vitest'
-import { type Script, startScriptedModel, type Turn } from '../../src/core/doctor/scripted-model.ts'
+import { type Script, startScriptedModel } from '../../src/core/doctor/scripted-model.ts'
 import { engineNamed } from '../../src/core/responder/engines/index.ts'
 import { recordProof, withEachModel } from '../../src/core/responder/run-engine.ts'
 import { type EngineChoice, readEngineSettings } from '../../src/core/responder/settings.ts'
@@ -12,12 +12,10 @@ import { agentBinary, agentEnv, PINNED } from '../support/agents.ts'
 export const ENGINES = ['claude', 'codex'] as const
 type AgentName = (typeof ENGINES)[number]
 
-export const call = (name: string, input?: object): Turn => ({ calls: [{ name, input }] })
-export const reply = (answer = 'On Tuesday.', citations: object[] = []) =>
-  call('reply', { answer, confidence: 'sure', citations })
+export { call, never, reply } from '../responder/office.ts'
+
 /** A tool's result without the heading that Codex gives it. */
 export const bare = (result: string) => result.replace(/^Wall time.*?Output:\n/s, '')
-export const never = new Promise<Turn>(() => {})
 
 export const settingsOf = (engine: AgentName) => ({ engine, model: null, effort: null, profile: null })
 

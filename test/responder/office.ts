@@ -1,5 +1,6 @@
-import { onTestFinished } from 'vitest'
+import { expect, onTestFinished } from 'vitest'
 import { setConfig } from '../../src/core/config.ts'
+import { type Script, startScriptedModel, type Turn } from '../../src/core/doctor/scripted-model.ts'
 import { Home } from '../../src/core/home.ts'
 import {
   type ResponderEvent,
@@ -70,6 +71,29 @@ export async function office(choice: EngineChoice = { engine: 'excerpts' }, env:
       const stop = async () => (stopped ??= running?.stop())
       stops.push(stop)
       return { stop }
+    },
+  }
+}
+
+export const call = (name: string, input?: object): Turn => ({ calls: [{ name, input }] })
+export const reply = (answer = 'On Tuesday.', citations: object[] = []) =>
+  call('reply', { answer, confidence: 'sure', citations })
+export const never = new Promise<Turn>(() => {})
+
+/** An office whose engine is `api`, with a scripted model behind it. */
+export async function modelOffice(script: Script, choice: EngineChoice = {}, env: NodeJS.ProcessEnv = {}) {
+  const model = await startScriptedModel(script)
+  onTestFinished(model.close)
+  const place = await office({ engine: 'api', url: model.url, model: 'scripted', ...choice }, env)
+  return {
+    ...place,
+    model,
+    /** Ana asks, and this is Olga's ticket once it is answered. */
+    async answered(question = QUESTION, options?: ResponderOptions) {
+      await place.respond(options)
+      const id = await place.ana.ask(question)
+      await expect.poll(() => place.state(id)).toBe('answered')
+      return place.ticket(id)
     },
   }
 }

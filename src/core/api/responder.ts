@@ -5,12 +5,12 @@ import type { Home } from '../home.ts'
 import { createProfile } from '../responder/agent.ts'
 import type { Launch } from '../responder/child.ts'
 import { type ResponderHealth, responderDuty, responderPaused } from '../responder/duty.ts'
+import type { CommonSettings, EngineTrouble } from '../responder/engine.ts'
 import { DEFAULT_ENGINES, ENGINES, engineNamed, isInstalled } from '../responder/engines/index.ts'
 import type { ResponderOptions } from '../responder/responder.ts'
 import { type EngineName, readEngineSettings, requireInstalled, setupOf } from '../responder/settings.ts'
 import type { Running, Work } from '../store/duty.ts'
 
-export type { EngineTrouble } from '../responder/engine.ts'
 export type { ResponderEvent } from '../responder/responder.ts'
 export {
   EFFORTS,
@@ -21,11 +21,13 @@ export {
   readEngineSettings,
   saveEngineSettings,
 } from '../responder/settings.ts'
-export type { Launch, Lockdown, ResponderHealth, Running }
+export type { EngineTrouble, Launch, Lockdown, ResponderHealth, Running }
 
 export interface EngineFacts {
   readonly hasModel: boolean
   readonly answersByHand: boolean
+  /** The settings to ask the owner for when it is chosen. */
+  readonly asksFor: readonly { readonly key: keyof CommonSettings; readonly required: boolean }[]
   /** These two are for an engine that is another maker's program. */
   readonly installCommand?: string
   readonly login?: { readonly command: string; readonly profileVariable: string }
@@ -41,9 +43,17 @@ export function availableEngines(home: Home): EngineName[] {
 
 /** What a face may need to know of an engine, so that none tests its name. */
 export function describeEngine(name: EngineName): EngineFacts {
-  const { hasModel, answer, program } = engineNamed(name)
+  const { hasModel, answer, program, needs = [], ownSettings = {} } = engineNamed(name)
   const login = program && { command: [name, ...program.loginArgs].join(' '), profileVariable: program.profileVariable }
-  return { hasModel, answersByHand: !answer, installCommand: program?.installCommand, login }
+  const keys = new Set([...needs, ...(Object.keys(ownSettings) as (keyof CommonSettings)[])])
+  const asksFor = [...keys].map((key) => ({ key, required: needs.includes(key) }))
+  return { hasModel, answersByHand: !answer, asksFor, installCommand: program?.installCommand, login }
+}
+
+/** Tries the chosen engine's program or server, as `doctor` does. */
+export async function checkEngineNow(home: Home, signal?: AbortSignal): Promise<EngineTrouble | undefined> {
+  const { examineEngine } = await import('../responder/run-engine.ts')
+  return (await examineEngine(home, await readEngineSettings(home), signal)).trouble
 }
 
 /** True unless the engine says that it has no login. It costs no tokens. */

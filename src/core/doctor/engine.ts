@@ -3,7 +3,7 @@ import type { Home } from '../home.ts'
 import { responderDuty } from '../responder/duty.ts'
 import type { EngineTrouble } from '../responder/engine.ts'
 import { engineNamed, isInstalled } from '../responder/engines/index.ts'
-import { obstacleTo, recordProof, withEachModel } from '../responder/run-engine.ts'
+import { examineEngine, recordProof, withEachModel } from '../responder/run-engine.ts'
 import { type EngineSettings, requireInstalled, setupOf } from '../responder/settings.ts'
 import type { Finding } from './finding.ts'
 import { proveFence } from './proof.ts'
@@ -15,14 +15,13 @@ export async function checkEngine(home: Home, settings: EngineSettings, signal?:
   requireInstalled(settings.engine, home.env)
   const engine = engineNamed(settings.engine)
   const setup = setupOf(home, settings)
-  const obstacle = obstacleTo(home, settings)
-  const examined = (await engine.examine?.(setup, signal)) ?? {}
+  const examined = await examineEngine(home, settings, signal)
   const loggedIn = examined.version ? await engine.program?.isLoggedIn(setup) : undefined
 
   // Only a real question meets a cancelled key or a spent quota, so ask the responder too.
   const met = (await responderDuty.health(home.store))?.trouble ?? undefined
   const isRepeat = met && (CHECKED_ELSEWHERE.includes(met.code) || (met.code === 'logged_out' && loggedIn === false))
-  const trouble = obstacle ?? examined.trouble ?? (isRepeat ? undefined : met)
+  const trouble = examined.trouble ?? (isRepeat ? undefined : met)
 
   const findings: Finding[] = [
     trouble
@@ -41,7 +40,7 @@ export async function checkFence(home: Home, settings: EngineSettings, signal?: 
   if (!isInstalled(settings.engine, home.env)) return []
   const engine = engineNamed(settings.engine)
   const [chosen = settings] = await withEachModel(home, settings, signal)
-  const examined = engine.proof?.beforeUse ? await engine.examine?.(setupOf(home, chosen), signal) : undefined
+  const examined = engine.proof?.beforeUse ? await examineEngine(home, chosen, signal) : undefined
   const proof = await proveFence(chosen, home.env, { signal })
   if (examined?.version && !signal?.aborted) await recordProof(home, chosen, examined.version, proof.held)
   return [{ check: 'fence', ok: proof.held, code: 'proof', settings, proof }]

@@ -1,8 +1,8 @@
-// As much of Anthropic's Messages API and OpenAI's Responses API as an agent binary needs.
-import { SERVER, TOOL_NAMES } from '../fence/lockdown/lockdown.ts'
+// As much of Anthropic's Messages API and OpenAI's Responses and chat APIs as an engine needs.
+import { toolNames as ourTools, SERVER } from '../fence/lockdown/lockdown.ts'
 
 export interface Call {
-  /** One of our five by its short name, or any other tool by the agent's name for it. */
+  /** One of ours by its short name, or any other tool by the agent's name for it. */
   readonly name: string
   /** A text is for Codex's free-form tools. */
   readonly input?: object | string
@@ -26,11 +26,11 @@ export interface ModelRequest {
 }
 
 interface StreamEvent {
-  readonly type: string
+  readonly type?: string
   readonly [field: string]: unknown
 }
 
-export interface Api {
+export interface ModelApi {
   parse(body: string): ModelRequest
   stream(request: ModelRequest, speech: Speech): StreamEvent[]
 }
@@ -45,10 +45,11 @@ interface Item {
   readonly content?: string | Item[]
   readonly output?: string | Item[]
   readonly tools?: Item[]
+  readonly function?: Item
 }
 
 const NAMESPACE = `mcp__${SERVER}`
-const isOurs = (name: string): boolean => TOOL_NAMES.some((ours) => ours === name)
+const isOurs = (name: string): boolean => ourTools({ history: {} }).includes(name)
 const blocks = (content: Item['content']): Item[] =>
   typeof content === 'string' ? [{ text: content }] : (content ?? [])
 const textOf = (content: Item['content']): string =>
@@ -62,7 +63,7 @@ function toolNames(tools: readonly Item[] = []): string[] {
   )
 }
 
-export const messagesApi: Api = {
+export const messagesApi: ModelApi = {
   parse(body) {
     const { model, messages, tools } = JSON.parse(body) as { model: string; messages: Item[]; tools?: Item[] }
     const results = messages.flatMap(({ content }) => blocks(content)).filter(({ type }) => type === 'tool_result')
@@ -104,7 +105,7 @@ export const messagesApi: Api = {
   },
 }
 
-export const responsesApi: Api = {
+export const responsesApi: ModelApi = {
   parse(body) {
     const { model, input, tools } = JSON.parse(body) as { model: string; input: Item[]; tools?: Item[] }
     return {
@@ -135,6 +136,31 @@ export const responsesApi: Api = {
         type: 'response.completed',
         response: { id, usage: { input_tokens: 100, output_tokens: 10, total_tokens: 110 } },
       },
+    ]
+  },
+}
+
+export const chatApi: ModelApi = {
+  parse(body) {
+    const { model, messages, tools = [] } = JSON.parse(body) as { model: string; messages: Item[]; tools?: Item[] }
+    return {
+      body,
+      model,
+      tools: toolNames(tools.map((tool) => tool.function ?? tool)),
+      results: messages.filter(({ role }) => role === 'tool').map(({ content }) => textOf(content)),
+      turn: messages.filter(({ role }) => role === 'assistant').length,
+    }
+  },
+  stream({ turn }, speech) {
+    const toCall = ({ name, input = {} }: Call, index: number): object => ({
+      index,
+      id: `call_${turn}_${index}`,
+      function: { name, arguments: JSON.stringify(input) },
+    })
+    const delta = 'text' in speech ? { content: speech.text } : { tool_calls: speech.calls.map(toCall) }
+    return [
+      { choices: [{ index: 0, delta, finish_reason: 'text' in speech ? 'stop' : 'tool_calls' }] },
+      { choices: [], usage: { prompt_tokens: 100, completion_tokens: 10 } },
     ]
   },
 }

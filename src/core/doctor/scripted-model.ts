@@ -1,9 +1,9 @@
-// A stand-in for both vendors' APIs on loopback, which lets a real agent binary run at no cost in tokens.
+// A stand-in for both vendors' APIs on loopback, which lets a real engine run at no cost in tokens.
 import { once } from 'node:events'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { text } from 'node:stream/consumers'
-import { type Api, type ModelRequest, messagesApi, responsesApi, type Turn } from './model-apis.ts'
+import { chatApi, type ModelApi, type ModelRequest, messagesApi, responsesApi, type Turn } from './model-apis.ts'
 
 export type { Call, ModelRequest, Turn } from './model-apis.ts'
 
@@ -19,7 +19,11 @@ export interface ScriptedModel {
   close(): Promise<void>
 }
 
-const APIS: Readonly<Record<string, Api>> = { '/v1/messages': messagesApi, '/v1/responses': responsesApi }
+const APIS: Readonly<Record<string, ModelApi>> = {
+  '/v1/messages': messagesApi,
+  '/v1/responses': responsesApi,
+  '/v1/chat/completions': chatApi,
+}
 
 /** Plays these turns in each conversation, and then has nothing more to say. */
 export function inOrder(...turns: Turn[]): Script {
@@ -38,7 +42,9 @@ export async function startScriptedModel(script: Script): Promise<ScriptedModel>
       const headers = { 'content-type': 'application/json', ...turn.headers }
       return response.writeHead(turn.status, headers).end(JSON.stringify({ type: 'error', error: turn.error }))
     }
-    const events = api.stream(request, turn).map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`)
+    const events = api
+      .stream(request, turn)
+      .map((event) => `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`)
     return response.writeHead(200, { 'content-type': 'text/event-stream' }).end(events.join(''))
   }
   const server = createServer((incoming, response) => answer(incoming, response).catch(() => response.destroy()))

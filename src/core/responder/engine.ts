@@ -27,8 +27,10 @@ export interface Engine {
   /** Tries one question. An engine without it leaves every question to the owner. */
   answer?(setup: EngineSetup, run: EngineRun): Promise<EngineOutcome>
 
-  readonly ownSettings?: { readonly [Key in keyof OwnSettings]-?: OwnSetting }
-  /** Fills in its defaults, and throws if a setting that it needs is missing. */
+  readonly ownSettings?: { readonly [Key in keyof OwnSettings]?: OwnSetting }
+  /** The settings that have no default. */
+  readonly needs?: readonly (keyof CommonSettings)[]
+  /** Fills in its defaults. */
   complete?(settings: CommonSettings, dir: string): CommonSettings
   /** The models to try in turn, until the vendor knows one. By default, only the chosen one. */
   models?(setup: EngineSetup, signal?: AbortSignal): Promise<(string | null)[]>
@@ -113,8 +115,11 @@ export interface EngineTrouble {
     | 'managed_mcp'
     | 'logged_out'
     | 'no_key'
+    | 'bad_key'
     | 'billing'
     | 'unknown_model'
+    | 'calls_no_tools'
+    | 'small_context'
     | 'rate_limited'
     | 'overloaded'
     | 'refused'

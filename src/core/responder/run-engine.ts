@@ -17,13 +17,23 @@ const KEPT_PROOFS = 20
 /** For each engine's settings, the model that the vendor last accepted, so that it is tried first. */
 const acceptedModels = new Map<string, string | null>()
 
-export function obstacleTo(home: Home, settings: EngineSettings): EngineTrouble | undefined {
+function obstacleTo(home: Home, settings: EngineSettings): EngineTrouble | undefined {
   const engine = engineNamed(settings.engine)
   if (!isInstalled(settings.engine, home.env)) return { code: 'not_installed' }
   if (engine.hasModel && readPersona(home.dir) === undefined) {
     return { code: 'bad_persona', detail: personaFile(home.dir) }
   }
   return engine.obstacle?.(setupOf(home, settings))
+}
+
+/** What the engine is, or why it could not answer. */
+export async function examineEngine(
+  home: Home,
+  settings: EngineSettings,
+  signal?: AbortSignal,
+): Promise<{ version?: string; trouble?: EngineTrouble }> {
+  const trouble = obstacleTo(home, settings)
+  return trouble ? { trouble } : ((await engineNamed(settings.engine).examine?.(setupOf(home, settings), signal)) ?? {})
 }
 
 /** The settings with each model that is worth trying, the likeliest first. */
@@ -76,9 +86,8 @@ async function checkProof(
   signal: AbortSignal,
   prove?: Prove,
 ): Promise<EngineTrouble | undefined> {
-  const engine = engineNamed(settings.engine)
-  if (!engine.proof?.beforeUse) return undefined
-  const { version = '', trouble } = (await engine.examine?.(setupOf(home, settings), signal)) ?? {}
+  if (!engineNamed(settings.engine).proof?.beforeUse) return undefined
+  const { version = '', trouble } = await examineEngine(home, settings, signal)
   if (trouble) return trouble
   if ((await proved.read(home.store)).includes(proofName(settings, version))) return undefined
   if (!(await prove?.(home, settings, signal))) return { code: 'unproved', detail: version }

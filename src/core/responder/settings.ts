@@ -12,6 +12,7 @@ declare module '../errors.ts' {
   interface ErrorDetails {
     engine_missing: { engine: EngineName; install: string }
     profile_not_folder: { path: string }
+    setting_needed: { engine: EngineName; flag: string }
     setting_not_taken: { engine: EngineName; flag: string }
   }
 }
@@ -50,7 +51,10 @@ export async function readEngineSettings(home: Home, choice: EngineChoice = {}):
     profile: pick('profile', (text) => parseProfile(typedPath(text, home.env))),
     ...Object.fromEntries(ownSettingsOf(engine).map(([key, { parse }]) => [key, pick(key, parse)])),
   }
-  return { engine, ...(engineNamed(engine).complete?.(settings, home.dir) ?? settings) }
+  const { needs, complete } = engineNamed(engine)
+  const missing = needs?.find((key) => !settings[key])
+  if (missing) throw new BridgeError('setting_needed', { engine, flag: `--${missing}` })
+  return { engine, ...(complete?.(settings, home.dir) ?? settings) }
 }
 
 /** Checks the choice and saves it. A running responder uses it from its next question on. */

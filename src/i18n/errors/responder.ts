@@ -1,5 +1,7 @@
 import { errorCatalogue } from '../catalogue.ts'
 
+const API_EXAMPLE = 'agentbridge setup-responder --engine api --url http://localhost:11434/v1 --model qwen3'
+
 export const responderErrors = errorCatalogue(
   {
     engine_missing: ({ engine, install }) => [
@@ -10,6 +12,7 @@ export const responderErrors = errorCatalogue(
       `${path} is not a folder.`,
       'A profile is a folder where the engine keeps its login. Name one, or a new one.',
     ],
+    setting_needed: ({ engine, flag }) => [`The engine ${engine} needs ${flag}.`, `For example: ${API_EXAMPLE}`],
     setting_not_taken: ({ engine, flag }) => [
       `The engine ${engine} does not take ${flag}.`,
       'Name the engine that it is meant for, with --engine.',
@@ -28,6 +31,7 @@ export const responderErrors = errorCatalogue(
       `${path} no es una carpeta.`,
       'Un perfil es una carpeta donde el motor guarda su sesión. Indica una, aunque sea nueva.',
     ],
+    setting_needed: ({ engine, flag }) => [`El motor ${engine} necesita ${flag}.`, `Por ejemplo: ${API_EXAMPLE}`],
     setting_not_taken: ({ engine, flag }) => [
       `El motor ${engine} no admite ${flag}.`,
       'Indica con --engine el motor al que va dirigido.',

@@ -1,5 +1,6 @@
 // The registry. `status` loads it, so an engine keeps its heavy code behind `await import()`.
 import type { Engine } from '../engine.ts'
+import { api } from './api.ts'
 import { claude } from './claude.ts'
 import { codex } from './codex.ts'
 import { excerpts } from './excerpts.ts'
@@ -7,6 +8,7 @@ import { excerpts } from './excerpts.ts'
 const REGISTRY = {
   claude,
   codex,
+  api,
   excerpts,
   manual: { hasModel: false },
 } as const satisfies Record<string, Engine>
