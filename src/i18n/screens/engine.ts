@@ -9,6 +9,7 @@ export const engineWords = catalogue(
     engines: {
       claude: 'Claude Code writes them',
       codex: 'Codex writes them',
+      api: "any model server with OpenAI's chat API, such as Ollama",
       excerpts: 'quotes passages, with no AI',
       manual: 'you write them',
     },
@@ -29,6 +30,7 @@ export const engineWords = catalogue(
     engines: {
       claude: 'las escribe Claude Code',
       codex: 'las escribe Codex',
+      api: 'cualquier servidor con la API de chat de OpenAI, como Ollama',
       excerpts: 'cita pasajes, sin IA',
       manual: 'las escribes tú',
     },
