@@ -1,7 +1,9 @@
-import type { Channel } from '../core/channels/channels.ts'
-import type { FileProblem, MessageState } from '../core/channels/messages.ts'
+import type { Channel } from '../core/api/channels.ts'
+import type { FileProblem, LogNotice, MessageOrigin, MessageState } from '../core/api/messages.ts'
 import { shellWord } from '../core/text.ts'
 import { catalogue, plural } from './catalogue.ts'
+
+const fromFlag = (from?: string): string => (from ? ` --from ${shellWord(from)}` : '')
 
 export const channelWords = catalogue(
   {
@@ -27,24 +29,39 @@ export const channelWords = catalogue(
       no_wormhole: 'magic-wormhole is not installed here',
       expired: 'nothing here was listening within five minutes of the offer',
       failed: 'the transfer failed',
+      proxy: 'magic-wormhole would bypass the proxy that is set here',
+      on_server: 'it lies encrypted on a web server, which agentbridge never fetches from',
     } satisfies Record<FileProblem, string>,
-    origins: { local: 'local', peer: 'peer', owner: 'owner' },
+    origins: { local: 'local', peer: 'peer', owner: 'owner', system: 'notice' } satisfies Record<MessageOrigin, string>,
+    late: 'late',
+    group: (others: number) => `also to ${plural(others, 'other', 'others')}, whom a reply does not reach`,
+    notice: (notice: LogNotice) =>
+      notice.kind === 'member_added'
+        ? `A new member has joined: "${notice.name}". From now on they get all that is posted here.`
+        : `Gap: ${plural(notice.count, 'message', 'messages')} from "${notice.name}" did not arrive. Any that still comes is logged, marked late.`,
+    shutOut: 'shut out',
+    unheard: (roles: readonly string[]) =>
+      `Nobody has the role ${roles.map((role) => `"${role}"`).join(' or ')} yet, as far as is known here. It is kept for whoever takes it.`,
+    masked: (count: number) => `Sent with ${plural(count, 'secret', 'secrets')} masked.`,
+    notThatOne: (name: string, meant: string) =>
+      `"${name}" names a local channel, which no peer sees. You may mean: ${meant}`,
+    notReceiving: 'This home only asks, so nothing new reaches this log. To receive here: agentbridge key claim',
     to: 'to',
     thread: 'thread',
     replyTo: 're',
     file: (path: string, size: number) => `file: ${path} (${plural(size, 'byte', 'bytes')})`,
-    missing: (name: string, why: string) => `not received: ${name}, since ${why}. Ask for it again.`,
+    missing: (name: string, why: string) => `not received: ${name}, since ${why}`,
     whole: (path: string) => `whole text: ${path}`,
     messages: (count: number) => plural(count, 'message', 'messages'),
     stays: 'It replies to a message that never left this machine, so it stays here too. To send it, drop --reply-to.',
     alone:
       'Nobody else is in this channel yet, so it stays on this machine. Newcomers get nothing from before they join.',
     noListener: (channel: string, from?: string) =>
-      `Nobody is listening here for a reply. It will be kept; to get it: agentbridge wait ${shellWord(channel)}${from ? ` --from ${shellWord(from)}` : ''}`,
+      `Nobody is listening here for a reply. It will be kept; to get it: agentbridge wait ${shellWord(channel)}${fromFlag(from)}`,
     created: (name: string) =>
       `"${name}" is a new local channel, which no peer sees. See the others with: agentbridge channels`,
-    notTheInvitation: (name: string) =>
-      `This is a new local channel. You also have an invitation to one of that name: agentbridge channel accept ${shellWord(name)}`,
+    notTheInvitation: (name: string, from?: string) =>
+      `This is a new local channel. You also have an invitation to one of that name: agentbridge channel accept ${shellWord(name)}${fromFlag(from)}`,
     sending: (percent: number) => `Sending… ${percent}%`,
     receiving: (name: string, percent: number) => `Receiving ${name}… ${percent}%`,
     offered: (name: string) => `Offered through magic-wormhole. Waiting up to five minutes for ${name} to fetch it…`,
@@ -58,7 +75,8 @@ export const channelWords = catalogue(
       `${from} invites you to "${name}". Accept with: agentbridge channel accept ${shellWord(name)}`,
     invited: (peer: string, name: string) =>
       `Invited ${peer} to "${name}". Once they accept, all that is posted there reaches them.`,
-    accepted: (name: string) => `You are in "${name}". Its members can write to it, and to nothing else here.`,
+    accepted: (name: string, members: readonly string[]) =>
+      `You are in "${name}", with ${members.join(', ')}. Its members can write to it, and to nothing else here.`,
     declined: (name: string) => `Declined the invitation to "${name}".`,
     roleTaken: (role: string, name: string) => `Your role in "${name}" is ${role}.`,
     left: (name: string) => `You have left "${name}".`,
@@ -67,7 +85,10 @@ export const channelWords = catalogue(
     closed: (name: string) => `"${name}" is closed.`,
     watching: (name: string) => `Watching "${name}". Ctrl+C stops.`,
     commandFailed: (seq: number, how: string) =>
-      `The command failed on message ${seq} (${how}). Going on with the next.`,
+      `The command failed every time on message ${seq} (${how}). Going on with the next; to run it again, restart with --retry.`,
+    retrying: (seq: number, how: string) => `The command failed on message ${seq} (${how}). Trying again…`,
+    stillFailed: (seqs: readonly number[]) =>
+      `The command failed earlier on these messages: ${seqs.join(', ')}. To run them again, restart with --retry.`,
     paused: (count: number) =>
       `Paused: the last ${count} messages were only watchers triggering each other. A message from anyone else resumes it, and so does a restart.`,
     resumed: 'Resumed.',
@@ -89,24 +110,39 @@ export const channelWords = catalogue(
       no_wormhole: 'magic-wormhole no está instalado aquí',
       expired: 'aquí no había nada escuchando en los cinco minutos de la oferta',
       failed: 'falló la transferencia',
+      proxy: 'magic-wormhole se saltaría el proxy configurado aquí',
+      on_server: 'está cifrado en un servidor web, del que agentbridge nunca descarga',
     },
-    origins: { local: 'local', peer: 'par', owner: 'propietario' },
+    origins: { local: 'local', peer: 'par', owner: 'propietario', system: 'aviso' },
+    late: 'con retraso',
+    group: (others) => `también para ${others} más, a quienes no llega una respuesta`,
+    notice: (notice) =>
+      notice.kind === 'member_added'
+        ? `Ha entrado un nuevo miembro: «${notice.name}». Desde ahora recibe todo lo que se escriba aquí.`
+        : `Hueco: ${notice.count === 1 ? 'falta 1 mensaje' : `faltan ${notice.count} mensajes`} de «${notice.name}». Lo que aún llegue se anotará, marcado «con retraso».`,
+    shutOut: 'bloqueado',
+    unheard: (roles) =>
+      `Por lo que se sabe aquí, nadie tiene todavía el rol ${roles.map((role) => `«${role}»`).join(' ni ')}. Se guarda para quien lo asuma.`,
+    masked: (count) => `Enviado con ${plural(count, 'secreto enmascarado', 'secretos enmascarados')}.`,
+    notThatOne: (name, meant) => `«${name}» nombra un canal local, que no ve ningún par. Quizá querías decir: ${meant}`,
+    notReceiving:
+      'Esta instalación solo pregunta, así que aquí no llega nada nuevo. Para recibir aquí: agentbridge key claim',
     to: 'para',
     thread: 'hilo',
     replyTo: 're',
     file: (path, size) => `archivo: ${path} (${plural(size, 'byte', 'bytes')})`,
-    missing: (name, why) => `no recibido: ${name}, porque ${why}. Pídelo de nuevo.`,
+    missing: (name, why) => `no recibido: ${name}, porque ${why}`,
     whole: (path) => `texto completo: ${path}`,
     messages: (count) => plural(count, 'mensaje', 'mensajes'),
     stays:
       'Responde a un mensaje que nunca salió de este equipo, así que también se queda aquí. Para enviarlo, quita --reply-to.',
     alone: 'Aún no hay nadie más en este canal, así que se queda en este equipo. Quien entre no recibe nada anterior.',
     noListener: (channel, from) =>
-      `Aquí nadie está esperando la respuesta. Se guardará; para recibirla: agentbridge wait ${shellWord(channel)}${from ? ` --from ${shellWord(from)}` : ''}`,
+      `Aquí nadie está esperando la respuesta. Se guardará; para recibirla: agentbridge wait ${shellWord(channel)}${fromFlag(from)}`,
     created: (name) =>
       `«${name}» es un canal local nuevo, que no ve ningún par. Consulta los demás con: agentbridge channels`,
-    notTheInvitation: (name) =>
-      `Este es un canal local nuevo. También tienes una invitación a otro con ese nombre: agentbridge channel accept ${shellWord(name)}`,
+    notTheInvitation: (name, from) =>
+      `Este es un canal local nuevo. También tienes una invitación a otro con ese nombre: agentbridge channel accept ${shellWord(name)}${fromFlag(from)}`,
     sending: (percent) => `Enviando… ${percent} %`,
     receiving: (name, percent) => `Recibiendo ${name}… ${percent} %`,
     offered: (name) => `Ofrecido por magic-wormhole. Esperando hasta cinco minutos a que ${name} lo recoja…`,
@@ -120,7 +156,8 @@ export const channelWords = catalogue(
       `${from} te invita a «${name}». Acepta con: agentbridge channel accept ${shellWord(name)}`,
     invited: (peer, name) =>
       `Has invitado a ${peer} a «${name}». Cuando acepte, le llegará todo lo que se escriba ahí.`,
-    accepted: (name) => `Ya estás en «${name}». Sus miembros pueden escribir en él, y en nada más de aquí.`,
+    accepted: (name, members) =>
+      `Ya estás en «${name}», con ${members.join(', ')}. Sus miembros pueden escribir en él, y en nada más de aquí.`,
     declined: (name) => `Has rechazado la invitación a «${name}».`,
     roleTaken: (role, name) => `Tu rol en «${name}» es ${role}.`,
     left: (name) => `Has salido de «${name}».`,
@@ -128,7 +165,11 @@ export const channelWords = catalogue(
       `${peer} ya no está en «${name}». Los demás miembros dejan de escribirle en cuanto se enteran.`,
     closed: (name) => `«${name}» está cerrado.`,
     watching: (name) => `Vigilando «${name}». Ctrl+C lo detiene.`,
-    commandFailed: (seq, how) => `El comando ha fallado con el mensaje ${seq} (${how}). Se pasa al siguiente.`,
+    commandFailed: (seq, how) =>
+      `El comando ha fallado todas las veces con el mensaje ${seq} (${how}). Se pasa al siguiente; para repetirlo, reinicia con --retry.`,
+    retrying: (seq, how) => `El comando ha fallado con el mensaje ${seq} (${how}). Se intenta de nuevo…`,
+    stillFailed: (seqs) =>
+      `El comando falló antes con estos mensajes: ${seqs.join(', ')}. Para repetirlos, reinicia con --retry.`,
     paused: (count) =>
       `En pausa: los últimos ${count} mensajes eran solo vigilantes que se activaban entre sí. Se reanuda con un mensaje de cualquier otro, o al reiniciarlo.`,
     resumed: 'Reanudado.',

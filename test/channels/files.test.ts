@@ -60,20 +60,21 @@ test('files of one name overwrite nothing, and none is executable', async () => 
     expect([dirname(dirname(path)), statSync(path).mode & 0o111]).toEqual([join(ben.dir, 'files'), 0])
 })
 
-test('a large file holds up no message, shows its progress, and appears only when whole', async () => {
+test('a large file keeps its place in the order, shows its progress, and appears only when whole', async () => {
   const { ana, ben } = await pair()
   const bytes = randomBytes(200_000)
   await say(ana, '@ben', 'trace', { files: [file('trace.bin', bytes)] })
   await say(ana, '@ben', 'quick')
   expect(await count(ana, 'outbox WHERE bulk')).toBe(10)
   for (const rumor of (await collect(ana, ben)).toSpliced(3, 1)) await receive(ben, rumor)
-  expect(await bodies(ben, '@ana')).toEqual(['quick'])
+  expect(await bodies(ben, '@ana')).toEqual([])
   expect(await listTransfers(ben.store)).toMatchObject([{ direction: 'in', name: 'trace.bin', done: 0.9 }])
   expect(existsSync(join(ben.dir, 'files'))).toBe(false)
   await carry(ana, ben)
   await carry(ben, ana)
   expect((await carry(ana, ben)).map(typeOf).filter((type) => type !== 'sync')).toEqual(['chunk'])
-  expect(readFileSync((await logOf(ben, '@ana'))[1].files[0].path).equals(bytes)).toBe(true)
+  expect(readFileSync((await logOf(ben, '@ana'))[0].files[0].path).equals(bytes)).toBe(true)
+  expect(await bodies(ben, '@ana')).toEqual(['trace', 'quick'])
 })
 
 test('over 5 MB of files is refused in a shared channel', async () => {
@@ -167,11 +168,8 @@ test('a secret is refused wherever it lies, leaving nothing behind, unless the c
     { paths: [join(ana.dir, 'identity.json')] },
   ]
   for (const draft of drafts) await expect(say(ana, '@ben', 'x', draft)).rejects.toMatchObject({ code: 'holds_secret' })
-  expect([await count(ana, 'outbox'), await count(ana, 'messages'), existsSync(join(ana.dir, 'files'))]).toEqual([
-    0,
-    0,
-    false,
-  ])
+  expect([await count(ana, 'outbox'), await count(ana, 'messages')]).toEqual([0, 0])
+  expect(readdirSync(join(ana.dir, 'files'), { recursive: true })).toEqual(['.drafts'])
   expect((await say(ana, 'local', TOKEN)).state).toBe('local')
 })
 
@@ -180,4 +178,36 @@ test('noise that happens to read like a password is no secret', async () => {
   const noise = Buffer.from('\xfd\x01PWD=x7\xe1Qz\x93k9\xf0Lm2\x80\x00', 'latin1')
   expect(await findSecrets(noise.toString())).not.toEqual([])
   expect((await say(ana, '@ben', '', { files: [file('video.mp4', noise)] })).state).toBe('sending')
+})
+
+test('every secret is listed at once, and with maskSecrets the text and its files leave masked', async () => {
+  const { ana, ben } = await pair()
+  const files = [file('ci.log', `ok\n${TOKEN}\n`)]
+  await expect(say(ana, '@ben', `use ${TOKEN}`, { files })).rejects.toMatchObject({
+    details: { hits: [{ place: 'message' }, { place: 'ci.log', line: 2 }] },
+  })
+  const { masked, files: kept } = await say(ana, '@ben', `use ${TOKEN}`, { files, maskSecrets: true })
+  await carry(ana, ben)
+  const [{ body, files: got }] = await logOf(ben, '@ana')
+  const text = readFileSync(got[0].path, 'utf8')
+  expect([masked, body.slice(0, 4), text.slice(0, 3), kept[0].size]).toEqual([2, 'use ', 'ok\n', got[0].size])
+  expect(body + text).not.toContain(TOKEN.slice(4))
+  const vaulted = { paths: [join(folder({ '.env': 'A=1' }), '.env')], maskSecrets: true }
+  await expect(say(ana, '@ben', 'x', vaulted)).rejects.toMatchObject({ details: { kind: 'vault' } })
+})
+
+test('a received file can be forwarded, but not the copy of a closed file that a local channel keeps', async () => {
+  const { ana, ben } = await pair()
+  await say(ben, '@ana', '', { files: [file('plan.md', 'the plan')] })
+  await carry(ben, ana)
+  const project = folder({ '.env': 'A=1', 'notes.md': 'notes' })
+  const local = await say(ana, 'here', '', { paths: [join(project, 'notes.md'), join(project, '.env')] })
+  const [received] = (await logOf(ana, '@ben'))[0].files
+  for (const within of [undefined, [project]]) {
+    const sent = await say(ana, '@ben', '', { paths: [received.path, local.files[0].path], within })
+    expect(sent.files).toMatchObject([{ name: 'plan.md', size: 8 }, { name: 'notes.md' }])
+    await expect(say(ana, '@ben', '', { paths: [local.files[1].path], within })).rejects.toMatchObject({
+      code: 'holds_secret',
+    })
+  }
 })

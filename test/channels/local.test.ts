@@ -8,7 +8,7 @@ import { folder } from '../support/files.ts'
 import { mcp } from '../support/mcp.ts'
 import { person } from '../support/people.ts'
 import { quirkyRelay } from '../support/relay-quirky.ts'
-import { bodies, say } from './support.ts'
+import { say } from './support.ts'
 
 const NOW = ['--settle', '0', '--timeout', '0']
 
@@ -51,7 +51,7 @@ test('each project is a reader of its own, and a local channel never dials', asy
 
 test('wait has one listener for each reader, gathers a batch, and saves a long body whole', async () => {
   const home = await person('ana')
-  const waiter = start(home, '--json', 'wait', 'work', '--from', 'Ben', '--max-body', '10')
+  const waiter = start(home, '--json', 'wait', 'work', '--from', 'Ben', '--settle', '1.5', '--max-body', '10')
   await expect.poll(() => isListening(home.dir, 'ben')).toBe(true)
   expect(await failure(home, 'wait', '--from', 'ben')).toMatchObject({ exit: 4, code: 'listener_running' })
   await say(home, 'work', 'my own', { reader: 'ben' })
@@ -109,7 +109,7 @@ test('the bridge tools post, read, wait and list, in under 8 KB with the others'
     'hello',
     'yes',
   ])
-  expect((await post({ files: [join(outside, 'other.txt')] })).error.code).toBe('outside_folder')
+  expect((await post({ files: [join(outside, 'other.txt')] })).error.code).toBe('outside_project')
   expect((await post({ files: ['.env'] })).error.code).toBe('holds_secret')
   await post({ reply_to: 1, body: 'x'.repeat(30_000) })
   expect(await other.call('bridge_read', { channel: 'c' })).toMatchObject({
@@ -121,51 +121,6 @@ test('the bridge tools post, read, wait and list, in under 8 KB with the others'
     { replyTo: id, bodyFile: expect.any(String) },
   ])
   expect((await other.call('bridge_channels')).channels).toMatchObject([{ name: 'c', lastSeq: 2, members: [] }])
-})
-
-const ECHO = `const e = process.env, { body } = JSON.parse(require('fs').readFileSync(0))
-console.log(JSON.stringify([e.BRIDGE_CHANNEL, e.BRIDGE_SEQ, e.BRIDGE_FROM, e.BRIDGE_BODY, Date.parse(e.BRIDGE_TS) > 0, body.length]))`
-
-async function watcher(home, ...flags) {
-  const running = start(home, 'watch', 'work', '--from', 'bot', ...flags, '--', process.execPath, '-e', ECHO)
-  await expect.poll(() => running.output.stderr).toContain('Watching')
-  const seen = () =>
-    running.output.stdout
-      .split('\n')
-      .slice(0, -1)
-      .map((line) => JSON.parse(line))
-  return { ...running, seen, seqs: () => seen().map(([, seq]) => Number(seq)) }
-}
-
-test('watch runs a command with no shell for what others write, and resumes after a restart', async () => {
-  const home = await person('ana')
-  await say(home, 'work', 'old')
-  const first = await watcher(home)
-  await say(home, 'work', 'mine', { reader: 'bot' })
-  await say(home, 'work', '$(exit 1)\0', { reader: 'ci' })
-  await expect.poll(first.seen).toEqual([['work', '3', 'ci', '$(exit 1)', true, 10]])
-  await expect.poll(() => countUnread(home.store)).toBe(0)
-  await first.stop()
-  await say(home, 'work', 'x'.repeat(200_000))
-  const second = await watcher(home)
-  await expect.poll(second.seqs).toEqual([4])
-  await second.stop()
-  await expect.poll((await watcher(home, '--replay')).seqs).toEqual([1, 3, 4])
-  expect(await bodies(home, 'work')).toHaveLength(4)
-})
-
-test('watch pauses when watchers only trigger each other, and misses nothing when it resumes', async () => {
-  const home = await person('ana')
-  const running = await watcher(home)
-  for (let hops = 2; hops < 14; hops++) {
-    home.env.BRIDGE_HOPS = String(hops)
-    await say(home, 'work', 'ping', { reader: 'other' })
-  }
-  await expect.poll(() => running.output.stderr).toContain('only watchers triggering each other')
-  expect(running.seqs()).toHaveLength(10)
-  delete home.env.BRIDGE_HOPS
-  await say(home, 'work', 'a person')
-  await expect.poll(running.seqs).toHaveLength(13)
 })
 
 test('what an agent skipped over with since stays unread', async () => {

@@ -4,9 +4,12 @@ import { join } from 'node:path'
 import { unwrapEvent, wrapEvent } from 'nostr-tools/nip17'
 import { generateSecretKey, getPublicKey } from 'nostr-tools/pure'
 import { expect, test } from 'vitest'
+import { defaultReader } from '../../src/core/api/channels.ts'
+import { markRead } from '../../src/core/api/messages.ts'
 import { expectInvitation, inviteToChannel } from '../../src/core/channels/membership.ts'
 import { listChannels } from '../../src/core/channels/overview.ts'
 import { countUnread } from '../../src/core/channels/unread.ts'
+import { COURIER_TIMING } from '../../src/core/courier/timing.ts'
 import { seal } from '../../src/core/crypto/envelope.ts'
 import { toSeconds } from '../../src/core/time.ts'
 import { failure, json, run, start } from '../support/command.ts'
@@ -16,6 +19,8 @@ import { befriend, collect, online, person } from '../support/people.ts'
 import { testRelay } from '../support/relay.ts'
 import { quirkyRelay } from '../support/relay-quirky.ts'
 import { bodies, count, forged, logOf, pair, say, states } from './support.ts'
+
+Object.assign(COURIER_TIMING, { repeat: 500 })
 
 const SOON = ['--settle', '0', '--timeout', '50']
 const linesOf = ({ output }) =>
@@ -44,6 +49,7 @@ test('three machines talk by role, two of them paired only with the third', asyn
   for (const home of [ana, ben, cy]) {
     await expect.poll(async () => (await listChannels(home))[0].members.flatMap(({ roles }) => roles)).toHaveLength(2)
   }
+  for (const home of [ana, ben, cy]) await markRead(home, defaultReader(), await logOf(home, 'checkout'))
   const bug = await json(
     ben,
     'post',
@@ -126,7 +132,9 @@ test('a plain nostr-tools NIP-17 client exchanges messages with us both ways, an
     const listener = start(ana, 'listen')
     await expect
       .poll(() => linesOf(listener))
-      .toMatchObject([{ type: 'text', from: 'plain', content: text, received_at: expect.any(String) }])
+      .toMatchObject([{ type: 'text', from: 'plain', content: text, pubkey: getPublicKey(secretKey) }])
+    const [{ received_at, ts }] = linesOf(listener)
+    expect(received_at).toBe(toSeconds(Date.parse(ts)))
     await expect.poll(() => countUnread(ana.store)).toBe(0)
     await listener.stop()
   }
@@ -166,5 +174,9 @@ test('a secret exits 5 without being shown, and leaves only on purpose', async (
   expect([code, stderr.includes(token)]).toEqual([5, false])
   expect(stderr).toMatch(/ci\.log.*token.*line 2/)
   expect((await failure(ana, 'send', 'ben', '--body-file', join(folder({ '.env': 'A=1' }), '.env'))).exit).toBe(5)
+  const input = Buffer.from(`\ufeffuse ${token}\r\n`, 'utf16le')
+  expect((await failure({ dir: ana.dir, input }, 'send', 'ben', '--body-file', '-', '--offline')).exit).toBe(5)
+  const masked = await json({ dir: ana.dir, input }, 'send', 'ben', '--body', '-', '--mask-secrets', '--offline')
+  expect([masked.masked, masked.body.includes(token), masked.body.includes('\r')]).toEqual([1, false, false])
   expect((await json(ana, 'send', 'ben', token, '--allow-secrets', '--offline')).state).toBe('sending')
 })

@@ -18,9 +18,10 @@ import { saveContact } from '../../src/core/contacts/contacts.ts'
 import { setUp } from '../../src/core/contacts/profile.ts'
 import { untrust } from '../../src/core/pairing/peers.ts'
 import { befriend, carry, collect, introduce, person, receive } from '../support/people.ts'
-import { at, bodies, count, forged, logOf, pair, say, settle, states, tidy, trio, typeOf } from './support.ts'
+import { at, bodies, count, forged, logOf, pair, say, settle, states, tidy, trio, typeOf, written } from './support.ts'
 
-const unread = async (home, reader = '/project') => (await listUnread(home.store, reader)).map(({ body }) => body)
+const unread = async (home, reader = '/project') =>
+  (await listUnread(home.store, reader)).filter(({ notice }) => !notice).map(({ body }) => body)
 
 test('a message to a role reaches every member, wakes one, and is delivered once that one has it', async () => {
   const { ana, ben, cy } = await trio()
@@ -81,7 +82,7 @@ test("members learn what each calls themselves, and never the creator's name for
   await settle(ana, ben, dee)
   await say(dee, 'work', 'hello')
   await carry(dee, ben)
-  expect(await logOf(ben, 'work')).toMatchObject([{ from: `dee-${dee.keys.pubkey.slice(0, 8)}` }])
+  expect(await written(ben, 'work')).toMatchObject([{ from: `dee-${dee.keys.pubkey.slice(0, 8)}` }])
 })
 
 test("a reply to the owner's note stays here too", async () => {
@@ -177,7 +178,7 @@ test('only the creator decides who is in, and a member can write to nothing else
   expect((await findChannel(ana.store, 'work')).state).toBe('open')
   expect(await receive(cy, forged(ben, 'direct', [at(cy, 1)]))).toBe(false)
   expect(await receive(cy, forged(ben, 'plain'))).toBe(false)
-  expect(await count(cy, 'messages')).toBe(0)
+  expect(await count(cy, "messages WHERE origin = 'peer'")).toBe(0)
 })
 
 test('whatever its tags say, a message is from its sender, and in their direct channel', async () => {
@@ -204,7 +205,7 @@ test("a member who is no contact cannot take a contact's name", async () => {
   await befriend(cy, await person('ben'))
   await say(ben, 'work', 'hi')
   await settle(ana, ben, cy)
-  expect((await logOf(cy, 'work'))[0].from).toBe(`ben-${ben.keys.pubkey.slice(0, 8)}`)
+  expect((await written(cy, 'work'))[0].from).toBe(`ben-${ben.keys.pubkey.slice(0, 8)}`)
 })
 
 test('a contact who may only ask can neither send, invite nor be written to', async () => {

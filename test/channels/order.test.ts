@@ -1,15 +1,19 @@
 import { randomBytes } from 'node:crypto'
+import { readFileSync } from 'node:fs'
 import fc from 'fast-check'
 import { afterEach, expect, test, vi } from 'vitest'
+import { markRead } from '../../src/core/api/messages.ts'
 import { findChannel } from '../../src/core/channels/channels.ts'
+import { countMessages } from '../../src/core/channels/overview.ts'
 import { markReadByOwner } from '../../src/core/channels/post.ts'
 import { setConfig } from '../../src/core/config.ts'
 import { updateContact } from '../../src/core/contacts/contacts.ts'
-import { DAY } from '../../src/core/time.ts'
+import { DAY, SECOND } from '../../src/core/time.ts'
 import { carry, collect, receive } from '../support/people.ts'
-import { at, bodies, count, forged, logOf, pair, say, settle, states, tidy, typeOf } from './support.ts'
+import { at, bodies, count, forged, logOf, pair, say, settle, states, story, tick, tidy, typeOf } from './support.ts'
 
 afterEach(() => vi.useRealTimers())
+const seconds = (count: number) => vi.setSystemTime(Date.now() + count * SECOND)
 const later = (days: number) => vi.setSystemTime(Date.now() + days * DAY)
 
 test('however messages are lost, repeated and shuffled, each is logged once, in order, and never called delivered before', async () => {
@@ -86,7 +90,9 @@ test('after a week a message is lost, says so, and lets through those behind it'
   later(3)
   await tidy(ana)
   await settle(ana, ben)
-  expect(await bodies(ben, '@ana')).toEqual(['behind'])
+  await tick(ben)
+  await settle(ana, ben)
+  expect(await story(ben, '@ana')).toEqual(['gap 1', 'behind'])
   expect(await states(ana, '@ben')).toEqual(['lost', 'delivered'])
 })
 
@@ -103,11 +109,76 @@ test('a receiver who stops waiting for a gap does not acknowledge what fell in i
 
 test('a receiver who has lost their count, or a sender who has lost theirs, goes on', async () => {
   const { ana, ben } = await pair()
-  await receive(ben, forged(ana, 'fiftieth', [at(ben, 50, 50)]))
-  await receive(ben, forged(ana, 'counted twice', [at(ben, 50, 50)]))
-  await receive(ben, forged(ana, 'new home', [at(ben, 1, 1, 'f'.repeat(16))]))
-  await receive(ben, forged(ana, 'far on', [at(ben, 999_999_999_999, 999_999_999_999)]))
-  expect(await bodies(ben, '@ana')).toEqual(['fiftieth', 'counted twice', 'new home', 'far on'])
+  const arrivals = {
+    fiftieth: at(ben, 50, 50),
+    'counted twice': at(ben, 50, 50),
+    'new home': at(ben, 1, 1, 'f'.repeat(16)),
+    'far on': at(ben, 999_999_999_999, 999_999_999_999),
+  }
+  for (const [text, position] of Object.entries(arrivals)) {
+    await receive(ben, forged(ana, text, [position]))
+    await tick(ben)
+  }
+  expect(await bodies(ben, '@ana')).toEqual(Object.keys(arrivals))
+})
+
+test('a dropped message holds the others for a minute; then the gap is marked, and it is logged whole when it comes', async () => {
+  const { ana, ben } = await pair()
+  const bytes = randomBytes(50_000)
+  await say(ana, '@ben', 'a')
+  await say(ana, '@ben', 'b', { files: [{ name: 'b.bin', bytes }] })
+  await say(ana, '@ben', 'c')
+  const [a, header, chunk, , , c] = await collect(ana, ben)
+  for (const rumor of [a, c]) await receive(ben, rumor)
+  // Each part that comes starts the minute again.
+  for (const part of [chunk, header]) {
+    seconds(50)
+    await tick(ben)
+    await receive(ben, part)
+  }
+  seconds(50)
+  await tick(ben)
+  expect([await story(ben, '@ana'), (await countMessages(ben.store)).heldBack]).toEqual([['a'], 2])
+  seconds(11)
+  await tick(ben)
+  await say(ana, '@ben', 'd')
+  await receive(
+    ben,
+    (await collect(ana, ben)).find(({ content }) => content === 'd'),
+  )
+  await carry(ben, ana)
+  expect(await story(ben, '@ana')).toEqual(['a', 'gap 1', 'c', 'd'])
+  expect(await states(ana, '@ben')).toEqual(['delivered', 'sent', 'delivered', 'delivered'])
+  expect(await countMessages(ana.store)).toMatchObject({ unacknowledged: 1, lost: 0 })
+
+  await settle(ana, ben)
+  expect(await story(ben, '@ana')).toEqual(['a', 'gap 1', 'c', 'd', 'b (late)'])
+  expect(readFileSync((await logOf(ben, '@ana'))[4].files[0].path).equals(bytes)).toBe(true)
+  expect(new Set(await states(ana, '@ben'))).toEqual(new Set(['delivered']))
+  for (const home of [ana, ben]) for (const table of ['outbox', 'parts']) expect(await count(home, table)).toBe(0)
+})
+
+test('a gap is released within a minute even if the clock was put back meanwhile', async () => {
+  const { ana, ben } = await pair()
+  later(1)
+  await receive(ben, forged(ana, 'second', [at(ben, 2)]))
+  later(-1)
+  await tick(ben)
+  seconds(61)
+  await tick(ben)
+  expect(await story(ben, '@ana')).toEqual(['gap 1', 'second'])
+})
+
+test('a version 1.0 sender is never told that a gap has arrived, and is asked for it', async () => {
+  const { ana, ben } = await pair()
+  for (const n of [1, 3, 4]) await receive(ben, forged(ana, `#${n}`, [at(ben, n)]))
+  seconds(61)
+  await tick(ben)
+  await receive(ben, forged(ana, { type: 'sync' }, [at(ben, 4)]))
+  const replies = (await collect(ben, ana)).map(({ content }) => JSON.parse(content))
+  const acknowledged = replies.filter(({ type }) => type === 'ack').map(({ first, last }) => `${first}-${last}`)
+  expect(new Set(acknowledged)).toEqual(new Set(['1-1', '3-4']))
+  expect(replies.at(-1)).toMatchObject({ type: 'gaps', next: 2, last: 2, have: {} })
 })
 
 test('an acknowledgement of more than was sent counts for nothing', async () => {
@@ -146,4 +217,20 @@ test('history-days prunes what has been read, keeps seq rising, and lets no repe
     [2, 'unread'],
     [3, 'new'],
   ])
+})
+
+test('history-days spares a message until its addressee has read it, whoever else has', async () => {
+  const { ana } = await pair()
+  await setConfig(ana.store, 'history-days', '1')
+  const forWeb = await say(ana, 'work', 'for web', { reader: 'api', to: 'web' })
+  const forAll = await say(ana, 'work', 'for all', { reader: 'api' })
+  const afterReading = async (reader, message) => {
+    await markRead(ana, reader, [message])
+    later(2)
+    await tidy(ana)
+    return bodies(ana, 'work')
+  }
+  expect(await afterReading('api', forAll)).toEqual(['for web', 'for all'])
+  expect(await afterReading('ops', forAll)).toEqual(['for web'])
+  expect(await afterReading('web', forWeb)).toEqual([])
 })

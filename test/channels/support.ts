@@ -1,10 +1,14 @@
+import { cpSync } from 'node:fs'
+import { join } from 'node:path'
+import { onTestFinished } from 'vitest'
 import { handlersFor } from '../../src/core/bridge.ts'
 import { findChannel, lookUpChannel } from '../../src/core/channels/channels.ts'
 import { acceptInvitation, invite } from '../../src/core/channels/membership.ts'
 import { readLog } from '../../src/core/channels/messages.ts'
 import { type Posting, post } from '../../src/core/channels/post.ts'
 import { createRumor } from '../../src/core/crypto/event.ts'
-import type { Home } from '../../src/core/home.ts'
+import { Home } from '../../src/core/home.ts'
+import { folder } from '../support/files.ts'
 import { befriend, carry, person } from '../support/people.ts'
 
 export const say = (home: Home, channel: string, body: string, more: Partial<Posting> = {}) =>
@@ -15,8 +19,18 @@ export async function logOf(home: Home, name: string) {
   return channel ? readLog(home.store, channel.id) : []
 }
 
-export const bodies = async (home: Home, name: string) => (await logOf(home, name)).map(({ body }) => body)
-export const states = async (home: Home, name: string) => (await logOf(home, name)).map(({ state }) => state)
+/** The log without agentbridge's own notices. */
+export const written = async (home: Home, name: string) => (await logOf(home, name)).filter(({ notice }) => !notice)
+export const notices = async (home: Home, name: string) =>
+  (await logOf(home, name)).flatMap(({ notice }) => notice ?? [])
+export const bodies = async (home: Home, name: string) => (await written(home, name)).map(({ body }) => body)
+export const states = async (home: Home, name: string) => (await written(home, name)).map(({ state }) => state)
+
+/** Each entry in a few words, such as `gap 2` or `a (late)`. */
+export const story = async (home: Home, name: string) =>
+  (await logOf(home, name)).map(({ body, late, notice }) =>
+    notice ? `${notice.kind} ${notice.count ?? notice.name}` : late ? `${body} (late)` : body,
+  )
 
 export const count = async (home: Home, from: string) => (await home.store.get(`SELECT count(*) AS n FROM ${from}`)).n
 
@@ -68,6 +82,23 @@ export async function tidy(home: Home) {
   await home.store.transaction(async (tx) => {
     for (const handler of handlers) await handler.tidy?.(tx)
   })
+}
+
+/** What the courier does every few seconds, once it has read the relays. */
+export async function tick(home: Home) {
+  for (const handler of await handlersFor(home)) {
+    if (await handler.isDue?.(home.store)) await home.store.transaction((tx) => handler.tick(tx))
+  }
+}
+
+/** A copy of the home as it is now, to go on with as if it had been restored. */
+export async function backUp(home: Home) {
+  const dir = folder()
+  cpSync(join(home.dir, 'identity.json'), join(dir, 'identity.json'))
+  await home.store.get('VACUUM INTO ?', join(dir, 'state.db'))
+  const copy = await Home.open(dir, home.env)
+  onTestFinished(() => copy.close())
+  return copy
 }
 
 export const typeOf = (rumor) => (rumor.kind === 14 ? 'chat' : JSON.parse(rumor.content).type)

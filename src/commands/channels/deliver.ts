@@ -1,7 +1,6 @@
 import { lookUpChannel } from '../../core/api/channels.ts'
 import { awaitSent, type Message } from '../../core/api/messages.ts'
 import { channelWords } from '../../i18n/channels.ts'
-import { deliveryWords } from '../../i18n/delivery.ts'
 import type { Cli } from '../cli.ts'
 
 /** Waits until a relay has all of it, and says so if none does. Gives it as it then stands. */
@@ -13,12 +12,13 @@ export async function deliverMessage(cli: Cli, posted: Message): Promise<Message
     if (channel?.kind !== 'local') cli.say(posted.replyTo ? words.stays : words.alone)
     return posted
   }
-  await (await import('../network.ts')).goOnline(cli)
+  const { goOnline, reportUnsent } = await import('../network.ts')
+  await goOnline(cli)
   const showProgress = (done: number): void => cli.progress(words.sending(Math.round(100 * done)))
   const { message, waiting, trouble } = await awaitSent(home, posted, {
     patience: cli.options.offline ? 0 : undefined,
     onProgress: posted.files.length > 0 ? showProgress : undefined,
   })
-  if (waiting) cli.say(deliveryWords().inOutbox(trouble))
+  if (waiting) reportUnsent(cli, trouble)
   return message
 }

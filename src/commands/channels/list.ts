@@ -7,7 +7,8 @@ import { table } from '../table.ts'
 function row({ name, kind, state, lastSeq, members }: ChannelSummary): string[] {
   const words = channelWords()
   const people = members.map((member) => {
-    const notes = [...member.roles, ...(member.state === 'invited' ? [words.standings.invited] : [])]
+    const standing = member.shutOut ? words.shutOut : member.state === 'invited' && words.standings.invited
+    const notes = [...member.roles, ...(standing ? [standing] : [])]
     return notes.length > 0 ? `${member.name} (${notes.join(', ')})` : member.name
   })
   return [name, words.standings[state] || words.kinds[kind], words.messages(lastSeq), people.join(', ')]

@@ -1,38 +1,30 @@
 // What the commands that read share: when to use the network, and how.
-import { type Channel, isDirect, lookUpChannel } from '../../core/channels/channels.ts'
-import { fetchOffers, nextOffer } from '../../core/channels/files/fetching.ts'
-import { pruneLocal } from '../../core/channels/history.ts'
-import { listTransfers } from '../../core/channels/overview.ts'
-import type { Home } from '../../core/home.ts'
+import {
+  type Channel,
+  isDirect,
+  listTransfers,
+  lookUpChannel,
+  probablyMeant,
+  willReceive,
+} from '../../core/api/channels.ts'
+import { followChanges } from '../../core/api/home.ts'
+import { pruneLocal } from '../../core/api/messages.ts'
+import { awaitOffersFetched, fetchOffers } from '../../core/api/messages-listening.ts'
 import { MINUTE } from '../../core/time.ts'
 import { channelWords } from '../../i18n/channels.ts'
 import type { Cli } from '../cli.ts'
 import { goOnline } from '../network.ts'
-
-/** A local channel never dials, nor does a name that is unknown, unless pairing has promised a channel. */
-export async function concernsPeers(home: Home, name?: string, channel?: Channel): Promise<boolean> {
-  if (!home.hasIdentity) return false
-  if (name === undefined || isDirect(name)) return true
-  const known = channel ?? (await lookUpChannel(home.store, name))
-  return known
-    ? known.kind !== 'local'
-    : Boolean(await home.store.get("SELECT 1 FROM channels WHERE state = 'expected'"))
-}
 
 /** Fetches offered files while the command runs. It ends only after the last, since an offer cannot be taken twice. */
 export async function fetchFiles(cli: Cli): Promise<void> {
   const home = await cli.home()
   if (cli.options.offline) return
   const fetching = fetchOffers(home)
-  const stopShowing = home.store.follow(
-    async () => {
-      const [first] = process.stderr.isTTY
-        ? (await listTransfers(home.store)).filter(({ direction }) => direction === 'in')
-        : []
-      if (first) cli.progress(channelWords().receiving(first.name, Math.round(first.done * 100)))
-    },
-    () => {},
-  )
+  const showProgress = async (): Promise<void> => {
+    const arriving = process.stderr.isTTY && (await listTransfers(home)).find(({ direction }) => direction === 'in')
+    if (arriving) cli.progress(channelWords().receiving(arriving.name, Math.round(arriving.done * 100)))
+  }
+  const stopShowing = followChanges(home, showProgress, () => {})
   cli.defer(async () => {
     await filesFetched(cli)
     await Promise.all([fetching.stop(), stopShowing()])
@@ -40,9 +32,7 @@ export async function fetchFiles(cli: Cli): Promise<void> {
 }
 
 export async function filesFetched(cli: Cli): Promise<void> {
-  const { store } = await cli.home()
-  if (!cli.options.offline)
-    await store.until(async () => !(await nextOffer(store)), { signal: cli.signal, timeout: 10 * MINUTE })
+  if (!cli.options.offline) await awaitOffersFetched(await cli.home(), { signal: cli.signal, timeout: 10 * MINUTE })
 }
 
 /** Gives what a listener calls at each look: it finds the channel, and goes online once peers are concerned. */
@@ -51,16 +41,20 @@ export async function stayInTouch(cli: Cli, name?: string): Promise<() => Promis
   await pruneLocal(home)
   let online = false
   return async () => {
-    const channel = name === undefined ? undefined : await lookUpChannel(home.store, name)
-    if (!online && (await concernsPeers(home, name, channel))) {
+    if ((await willReceive(home, name)) && !online) {
       online = true
       await goOnline(cli)
       await fetchFiles(cli)
     }
-    return channel
+    return name === undefined ? undefined : lookUpChannel(home, name)
   }
 }
 
-/** A message counts as read only once it has left this process. */
-export const flushed = (): Promise<void> =>
-  new Promise((resolve, reject) => process.stdout.write('', (error) => (error ? reject(error) : resolve())))
+/** A mistyped name must not cost hours in silence. True if it said something. */
+export async function sayIfMistaken(cli: Cli, name: string, channel: Channel | undefined): Promise<boolean> {
+  const meant = await probablyMeant(await cli.home(), name)
+  const isUnknown = !channel && !isDirect(name)
+  if (meant) cli.say(channelWords().notThatOne(name, meant))
+  else if (isUnknown) cli.say(channelWords().unknown(name))
+  return Boolean(meant) || isUnknown
+}

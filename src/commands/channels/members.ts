@@ -31,7 +31,15 @@ export async function invite(cli: Cli, options: Options, name: string, peer: str
 
 export async function accept(cli: Cli, options: Options, name: string): Promise<void> {
   const channel = await channels.acceptInvitation(await catchUp(cli), name, seating(options))
-  await finish(cli, channel, channelWords().accepted(channel.name))
+  const { members } = await channels.describeChannel(await cli.home(), channel)
+  await finish(
+    cli,
+    channel,
+    channelWords().accepted(
+      channel.name,
+      members.map((member) => member.name),
+    ),
+  )
 }
 
 export async function decline(cli: Cli, _options: unknown, name: string): Promise<void> {
@@ -49,9 +57,9 @@ export async function leave(cli: Cli, _options: unknown, name: string): Promise<
   await finish(cli, channel, channelWords().left(channel.name))
 }
 
-/** It does not catch up first, since going online would send what still waits for them. */
+/** It catches up only if they seem to be no member, since going online would send what still waits for them. */
 export async function kick(cli: Cli, _options: unknown, name: string, peer: string): Promise<void> {
-  const kicked = await channels.kick(await cli.home(), name, peer)
+  const kicked = await catchingUpOn(cli, ['not_a_member'], (home) => channels.kick(home, name, peer))
   await finish(cli, kicked.channel, channelWords().kicked(kicked.name, kicked.channel.name), kicked.pubkey)
 }
 

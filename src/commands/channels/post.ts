@@ -1,27 +1,27 @@
-import { type Posting, postMessage, type Reach } from '../../core/api/messages.ts'
-import { isDirect, lookUpChannel, selectChannels } from '../../core/channels/channels.ts'
-import { isListening, LISTEN, watchPlace } from '../../core/channels/locks.ts'
-import { type Message, viewMessage } from '../../core/channels/messages.ts'
-import { parseReader } from '../../core/channels/names.ts'
+import { isDirect, listInvitations, parseReader } from '../../core/api/channels.ts'
+import {
+  bodyFromBytes,
+  type Message,
+  type Posting,
+  postMessage,
+  type Reach,
+  viewMessage,
+} from '../../core/api/messages.ts'
+import { awaitInSession } from '../../core/api/wake.ts'
 import { BridgeError } from '../../core/errors.ts'
-import type { Home } from '../../core/home.ts'
 import { fold } from '../../core/text.ts'
-import { awaitInSession } from '../../core/wake/awaited.ts'
 import { channelWords } from '../../i18n/channels.ts'
 import type { Cli } from '../cli.ts'
 import { deliverMessage } from './deliver.ts'
 import { sayIfNew, shortId } from './show.ts'
 
-interface Options {
+interface Options extends Pick<Posting, 'type' | 'replyTo' | 'bodyFile' | 'local' | 'allowSecrets' | 'maskSecrets'> {
   readonly from?: string
-  readonly type?: string
   readonly thread?: string
   readonly newThread?: boolean
-  readonly to?: string
-  readonly replyTo?: string
-  readonly bodyFile?: string
+  readonly to?: string[]
+  readonly body?: string
   readonly file?: string[]
-  readonly allowSecrets?: boolean
 }
 
 const direct = (peer: string): string => (isDirect(peer) ? peer : `@${peer}`)
@@ -32,47 +32,42 @@ export const send = (cli: Cli, options: Options, peer: string, words: string[]):
 export const sendFile = (cli: Cli, options: Options, peer: string, path: string): Promise<void> =>
   post(cli, { ...options, file: [path, ...(options.file ?? [])] }, direct(peer), [])
 
-export async function post(cli: Cli, options: Options, name: string, words: string[]): Promise<void> {
-  const { from, type, thread, newThread, to, replyTo, bodyFile, file: paths, allowSecrets } = options
-  if (newThread && thread !== undefined)
-    throw new BridgeError('conflicting_flags', { one: '--thread', other: '--new-thread' })
-  if (bodyFile !== undefined && words.length > 0)
-    throw new BridgeError('conflicting_flags', { one: '<text>', other: '--body-file' })
+export async function post(cli: Cli, options: Options, name: string, typed: string[]): Promise<void> {
+  const words = channelWords()
+  const { from, type, thread, newThread, to, replyTo, file: paths, local, allowSecrets, maskSecrets } = options
+  refuseTogether({ '--thread': thread, '--new-thread': newThread })
   const reader = parseReader(from)
+  const text = await textOf(cli, options, typed)
+  const posting = { reader, ...text, type, thread: newThread || thread, to, replyTo, paths, local }
   const home = await cli.home()
-  const local = await isLocal(home, name)
-  const body =
-    bodyFile === undefined || bodyFile === '-'
-      ? await cli.text(bodyFile ?? words.join(' '))
-      : await (await import('../../core/channels/files/attachments.ts')).readText(home, bodyFile, {
-          guarded: !local && !allowSecrets,
-        })
-  const posting: Posting = { reader, body, type, thread: newThread || thread, to, replyTo, paths, allowSecrets }
-  const message = await deliverMessage(cli, await postMessage(home, name, posting, reachOf(cli, name)))
+  const posted = await postMessage(home, name, { ...posting, allowSecrets, maskSecrets }, reachOf(cli, name))
+  const message = await deliverMessage(cli, posted)
 
   const { seq, id, channel, state } = message
-  cli.print(viewMessage(message), `#${seq} ${shortId(id)} · ${channel} · ${channelWords().states[state]}`)
+  const { unheard, masked } = posted
+  const warning = unheard.length > 0 ? words.unheard(unheard) : undefined
+  const result = { ...viewMessage(message), ...(warning && { unheard, warning }), ...(masked > 0 && { masked }) }
+  cli.print(result, `#${seq} ${shortId(id)} · ${channel} · ${words.states[state]}`)
+  if (warning) cli.say(warning)
+  if (masked > 0) cli.say(words.masked(masked))
   await awaitInSession(home, { kind: 'channel', subject: message.channelId, reader })
   if (!cli.options.json) await hint(cli, message, reader, from)
 }
 
-/** A name that is unknown here may be that of a channel which pairing has promised. */
-async function isLocal({ store }: Home, name: string): Promise<boolean> {
-  if (isDirect(name)) return false
-  const channel = await lookUpChannel(store, name)
-  return channel ? channel.kind === 'local' : (await selectChannels(store, "state = 'expected'")).length === 0
+function refuseTogether(flags: Record<string, unknown>): void {
+  const [one, other] = Object.keys(flags).filter((flag) => flags[flag] !== undefined)
+  if (one && other) throw new BridgeError('conflicting_flags', { one, other })
 }
 
-async function hint(cli: Cli, message: Message, reader: string, from?: string): Promise<void> {
-  const { seq, channel, channelId, state } = message
-  const { store, dir } = await cli.home()
-  const words = channelWords()
-  const invitations = seq === 1 ? await selectChannels(store, "state = 'invited'") : []
-  if (invitations.some(({ name }) => fold(name) === fold(channel))) cli.say(words.notTheInvitation(channel))
-  else sayIfNew(cli, message)
-  const places = [reader, watchPlace(reader, channelId), ...(state === 'local' ? [] : [LISTEN])]
-  const listening = await Promise.all(places.map((place) => isListening(dir, place)))
-  if (!listening.includes(true)) cli.say(words.noListener(channel, from))
+async function textOf(
+  cli: Cli,
+  { body, bodyFile }: Options,
+  typed: string[],
+): Promise<Pick<Posting, 'body' | 'bodyFile'>> {
+  refuseTogether({ '<text>': typed[0], '--body': body, '--body-file': bodyFile })
+  const text = body ?? typed.join(' ')
+  if (text === '-' || bodyFile === '-') return { body: bodyFromBytes(await cli.stdin(), 'stdin') }
+  return { body: text, bodyFile }
 }
 
 function reachOf(cli: Cli, name: string): Reach {
@@ -84,4 +79,15 @@ function reachOf(cli: Cli, name: string): Reach {
     goOnline: async () => (await import('../network.ts')).goOnline(cli),
     wormhole: () => ({ signal: cli.signal, onProgress }),
   }
+}
+
+async function hint(cli: Cli, message: Message, reader: string, from?: string): Promise<void> {
+  const { seq, channel, state } = message
+  const home = await cli.home()
+  const words = channelWords()
+  const invitations = seq === 1 && state === 'local' ? await listInvitations(home) : []
+  if (invitations.some(({ name }) => fold(name) === fold(channel))) cli.say(words.notTheInvitation(channel, from))
+  else sayIfNew(cli, message)
+  const { isReplyAwaited } = await import('../../core/api/messages-listening.ts')
+  if (!(await isReplyAwaited(home, reader, message))) cli.say(words.noListener(channel, from))
 }

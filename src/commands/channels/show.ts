@@ -1,6 +1,5 @@
-import type { CutMessage } from '../../core/channels/bodies.ts'
-import { isDirect } from '../../core/channels/channels.ts'
-import type { Message } from '../../core/channels/messages.ts'
+import { isDirect } from '../../core/api/channels.ts'
+import type { CutMessage, Message } from '../../core/api/messages.ts'
 import { inert, oneLine } from '../../core/text.ts'
 import { channelWords } from '../../i18n/channels.ts'
 import type { Cli } from '../cli.ts'
@@ -11,17 +10,21 @@ export const shortId = (id: string): string => id.slice(0, 8)
 function showMessage(message: CutMessage): string {
   const words = channelWords()
   const { seq, id, channel, from, origin, role, to, type, thread, replyTo, body, bodyFile, files, state, ts } = message
+  const { late, group, notice } = message
   const heading = [
     `#${seq} ${shortId(id)} [${words.origins[origin]}] ${from}${role && role !== from.toLowerCase() ? ` (${role})` : ''}`,
     channel,
     type !== 'text' && type,
+    late && words.late,
+    group && words.group(group.length),
     to && `${words.to} ${to}`,
     thread && `${words.thread} ${thread}`,
     replyTo && `${words.replyTo} ${shortId(replyTo)}`,
     origin !== 'peer' && state !== 'local' && words.states[state],
     `${ts.slice(0, 19)}Z`,
   ]
-  const lines = body.trim() ? inert(body).trimEnd().split('\n') : []
+  const text = notice ? words.notice(notice) : body
+  const lines = text.trim() ? inert(text).trimEnd().split('\n') : []
   return [
     oneLine(heading.filter(Boolean).join(' · ')),
     ...lines.map((line) => `  | ${line}`),

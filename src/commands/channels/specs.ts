@@ -12,10 +12,12 @@ export function channelsCommands(): CommandSpec[] {
     '--type <type>': help.type,
     '--thread <name>': help.thread,
     '--new-thread': help.newThread,
-    '--to <role>': help.to,
+    '--to <role>': { about: help.to, repeats: true },
     '--reply-to <id>': help.replyTo,
+    '--body <text>': help.body,
     '--body-file <path>': help.bodyFile,
     '--file <path>': { about: help.file, repeats: true },
+    '--mask-secrets': programHelp().maskSecrets,
     '--allow-secrets': programHelp().allowSecrets,
   } as const
   return [
@@ -23,7 +25,7 @@ export function channelsCommands(): CommandSpec[] {
       usage: 'post <channel> [text...]',
       about: help.post,
       example: `post checkout "${samples().post}" --type fix_ready --to mobile`,
-      options: posting,
+      options: { ...posting, '--local': help.local },
       load: async () => (await import('./post.ts')).post,
     },
     {
@@ -71,7 +73,11 @@ export function channelsCommands(): CommandSpec[] {
       usage: 'watch <channel> <command...>',
       about: help.watch,
       example: 'watch builds --from notifier -- node notify.js',
-      options: { '--from <who>': { about: help.watcher, required: true }, '--replay': help.replay },
+      options: {
+        '--from <who>': { about: help.watcher, required: true },
+        '--replay': help.replay,
+        '--retry': help.retry,
+      },
       load: async () => (await import('./watch.ts')).watch,
     },
     {

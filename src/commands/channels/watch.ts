@@ -1,15 +1,13 @@
 import { once } from 'node:events'
 import spawn from 'cross-spawn'
-import { type Channel, lookUpChannel, openChannel } from '../../core/channels/channels.ts'
-import { startListening, watchPlace } from '../../core/channels/locks.ts'
-import { type Message, viewMessage } from '../../core/channels/messages.ts'
-import { parseReader } from '../../core/channels/names.ts'
-import { listUnread, markAllRead, placeAt, seatOf } from '../../core/channels/unread.ts'
+import { type Channel, lookUpChannel, openChannel, parseReader, willReceive } from '../../core/api/channels.ts'
+import { type Message, viewMessage } from '../../core/api/messages.ts'
+import { WATCH_LOOP, type WatchEvent, watchChannel } from '../../core/api/messages-listening.ts'
 import { BridgeError, messageOf } from '../../core/errors.ts'
 import { clip } from '../../core/text.ts'
 import { channelWords } from '../../i18n/channels.ts'
 import type { Cli } from '../cli.ts'
-import { stayInTouch } from './live.ts'
+import { sayIfMistaken, stayInTouch } from './live.ts'
 
 declare module '../../core/errors.ts' {
   interface ErrorDetails {
@@ -17,60 +15,50 @@ declare module '../../core/errors.ts' {
   }
 }
 
-/** So many messages in a row, each written by a watcher that another watcher set off, are a loop. */
-const LOOP = 10
 /** Fits one variable on every system. The whole body is on stdin. */
 const MAX_VARIABLE = 8000
 
+interface Options {
+  readonly from: string
+  readonly replay?: boolean
+  readonly retry?: boolean
+}
+
 export async function watch(
   cli: Cli,
-  options: { from: string; replay?: boolean },
+  { from, replay, retry }: Options,
   name: string,
   command: string[],
 ): Promise<void> {
-  const words = channelWords()
-  const reader = parseReader(options.from)
-  const { signal } = cli
-  const { store, dir } = await cli.home()
-  const channel = (await lookUpChannel(store, name)) ?? (await store.transaction((tx) => openChannel(tx, name)))
-  const place = watchPlace(reader, channel.id)
-  const lock = await startListening(dir, place, reader)
-  cli.defer(() => lock.release())
-  if (options.replay || !(await seatOf(store, channel.id, place))) {
-    await store.transaction((tx) => placeAt(tx, channel.id, place, options.replay ? 0 : channel.lastSeq))
-  }
-  const connect = await stayInTouch(cli, name)
-  const passed = new Map<number, number>()
-  const waitFor = (found: (unread: Message[]) => Message | undefined, limit?: number): Promise<Message | undefined> =>
-    store.until(
-      async () => {
-        await connect()
-        return found(await listUnread(store, reader, { channel: channel.id, place, limit, passed }))
-      },
-      { signal },
-    )
-  cli.say(words.watching(channel.name))
+  const reader = parseReader(from)
+  const home = await cli.home()
+  await willReceive(home, name)
+  const channel = (await lookUpChannel(home, name)) ?? (await openChannel(home, name))
+  await sayIfMistaken(cli, name, channel)
+  await watchChannel(home, channel, {
+    reader,
+    replay,
+    retry,
+    signal: cli.signal,
+    connect: await stayInTouch(cli, name),
+    run: (message) => run(cli, channel, command, message),
+    onEvent: (event) => report(cli, channel, event),
+  })
+}
 
-  let streak = 0
-  /** What piled up before the message that ended a pause is run, and does not count. */
-  let forgiven = 0
-  while (!signal.aborted) {
-    const message = await waitFor(([first]) => first, 1)
-    if (!message || signal.aborted) return
-    streak = message.hops >= 2 && message.seq > forgiven ? streak + 1 : 0
-    if (streak > LOOP) {
-      cli.complain({ paused: 'loop' }, words.paused(LOOP))
-      const fresh = await waitFor((unread) => unread.find(({ hops }) => hops === 0))
-      if (!fresh) return
-      forgiven = fresh.seq
-      cli.say(words.resumed)
-    }
-    const failure = await run(cli, channel, command, message)
-    // Cut short, it is run again after a restart.
-    if (failure && signal.aborted) return
-    if (failure) cli.say(words.commandFailed(message.seq, failure))
-    await markAllRead(store, place, [message])
-  }
+/** What needs the owner is said with `--json` too. */
+function report(cli: Cli, { name }: Channel, event: WatchEvent): void {
+  const words = channelWords()
+  if (event.kind === 'started') {
+    const { failed } = event
+    if (failed.length > 0) cli.complain({ failed }, words.stillFailed(failed.map(({ seq }) => seq)))
+    cli.say(words.watching(name))
+  } else if (event.kind === 'retrying') cli.say(words.retrying(event.seq, event.how))
+  else if (event.kind === 'failed') {
+    const { seq, how } = event
+    cli.complain({ failed: [{ seq, how }] }, words.commandFailed(seq, how))
+  } else if (event.kind === 'paused') cli.complain({ paused: 'loop' }, words.paused(WATCH_LOOP))
+  else cli.say(words.resumed)
 }
 
 /** Gives how it failed, if it did. */

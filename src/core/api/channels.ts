@@ -9,11 +9,13 @@ import {
 } from '../channels/channels.ts'
 import { listMembers } from '../channels/members.ts'
 import type { Kicked, Seating } from '../channels/membership.ts'
+import { probablyMeant as meantBy } from '../channels/misaddressed.ts'
 import { type ChannelSummary, summarize, type Transfer, listTransfers as transfersOf } from '../channels/overview.ts'
+import { requireClaim } from '../claim.ts'
 import type { OutboxKey } from '../courier/outbox.ts'
 import type { Home } from '../home.ts'
 
-export { type Channel, type ChannelState, isDirect, stillOpen } from '../channels/channels.ts'
+export { type Channel, isDirect, stillOpen } from '../channels/channels.ts'
 export { safeName } from '../channels/files/names.ts'
 export type { Seating } from '../channels/membership.ts'
 export {
@@ -35,8 +37,19 @@ export {
   type Transfer,
   viewChannel,
 } from '../channels/overview.ts'
+export type { ChannelState } from '../channels/states.ts'
 
 const membership = () => import('../channels/membership.ts')
+
+/** Who is in a shared channel is decided by the home that speaks for this identity. */
+async function deciding(home: Home): ReturnType<typeof membership> {
+  await requireClaim(home.store)
+  return membership()
+}
+
+async function changing(home: Home, name: string): ReturnType<typeof membership> {
+  return (await concernsPeers(home, name)) ? deciding(home) : membership()
+}
 
 /** Undefined if nothing has been written there yet. */
 export const lookUpChannel = (home: Home, name: string): Promise<Channel | undefined> => lookUp(home.store, name)
@@ -70,6 +83,16 @@ export async function concernsPeers(home: Home, name?: string): Promise<boolean>
   return known ? known.kind !== 'local' : (await selectChannels(home.store, "state = 'expected'")).length > 0
 }
 
+/** As `concernsPeers`, for a command that is about to receive. A home that only asks is refused. */
+export async function willReceive(home: Home, name?: string): Promise<boolean> {
+  const fromPeers = await concernsPeers(home, name)
+  if (fromPeers) await requireClaim(home.store)
+  return fromPeers
+}
+
+/** For the name of a local channel, or of none: the channel with other people that is easily mistaken for it. */
+export const probablyMeant = (home: Home, name: string): Promise<string | undefined> => meantBy(home.store, name)
+
 /** Only a peer can invite me, or be in a channel that I created. */
 export async function hasPeers(home: Home): Promise<boolean> {
   return Boolean(await home.store.get('SELECT 1 FROM contacts WHERE peer LIMIT 1'))
@@ -81,32 +104,33 @@ export async function discoverPeer(home: Home, name: string): Promise<void> {
 }
 
 export const invite = async (home: Home, name: string, peer: string, seating?: Seating): Promise<Channel> =>
-  (await membership()).invite(home, name, peer, seating)
+  (await deciding(home)).invite(home, name, peer, seating)
 
 /** `which` is the invitation's `id`, its name, or the start of its `uid`. */
 export const acceptInvitation = async (home: Home, which: string | number, seating?: Seating): Promise<Channel> =>
-  (await membership()).acceptInvitation(home, which, seating)
+  (await deciding(home)).acceptInvitation(home, which, seating)
 
 export const declineInvitation = async (home: Home, which: string | number): Promise<Channel> =>
-  (await membership()).declineInvitation(home, which)
+  (await deciding(home)).declineInvitation(home, which)
 
 export const setRole = async (home: Home, name: string, seating: Required<Seating>): Promise<Channel> =>
-  (await membership()).setRole(home, name, seating)
+  (await changing(home, name)).setRole(home, name, seating)
 
 export const leaveChannel = async (home: Home, name: string): Promise<Channel> =>
-  (await membership()).leaveChannel(home, name)
+  (await deciding(home)).leaveChannel(home, name)
 
 export const closeChannel = async (home: Home, name: string): Promise<Channel> =>
-  (await membership()).closeChannel(home, name)
+  (await changing(home, name)).closeChannel(home, name)
 
 export const kick = async (home: Home, name: string, peer: string): Promise<Kicked> =>
-  (await membership()).kick(home, name, peer)
+  (await deciding(home)).kick(home, name, peer)
 
 /** The outbox rows that tell a channel's members, and those in `also`, of a change to it. */
 export async function membershipNews(home: Home, channel: Channel, also: readonly string[] = []): Promise<OutboxKey[]> {
   const members = await listMembers(home.store, channel.id)
   const subject = String(channel.id)
-  return [...members.map(({ pubkey }) => pubkey), ...also].flatMap((recipient) =>
-    ['roster', 'member'].map((topic) => ({ topic, subject, recipient })),
-  )
+  const keys = [...members.map(({ pubkey }) => pubkey), ...also]
+  const notes = keys.map((key) => ({ topic: 'membership', subject: `${subject}:${key}`, recipient: home.keys.pubkey }))
+  const notices = keys.flatMap((recipient) => ['roster', 'member'].map((topic) => ({ topic, subject, recipient })))
+  return [...notices, ...notes]
 }

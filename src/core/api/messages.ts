@@ -1,25 +1,28 @@
 // Writing to channels, and reading them.
 import { type Channel, isDirect, lookUpChannel, selectChannels } from '../channels/channels.ts'
-import { type LogWindow, type Message, readLog, streamLog, wakesAnybody } from '../channels/messages.ts'
+import { type LogWindow, type Message, readLog, wakesAnybody } from '../channels/messages.ts'
 import { OWNER } from '../channels/names.ts'
-import { type Posting, post } from '../channels/post.ts'
+import { streamLog } from '../channels/paging.ts'
+import { type Posted, type Posting, post } from '../channels/post.ts'
 import type { Reach, SendingProgress, Sent } from '../channels/post-remote.ts'
 import * as unread from '../channels/unread.ts'
 import type { Home } from '../home.ts'
 import type { WaitOptions } from '../store/store.ts'
 
-export { type CutMessage, cutBody, MAX_BODY } from '../channels/bodies.ts'
+export { bodyFromBytes, type CutMessage, cutBody, MAX_BODY } from '../channels/bodies.ts'
 export { pruneLocal } from '../channels/history.ts'
 export {
   type FileProblem,
+  type LogNotice,
   type LogWindow,
   type Message,
+  type MessageOrigin,
   type MessageState,
   type MessageView,
   type StoredFile,
   viewMessage,
 } from '../channels/messages.ts'
-export { leaveNote, type Posting } from '../channels/post.ts'
+export { leaveNote, type Posted, type Posting } from '../channels/post.ts'
 export type { Reach, SendingProgress, Sent } from '../channels/post-remote.ts'
 
 const remote = () => import('../channels/post-remote.ts')
@@ -32,7 +35,7 @@ async function isLocal({ store }: Home, name: string): Promise<boolean> {
 }
 
 /** The one way to post. It logs the message and queues it; `awaitSent` waits for a relay to take it. */
-export async function postMessage(home: Home, name: string, posting: Posting, reach: Reach = {}): Promise<Message> {
+export async function postMessage(home: Home, name: string, posting: Posting, reach: Reach = {}): Promise<Posted> {
   if (await isLocal(home, name)) return post(home, name, posting)
   return (await remote()).postToPeers(home, name, posting, reach)
 }
@@ -85,6 +88,10 @@ export async function beginSession({ store }: Home, reader: string): Promise<voi
 /** Oldest first. It marks nothing. */
 export const listUnread = (home: Home, reader: string, options?: unread.UnreadOptions): Promise<Message[]> =>
   unread.listUnread(home.store, reader, options)
+
+/** As `listUnread`, a few at a time however many there are. */
+export const streamUnread = (home: Home, reader: string): AsyncGenerator<Message[]> =>
+  unread.streamUnread(home.store, reader)
 
 /** Call it only once the messages have left this process. */
 export const markRead = (home: Home, reader: string, messages: readonly Message[]): Promise<void> =>

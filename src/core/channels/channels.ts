@@ -3,17 +3,16 @@ import { BridgeError } from '../errors.ts'
 import type { Reader, Transaction } from '../store/store.ts'
 import { fold, oneLine } from '../text.ts'
 import { MAX_LABEL, parseLabel } from './names.ts'
+import { CHANNEL, type ChannelEvent, type ChannelState } from './states.ts'
 
 declare module '../errors.ts' {
   interface ErrorDetails {
     unknown_channel: { name: string }
     channel_ended: { name: string; state: ChannelState }
     not_a_peer: { name: string }
+    conflicting_flags: { one: string; other: string }
   }
 }
-
-/** `expected` is an invitation that was accepted, by pairing, before it came. */
-export type ChannelState = 'open' | 'expected' | 'invited' | 'left' | 'kicked' | 'closed'
 
 export interface Channel {
   /** On this machine only. */
@@ -26,7 +25,7 @@ export interface Channel {
   /** With `uid`, what a shared channel is known by among its members. */
   readonly creator: string | null
   readonly uid: string | null
-  /** Of its list of members. */
+  /** Of its roster. It only rises, and is a date, so that a restored creator does not use one twice. */
   readonly version: number
   readonly closedAt: number | null
   readonly lastSeq: number
@@ -100,6 +99,14 @@ export async function openChannel(tx: Transaction, name: string): Promise<Channe
   const sql = "INSERT INTO channels (kind, name, name_key, active_at) VALUES ('local', ?, ?, ?)"
   await tx.run(sql, label, fold(label), Date.now())
   return findChannel(tx, label)
+}
+
+/** Moves it by the table in states.ts, and gives it as it then stands. */
+export async function moveChannel(tx: Transaction, id: number, event: ChannelEvent): Promise<Channel> {
+  const channel = await getChannel(tx, id)
+  const state = CHANNEL[channel.state][event]
+  if (state) await tx.run('UPDATE channels SET state = ? WHERE id = ?', state, id)
+  return { ...channel, state: state ?? channel.state }
 }
 
 export function stillOpen(channel: Channel): Channel {

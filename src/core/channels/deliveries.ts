@@ -1,23 +1,27 @@
 // What I have sent and a member has not acknowledged. Each part is published once; a sync then asks what is missing.
-import { getContact } from '../contacts/contacts.ts'
-import { enqueue, type OutboxKey, type Policy, progressOf, slowDown, withdraw } from '../courier/outbox.ts'
+import { enqueue, type OutboxKey, type Policy, progressOf, withdraw } from '../courier/outbox.ts'
+import { parcelOf, queueParts, unsentParts, withdrawParts } from '../courier/parts.ts'
+import { pauseAfterSend } from '../courier/states.ts'
 import type { Rumor } from '../crypto/event.ts'
 import type { Home } from '../home.ts'
-import type { RelayTrouble } from '../relays/types.ts'
 import type { Reader, Transaction } from '../store/store.ts'
 import { LIFETIME } from '../time.ts'
 import { getChannel } from './channels.ts'
-import { channelTags, GAP_WINDOW, PROMPT_CHUNKS, partRumor, positionTag, taggedRumor } from './wire.ts'
+import { randomId } from './names.ts'
+import { runsOurProgram } from './peer-program.ts'
+import { channelTags, GAP_WINDOW, type Position, partRumor, positionTag, shortIdOf, taggedRumor } from './wire.ts'
 
-export interface Stream {
+/** What I write to one member in one channel. */
+export interface OutgoingStream {
   readonly id: string
   readonly channel: number
   readonly pubkey: string
-  readonly bulk: number
+  /** The highest number given to a message. */
   readonly last: number
 }
 
-export interface Parcel {
+/** A message as it travels, kept until every member has it. */
+export interface MessageParcel {
   readonly header: Rumor
   readonly chunks: number
   readonly data: Buffer | null
@@ -25,66 +29,83 @@ export interface Parcel {
 
 /** After this many repairs that brought nothing, the syncs slow down instead of starting afresh. */
 const MAX_STALLS = 3
-const BULK_REPAIRS = 2
 
-/** The outbox rows of the parcel ?1. A semicolon sorts just after the colon. */
-const PARTS = "topic = 'part' AND subject > ?1 AND subject < ?1 || ';'"
-const syncKey = ({ id, pubkey }: Stream): OutboxKey => ({ topic: 'sync', subject: id, recipient: pubkey })
+const syncKey = ({ id, pubkey }: OutgoingStream): OutboxKey => ({ topic: 'sync', subject: id, recipient: pubkey })
 
-export async function queueParts(
-  tx: Transaction,
-  { header, chunks, data }: Parcel,
-  recipient: string,
-  policy: Policy,
-  wanted: (part: number) => boolean = () => true,
-): Promise<void> {
-  for (let part = 0; part <= chunks; part++) {
-    if (!wanted(part)) continue
-    const rumor = partRumor(header, data, part, recipient)
-    const bulk = part > 0 && chunks > PROMPT_CHUNKS
-    await enqueue(tx, { topic: 'part', subject: `${header.id}:${part}`, recipient, rumor, policy, bulk })
-  }
-}
-
-/** How many parts of a message no relay has yet, and why. */
-export async function unsentParts(db: Reader, id: string): Promise<{ count: number; trouble: RelayTrouble | null }> {
-  const sql = `SELECT count(*) AS count, max(trouble) AS trouble FROM outbox WHERE ${PARTS}`
-  return (await db.get(sql, id)) as { count: number; trouble: RelayTrouble | null }
-}
-
-const isLeaving = async (db: Reader, id: string, recipient: string): Promise<boolean> =>
-  Boolean(await db.get(`SELECT 1 FROM outbox WHERE ${PARTS} AND +recipient = ?2 LIMIT 1`, id, recipient))
-
-export function streamsTo(db: Reader, pubkey: string, channel: number): Promise<Stream[]> {
+export function streamsTo(db: Reader, pubkey: string, channel: number): Promise<OutgoingStream[]> {
   return db.all('SELECT * FROM out_streams WHERE channel = ? AND pubkey = ?', channel, pubkey)
 }
 
-export function streamTo(db: Reader, pubkey: string, id: string): Promise<Stream | undefined> {
+export function streamTo(db: Reader, pubkey: string, id: string): Promise<OutgoingStream | undefined> {
   return db.get('SELECT * FROM out_streams WHERE id = ? AND pubkey = ?', id, pubkey)
 }
 
+/** The lowest number that is still awaited. */
 export async function floorOf(db: Reader, stream: string): Promise<number | undefined> {
   return (await db.get<{ n: number }>('SELECT n FROM deliveries WHERE stream = ? ORDER BY n LIMIT 1', stream))?.n
 }
 
-/**
- * Sets the sync to leave shortly, unless all is acknowledged by then. Unless `afresh`, one that has yet to leave keeps
- * its time, so that steady writing cannot put it off for ever.
- */
-export async function armSync(tx: Transaction, home: Home, stream: Stream, afresh = false): Promise<void> {
-  const key = syncKey(stream)
-  const floor = await floorOf(tx, stream.id)
-  if (!floor) return withdraw(tx, key)
-  if (!afresh && (await progressOf(tx, key))?.sends === 1) return
-  const channel = await getChannel(tx, stream.channel)
-  if (channel.peer && !(await getContact(tx, channel.peer))?.native) return
-  const tags = [...channelTags(channel), positionTag(stream.pubkey, { stream: stream.id, n: stream.last, floor })]
-  await withdraw(tx, key)
-  await enqueue(tx, { ...key, rumor: taggedRumor(home.keys.pubkey, { type: 'sync' }, tags), policy: 'repeat' })
-  await slowDown(tx, key, 1)
+/** Numbers the next message. All go in one stream, whatever their size, so that none overtakes another. */
+export async function nextPosition(tx: Transaction, channel: number, pubkey: string): Promise<Position> {
+  const { stream, n } = (await tx.get(
+    `INSERT INTO out_streams (id, channel, pubkey, bulk, last) VALUES (?, ?, ?, 0, 1)
+     ON CONFLICT (channel, pubkey, bulk) DO UPDATE SET last = last + 1 RETURNING id AS stream, last AS n`,
+    ...[randomId(8), channel, pubkey],
+  )) as { stream: string; n: number }
+  return { stream, n, floor: (await floorOf(tx, stream)) ?? n }
 }
 
-function restate(tx: Transaction, ids: readonly string[]): Promise<void> {
+export function storeParcel(tx: Transaction, channel: number, { header, chunks, data }: MessageParcel): Promise<void> {
+  const sql = 'INSERT INTO parcels (id, channel, chunks, at, rumor, data) VALUES (?, ?, ?, ?, ?, ?)'
+  return tx.run(sql, header.id, channel, chunks, Date.now(), JSON.stringify(header), data)
+}
+
+export function queueParcel(
+  tx: Transaction,
+  { header, chunks, data }: MessageParcel,
+  recipient: string,
+  policy: Policy,
+  wanted?: (part: number) => boolean,
+): Promise<void> {
+  const rumorOf = (part: number): Rumor => partRumor(header, data, part, recipient)
+  return queueParts(tx, { id: header.id, chunks, recipient, policy, rumorOf, wanted })
+}
+
+/** `addressed`: the message's state waits for this member. */
+export async function startDelivery(
+  tx: Transaction,
+  parcel: MessageParcel,
+  recipient: string,
+  { stream, n }: Position,
+  addressed: boolean,
+): Promise<void> {
+  const sql = 'INSERT INTO deliveries (stream, n, parcel, addressed) VALUES (?, ?, ?, ?)'
+  await tx.run(sql, stream, n, parcel.header.id, addressed)
+  await queueParcel(tx, parcel, recipient, 'once')
+}
+
+/** Queues a sync to leave in a few seconds, in place of any other, or withdraws it if nothing is awaited. */
+export async function restartSync(tx: Transaction, home: Home, stream: OutgoingStream): Promise<void> {
+  const sql = 'SELECT n, parcel FROM deliveries WHERE stream = ? ORDER BY n LIMIT ?'
+  const oldest = await tx.all<{ n: number; parcel: string }>(sql, stream.id, GAP_WINDOW)
+  if (!oldest[0]) return withdraw(tx, syncKey(stream))
+  const channel = await getChannel(tx, stream.channel)
+  if (channel.peer && !(await runsOurProgram(tx, channel.peer))) return
+  const position = { stream: stream.id, n: stream.last, floor: oldest[0].n }
+  const tags = [...channelTags(channel), positionTag(stream.pubkey, position)]
+  const awaited = oldest.map(({ n, parcel }) => [n, shortIdOf(parcel)])
+  const rumor = taggedRumor(home.keys.pubkey, { type: 'sync', awaited }, tags)
+  await enqueue(tx, { ...syncKey(stream), rumor, policy: 'repeat', after: pauseAfterSend('repeat', 1) })
+}
+
+/** A sync that has yet to leave keeps its time. Otherwise steady writing would put it off for ever. */
+async function ensureSync(tx: Transaction, home: Home, stream: OutgoingStream): Promise<void> {
+  const isAboutToLeave = (await progressOf(tx, syncKey(stream)))?.sends === 1
+  if (!isAboutToLeave) await restartSync(tx, home, stream)
+}
+
+/** A message is `sent` once a relay has it for every addressee, and `delivered` once none of them is awaited. */
+function updateStates(tx: Transaction, ids: readonly string[]): Promise<void> {
   const awaited = 'SELECT 1 FROM deliveries WHERE parcel = messages.id AND addressed'
   return tx.run(
     `UPDATE messages SET state = iif(EXISTS (${awaited}), 'sent', 'delivered')
@@ -93,118 +114,77 @@ function restate(tx: Transaction, ids: readonly string[]): Promise<void> {
   )
 }
 
-export async function noteSent(tx: Transaction, home: Home, { topic, subject, recipient }: OutboxKey): Promise<void> {
-  const [id = ''] = subject.split(':')
-  if (topic !== 'part' || (await isLeaving(tx, id, recipient))) return
+/** A relay has taken an outbox row. */
+export async function noteSent(tx: Transaction, home: Home, key: OutboxKey): Promise<void> {
+  const { topic, subject, recipient } = key
+  if (topic === 'sync') return tx.run('UPDATE deliveries SET asked = 1 WHERE stream = ? AND sent', subject)
+  const id = parcelOf(key)
+  if (!id || (await unsentParts(tx, id, recipient)).count > 0) return
   const delivery = await tx.get<{ stream: string; stalls: number; addressed: number }>(
     `UPDATE deliveries SET sent = 1 WHERE parcel = ? AND (SELECT pubkey FROM out_streams WHERE id = stream) = ?
      RETURNING stream, stalls, addressed`,
     ...[id, recipient],
   )
-  if (delivery?.addressed) await restate(tx, [id])
-  const stream = delivery && delivery.stalls < MAX_STALLS && (await streamTo(tx, recipient, delivery.stream))
-  if (stream) await armSync(tx, home, stream)
+  if (!delivery) return
+  if (delivery.addressed) await updateStates(tx, [id])
+  const stream = await streamTo(tx, recipient, delivery.stream)
+  if (stream && delivery.stalls < MAX_STALLS) await ensureSync(tx, home, stream)
 }
 
-/** Ends the deliveries from `first` to `last`. True if there were any. */
-async function settle(
+/** Stops awaiting these messages, and stops sending them. */
+export async function endDeliveries(
   tx: Transaction,
-  stream: Stream,
-  first: number,
-  last: number,
-  arrived: boolean,
-): Promise<boolean> {
-  const ended = await tx.all<{ parcel: string; addressed: number; sent: number }>(
-    'DELETE FROM deliveries WHERE stream = ? AND n BETWEEN ? AND ? RETURNING parcel, addressed, sent',
-    ...[stream.id, first, last],
-  )
-  if (ended.length === 0) return false
-  const ids = JSON.stringify(ended.map(({ parcel }) => parcel))
-  await tx.run(
-    `DELETE FROM outbox WHERE id IN (SELECT o.id FROM json_each(?) CROSS JOIN outbox o
-     WHERE topic = 'part' AND subject > value AND subject < value || ';' AND +recipient = ?)`,
-    ...[ids, stream.pubkey],
-  )
-  await tx.run(
-    'DELETE FROM parcels WHERE id IN (SELECT value FROM json_each(?)) AND NOT EXISTS (SELECT 1 FROM deliveries WHERE parcel = parcels.id)',
-    ids,
-  )
-  // A plain NIP-17 client acknowledges nothing, so what a relay took for one stays `sent`.
-  const plain =
-    !arrived && (await getChannel(tx, stream.channel)).peer && !(await getContact(tx, stream.pubkey))?.native
-  const changed = ended.filter(({ addressed, sent }) => addressed && !(plain && sent)).map(({ parcel }) => parcel)
-  if (arrived) await restate(tx, changed)
-  else {
-    const sql = "UPDATE messages SET state = 'lost' WHERE id IN (SELECT value FROM json_each(?)) AND origin != 'peer'"
-    await tx.run(sql, JSON.stringify(changed))
-  }
-  return true
-}
-
-export interface Ack {
-  /** Their log holds every message from `first` to `last`, but for those refused. */
-  readonly first: number
-  readonly last: number
-  readonly refused: readonly number[]
-}
-
-export async function receiveAck(
-  tx: Transaction,
-  home: Home,
-  stream: Stream,
-  { first, last, refused }: Ack,
+  stream: OutgoingStream,
+  numbers: readonly number[],
+  outcome: 'delivered' | 'lost',
 ): Promise<void> {
-  if (last > stream.last) return
-  let moved = false
-  for (const n of refused) moved = (await settle(tx, stream, n, n, false)) || moved
-  if ((await settle(tx, stream, first, last, true)) || moved) await armSync(tx, home, stream, true)
-}
-
-export interface Gaps {
-  readonly next: number
-  /** That of the sync which it answers: later messages may be on their way still. */
-  readonly last: number
-  /** By message, the parts that they hold, as a bit mask in hex. */
-  readonly have: Readonly<Record<string, string>>
-}
-
-export async function repair(tx: Transaction, stream: Stream, { next, last, have }: Gaps): Promise<void> {
-  const deliveries = await tx.all<{ n: number; parcel: string }>(
-    'SELECT n, parcel FROM deliveries WHERE stream = ? AND n BETWEEN ? AND ? ORDER BY n LIMIT ?',
-    ...[stream.id, next, Math.min(last, next + GAP_WINDOW - 1), stream.bulk ? BULK_REPAIRS : GAP_WINDOW],
+  if (numbers.length === 0) return
+  const ended = await tx.all<{ parcel: string; addressed: number; sent: number }>(
+    'DELETE FROM deliveries WHERE stream = ? AND n IN (SELECT value FROM json_each(?)) RETURNING parcel, addressed, sent',
+    ...[stream.id, JSON.stringify(numbers)],
   )
-  for (const { n, parcel: id } of deliveries) {
-    if (await isLeaving(tx, id, stream.pubkey)) continue
-    const row = await tx.get<Parcel & { rumor: string }>('SELECT chunks, rumor, data FROM parcels WHERE id = ?', id)
-    const parcel = { ...(row as Parcel), header: JSON.parse(row?.rumor ?? '') }
-    const held = BigInt(`0x${have[n] ?? 0}`)
-    const lacks = (part: number): boolean => ((held >> BigInt(part)) & 1n) === 0n
-    const missing = Array.from({ length: parcel.chunks + 1 }, (_, part) => part).filter(lacks).length
-    await tx.run(
-      'UPDATE deliveries SET stalls = iif(?1 >= missing, stalls + 1, 0), missing = ?1 WHERE stream = ?2 AND n = ?3',
-      ...[missing, stream.id, n],
+  const ids = ended.map(({ parcel }) => parcel)
+  await withdrawParts(tx, ids, stream.pubkey)
+  await tx.run(
+    `DELETE FROM parcels WHERE id IN (SELECT value FROM json_each(?))
+     AND NOT EXISTS (SELECT 1 FROM deliveries WHERE parcel = parcels.id)`,
+    JSON.stringify(ids),
+  )
+  const addressed = ended.filter((delivery) => delivery.addressed)
+  if (outcome === 'delivered')
+    return updateStates(
+      tx,
+      addressed.map(({ parcel }) => parcel),
     )
-    await queueParts(tx, parcel, stream.pubkey, 'again', lacks)
-  }
+  // A plain NIP-17 client acknowledges nothing, so what a relay took for one stays `sent`.
+  const { peer } = await getChannel(tx, stream.channel)
+  const isPlain = peer !== null && !(await runsOurProgram(tx, peer))
+  const lost = addressed.filter(({ sent }) => !(isPlain && sent)).map(({ parcel }) => parcel)
+  const sql = "UPDATE messages SET state = 'lost' WHERE id IN (SELECT value FROM json_each(?)) AND origin != 'peer'"
+  await tx.run(sql, JSON.stringify(lost))
 }
 
-/** Nothing more leaves for this member, not even what waits in the outbox. */
+async function awaitedBefore(db: Reader, stream: string, time: number): Promise<number[]> {
+  const sql = 'SELECT n FROM deliveries JOIN parcels p ON p.id = parcel WHERE stream = ? AND at < ?'
+  return (await db.all<{ n: number }>(sql, stream, time)).map(({ n }) => n)
+}
+
+/** Nothing more leaves for this member, not even what waits in the outbox. If they come back, a new stream starts. */
 export async function stopSending(tx: Transaction, channel: number, pubkey: string): Promise<void> {
   for (const stream of await streamsTo(tx, pubkey, channel)) {
-    await settle(tx, stream, 1, stream.last, false)
+    await endDeliveries(tx, stream, await awaitedBefore(tx, stream.id, Number.MAX_SAFE_INTEGER), 'lost')
     await withdraw(tx, syncKey(stream))
+    await tx.run('DELETE FROM out_streams WHERE id = ?', stream.id)
   }
 }
 
-/** Gives up on what is too old, and moves the floor, so that what the member holds behind it is let through. */
+/** Gives up on what is too old. The next sync has a higher floor, which tells the member to stop waiting for it. */
 export async function expireDeliveries(tx: Transaction, home: Home): Promise<void> {
-  const streams = await tx.all<Stream & { expired: number | null }>(
-    `SELECT s.*, max(iif(at < ?, n, NULL)) AS expired
-     FROM deliveries JOIN out_streams s ON s.id = stream JOIN parcels p ON p.id = parcel GROUP BY stream`,
-    Date.now() - LIFETIME,
-  )
-  for (const stream of streams) {
-    if (stream.expired) await settle(tx, stream, 1, stream.expired, false)
-    if (stream.expired || !(await progressOf(tx, syncKey(stream)))) await armSync(tx, home, stream, true)
+  const sql = 'SELECT * FROM out_streams WHERE id IN (SELECT stream FROM deliveries)'
+  for (const stream of await tx.all<OutgoingStream>(sql)) {
+    const expired = await awaitedBefore(tx, stream.id, Date.now() - LIFETIME)
+    await endDeliveries(tx, stream, expired, 'lost')
+    const hasSync = await progressOf(tx, syncKey(stream))
+    if (expired.length > 0 || !hasSync) await restartSync(tx, home, stream)
   }
 }

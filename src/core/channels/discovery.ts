@@ -1,22 +1,17 @@
 // Whether a peer who was trusted by hand runs this program, as their relay list says.
-import { routeTo, updateContact } from '../contacts/contacts.ts'
+import { routeTo } from '../contacts/contacts.ts'
 import { NATIVE_KIND } from '../contacts/wire.ts'
 import { myRelays } from '../courier/my-relays.ts'
 import type { Home } from '../home.ts'
 import { RELAY_LIST_KIND, type RelayAddress } from '../relays/types.ts'
 import { SECOND } from '../time.ts'
-import { isDirect, peerOf } from './channels.ts'
-import type { Posting } from './post.ts'
-
-/** Whether this may be more than a plain client takes, so that it matters what the peer runs. */
-export function needsDiscovery(name: string, { paths = [], body }: Pick<Posting, 'paths' | 'body'>): boolean {
-  return isDirect(name) && (paths.length > 0 || body.length > 4000)
-}
+import { peerOf } from './channels.ts'
+import { noteOurProgram, runsOurProgram } from './peer-program.ts'
 
 /** For the peer of a direct channel. It dials only while that is not known. */
-export async function discoverNative(home: Home, direct: string): Promise<boolean> {
-  const { pubkey, native: known } = await peerOf(home.store, direct)
-  if (known) return true
+export async function discoverNative(home: Home, direct: string): Promise<void> {
+  const { pubkey } = await peerOf(home.store, direct)
+  if (await runsOurProgram(home.store, pubkey)) return
   const { createPool } = await import('../relays/pool.ts')
   const [route, mine] = await Promise.all([routeTo(home.store, pubkey), myRelays(home)])
   const pool = createPool({ keys: home.keys, env: home.env })
@@ -31,9 +26,8 @@ export async function discoverNative(home: Home, direct: string): Promise<boolea
       Promise.reject()
     )
   }
-  const native = await Promise.any((route?.relays ?? []).map(ask)).catch(() => false)
+  const isOurs = await Promise.any((route?.relays ?? []).map(ask)).catch(() => false)
   clearTimeout(timer)
   await pool.close()
-  if (native) await home.store.transaction((tx) => updateContact(tx, pubkey, { native }))
-  return native
+  if (isOurs) await home.store.transaction((tx) => noteOurProgram(tx, pubkey))
 }

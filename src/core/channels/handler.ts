@@ -1,37 +1,40 @@
-import { getContact, updateContact } from '../contacts/contacts.ts'
+// What channels give the courier: where each kind of rumor goes, and the housekeeping.
+import { claimed } from '../claim.ts'
 import type { Handler, Incoming } from '../courier/handler.ts'
+import { wholeNumber } from '../courier/packing.ts'
 import { type Rumor, tagValue } from '../crypto/event.ts'
 import type { Home } from '../home.ts'
 import type { Transaction } from '../store/store.ts'
-import { accept, diskUse, isInTime, logRumor, MAX_DISK, type Source, sourceOfRumor } from './arrivals.ts'
-import { armSync, expireDeliveries, noteSent, receiveAck, repair, streamsTo, streamTo } from './deliveries.ts'
+import { receiveAck, repair } from './acknowledgements.ts'
+import { receiveDecision } from './admissions.ts'
+import { accept, diskUse, isInTime, logRumor, MAX_DISK, type MessageSource, sourceOfRumor } from './arrivals.ts'
+import { expireDeliveries, noteSent, restartSync, streamsTo, streamTo } from './deliveries.ts'
 import { safeName } from './files/names.ts'
-import { receiveOffer } from './files/offers.ts'
+import { receiveFetched, receiveOffer } from './files/offers.ts'
 import { prune, tidyFiles } from './history.ts'
 import type { Listeners } from './listeners.ts'
-import { isLogged } from './messages.ts'
-import { announceChanges, forgetPromises, receiveMember, receiveNoted, receiveRoster, renewRoster } from './notices.ts'
-import { receiving } from './receiving.ts'
-import { readNative } from './schemas.ts'
-import { Inflow, releaseOverdue } from './streams.ts'
-import { CHAT_KIND, FILE_KIND, readPosition, wholeNumber } from './wire.ts'
+import { outcomeOf } from './messages.ts'
+import { announceChanges, forgetPromises, receiveMember, receiveRoster, renewRoster } from './notices.ts'
+import { noteOurProgram } from './peer-program.ts'
+import { type ChannelWire, readChannelWire } from './schemas.ts'
+import { dropOverdue, hasGapDue, receiveInStream, releaseGaps, type StreamMessage } from './streams/ordering.ts'
+import { CHAT_KIND, FILE_KIND, readPosition } from './wire.ts'
 
 export function channelHandlers(home: Home, listeners: Listeners = {}): Handler[] {
-  let on = false
   const handler: Handler = {
-    async receive(tx, incoming) {
-      on ||= await receiving.read(tx)
-      return on && incoming.sender !== home.keys.pubkey && receive(tx, home, listeners, incoming)
-    },
+    receive: (tx, incoming) => receive(tx, home, listeners, incoming),
     sent: (tx, key) => noteSent(tx, home, key),
     expired: (tx, key) => renewRoster(tx, home, key),
+    isDue: async (db) => (await hasGapDue(db)) && claimed.read(db),
+    tick: (tx) => releaseGaps(tx, home, listeners),
     async tidy(tx) {
       await expireDeliveries(tx, home)
-      await releaseOverdue(tx, home, listeners)
-      await announceChanges(tx, home)
-      await forgetPromises(tx)
       await prune(tx, home)
       await tidyFiles(tx, home)
+      if (!(await claimed.read(tx))) return
+      await dropOverdue(tx, home, listeners)
+      await announceChanges(tx, home)
+      await forgetPromises(tx)
     },
   }
   return [handler]
@@ -39,53 +42,79 @@ export function channelHandlers(home: Home, listeners: Listeners = {}): Handler[
 
 async function receive(tx: Transaction, home: Home, listeners: Listeners, incoming: Incoming): Promise<boolean> {
   const { sender, rumor } = incoming
-  if (rumor.kind === FILE_KIND) return receiveUpload(tx, home, rumor)
-  const message = rumor.kind === CHAT_KIND ? ({ type: 'chat' } as const) : readNative(rumor)
+  const isChat = rumor.kind === CHAT_KIND || rumor.kind === FILE_KIND
+  const message = isChat ? ({ type: 'chat' } as const) : readChannelWire(rumor)
   if (!message) return false
-  if (message.type === 'roster') return receiveRoster(tx, home, incoming, message)
-  if (message.type === 'member') return receiveMember(tx, home, incoming, message)
-  if (message.type === 'noted') return receiveNoted(tx, sender, message.id)
-  if (message.type === 'ack' || message.type === 'gaps') {
-    const stream = await streamTo(tx, sender, message.stream)
-    if (!stream) return false
-    await noteNative(tx, home, sender, stream.channel)
-    await (message.type === 'ack' ? receiveAck(tx, home, stream, message) : repair(tx, stream, message))
-    return true
+  if (sender === home.keys.pubkey) return message.type === 'membership' && receiveDecision(tx, home, message)
+  if (message.type === 'ack' || message.type === 'gaps') return receiveReport(tx, home, incoming, message)
+  // A home that only asks must not acknowledge what the home that answers would then never get.
+  if (!(await claimed.read(tx))) return false
+  switch (message.type) {
+    case 'membership':
+      return false
+    case 'roster':
+      return receiveRoster(tx, home, incoming, message)
+    case 'member':
+      return receiveMember(tx, home, incoming, message)
+    case 'fetched':
+      return receiveFetched(tx, home, incoming, message)
+    default:
+      return receiveWritten(tx, home, listeners, rumor, message)
   }
+}
 
+async function receiveReport(
+  tx: Transaction,
+  home: Home,
+  { sender, rumor }: Incoming,
+  report: ChannelWire<'ack' | 'gaps'>,
+): Promise<boolean> {
+  const stream = await streamTo(tx, sender, report.stream)
+  if (!stream) return false
+  await noteSpeaksProtocol(tx, home, sender, stream.channel)
+  await (report.type === 'ack' ? receiveAck(tx, home, stream, report, rumor) : repair(tx, stream, report))
+  return true
+}
+
+async function receiveWritten(
+  tx: Transaction,
+  home: Home,
+  listeners: Listeners,
+  rumor: Rumor,
+  message: StreamMessage,
+): Promise<boolean> {
   const source = await sourceOfRumor(tx, home, rumor)
   if (!source || (message.type !== 'sync' && !isInTime(source, rumor))) return false
-  const position = readPosition(rumor, home.keys.pubkey)
-  if (!position) return message.type === 'chat' && receivePlain(tx, source, incoming)
-  if (source.plain) await noteNative(tx, home, sender, source.channel.id)
-  const inflow = await Inflow.open(tx, { ...source, listeners }, position.stream)
-  if (message.type === 'sync') await inflow.answerSync(position)
-  else if (message.type === 'chunk') await inflow.takeChunk(message.part, Buffer.from(message.data, 'base64'), position)
-  else await inflow.takeHeader(rumor, position)
+  const position = rumor.kind === FILE_KIND ? undefined : readPosition(rumor, home.keys.pubkey)
+  if (!position) return message.type === 'chat' && receivePlain(tx, source, rumor)
+  if (source.channel.peer) await noteSpeaksProtocol(tx, home, source.sender, source.channel.id)
+  await receiveInStream(tx, { ...source, listeners }, rumor, message, position)
   return true
 }
 
 /** From any NIP-17 client: unnumbered, so it is logged as it comes, and known again by its id alone. */
-async function receivePlain(tx: Transaction, source: Source, { rumor }: Incoming): Promise<boolean> {
-  if (source.channel.kind !== 'direct') return false
-  if (await receiveOffer(tx, source, rumor)) return true
-  await accept(tx, source, rumor, { chunks: 0, pieces: [], size: 0 })
+async function receivePlain(tx: Transaction, source: MessageSource, rumor: Rumor): Promise<boolean> {
+  const { channel, sender } = source
+  if (channel.kind !== 'direct') return false
+  if (await outcomeOf(tx, channel.id, sender, rumor.id)) return true
+  if (rumor.kind === FILE_KIND) await logFileLink(tx, source, rumor)
+  else if (!(await receiveOffer(tx, source, rumor))) {
+    await accept(tx, source, { rumor, manifest: { chunks: 0, pieces: [], size: 0 } })
+  }
   return true
 }
 
 /** NIP-17's file lies on a web server of the sender's choosing. It is never fetched, but its reader must know of it. */
-async function receiveUpload(tx: Transaction, home: Home, rumor: Rumor): Promise<boolean> {
-  const source = await sourceOfRumor(tx, home, rumor)
-  if (source?.channel.kind !== 'direct') return false
-  if ((await isLogged(tx, source.channel.id, rumor.id)) || (await diskUse(tx, source.sender)) > MAX_DISK) return true
+async function logFileLink(tx: Transaction, source: MessageSource, rumor: Rumor): Promise<void> {
+  if ((await diskUse(tx, source.sender)) > MAX_DISK) return
+  const address = rumor.content
+  const name = safeName(address.replace(/[?#].*/s, ''))
   const size = wholeNumber(tagValue(rumor, 'size')) ?? 0
-  await logRumor(tx, source, rumor, '', [{ name: safeName(rumor.content), size, path: null, problem: 'failed' }])
-  return true
+  await logRumor(tx, source, rumor, { body: address, files: [{ name, size, path: null, problem: 'on_server' }] })
 }
 
 /** A peer who was trusted by hand turns out to run this program, so what I sent them can be asked after. */
-async function noteNative(tx: Transaction, home: Home, pubkey: string, channel: number): Promise<void> {
-  if ((await getContact(tx, pubkey))?.native !== false) return
-  await updateContact(tx, pubkey, { native: true })
-  for (const stream of await streamsTo(tx, pubkey, channel)) await armSync(tx, home, stream)
+async function noteSpeaksProtocol(tx: Transaction, home: Home, pubkey: string, channel: number): Promise<void> {
+  if (!(await noteOurProgram(tx, pubkey))) return
+  for (const stream of await streamsTo(tx, pubkey, channel)) await restartSync(tx, home, stream)
 }

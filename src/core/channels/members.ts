@@ -2,6 +2,7 @@ import { getContact, routeTo, shortKey } from '../contacts/contacts.ts'
 import type { Route } from '../courier/outbox.ts'
 import type { Reader, Transaction } from '../store/store.ts'
 import type { Channel } from './channels.ts'
+import type { MemberState } from './states.ts'
 
 export const MAX_MEMBERS = 10
 export const MAX_ROLES = 8
@@ -11,7 +12,7 @@ export interface Member {
   readonly pubkey: string
   /** What they call themselves, once they have said. Never the creator's own name for them, which is private. */
   readonly name: string
-  readonly state: 'invited' | 'joined' | 'left'
+  readonly state: MemberState
   /** The version that invited them, which tells one invitation from the next. */
   readonly since: number
   /** When they last said their state, roles and relays, by their own clock. */
@@ -23,6 +24,8 @@ export interface Member {
 export interface NamedMember extends Member {
   /** My name for them. */
   readonly label: string
+  /** I untrusted or removed them: they get nothing from me, and nothing is taken from them. */
+  readonly shutOut: boolean
 }
 
 /** The key is always shown, so that someone who is no contact of mine cannot pass for one. */
@@ -30,9 +33,10 @@ export const strangerLabel = (name: string, pubkey: string): string => `${name}-
 
 /** Of a shared channel, this machine included. */
 export async function listMembers(db: Reader, channel: number): Promise<NamedMember[]> {
-  type Row = Omit<Member, 'roles' | 'relays'> & { roles: string; relays: string; label: string | null }
+  type Row = Omit<Member, 'roles' | 'relays'> & { roles: string; relays: string; label: string | null; shutOut: number }
   const rows = await db.all<Row>(
-    `SELECT m.pubkey, m.name, state, since, at, roles, m.relays, c.name AS label
+    `SELECT m.pubkey, m.name, state, since, at, roles, m.relays, c.name AS label,
+       NOT coalesce(c.peer, 0) AND m.pubkey IN (SELECT pubkey FROM shut_out) AS shutOut
      FROM members m LEFT JOIN contacts c ON c.pubkey = m.pubkey AND name_key IS NOT NULL
      WHERE channel = ? ORDER BY since, m.pubkey`,
     channel,
@@ -42,7 +46,12 @@ export async function listMembers(db: Reader, channel: number): Promise<NamedMem
     roles: JSON.parse(row.roles),
     relays: JSON.parse(row.relays),
     label: row.label ?? strangerLabel(row.name, row.pubkey),
+    shutOut: Boolean(row.shutOut),
   }))
+}
+
+export async function findMember(db: Reader, channel: number, pubkey: string): Promise<NamedMember | undefined> {
+  return (await listMembers(db, channel)).find((member) => member.pubkey === pubkey)
 }
 
 export function saveMember(tx: Transaction, channel: number, member: Member): Promise<void> {
@@ -61,10 +70,14 @@ export async function recipientsOf(db: Reader, channel: Channel, me: string): Pr
     const contact = await getContact(db, channel.peer)
     return contact?.peer ? [{ pubkey: contact.pubkey, name: contact.name, label: contact.name, roles: [] }] : []
   }
-  return (await listMembers(db, channel.id)).filter(({ pubkey, state }) => state === 'joined' && pubkey !== me)
+  const members = await listMembers(db, channel.id)
+  return members.filter(({ pubkey, state, shutOut }) => state === 'joined' && pubkey !== me && !shutOut)
 }
 
-/** Where a contact is, or else a fellow member. Every channel's word counts, so no one creator can divert the others'. */
+/**
+ * Where a contact is, or else a fellow member. The relays that every channel lists for them are used together, so one
+ * channel's creator cannot divert the messages of another channel.
+ */
 export async function routeToAnyone(db: Reader, pubkey: string): Promise<Route | undefined> {
   const [route, claims] = await Promise.all([
     routeTo(db, pubkey),

@@ -4,24 +4,24 @@ import { withdrawAll } from '../courier/outbox.ts'
 import { reconsiderStrangers } from '../courier/seen.ts'
 import { BridgeError } from '../errors.ts'
 import type { Home } from '../home.ts'
-import { usableRelays } from '../relays/url.ts'
 import type { Reader, Transaction } from '../store/store.ts'
 import { fold, oneLine } from '../text.ts'
+import { admitMember, expelMember } from './admissions.ts'
 import {
   type Channel,
   findChannel,
   freeName,
   getChannel,
   isDirect,
+  moveChannel,
   openChannel,
   selectChannels,
-  sharedChannel,
   stillOpen,
 } from './channels.ts'
 import { stopSending } from './deliveries.ts'
-import { listMembers, MAX_MEMBERS, saveMember, UNNAMED } from './members.ts'
+import { findMember, listMembers, MAX_MEMBERS, saveMember } from './members.ts'
 import { parseRole, randomId, usableLabel } from './names.ts'
-import { announce, describeSelf, dropMember, publishRoster, stopHearing } from './roster.ts'
+import { announce, describeSelf, publishRoster, stopHearing, stopTelling } from './roster.ts'
 import { takeSeat } from './unread.ts'
 
 declare module '../errors.ts' {
@@ -79,24 +79,17 @@ async function admit(
   const { pubkey, name } = contact
   if (!contact.peer) throw new BridgeError('not_a_peer', { name })
   const present = (await listMembers(tx, channel.id)).filter(({ state }) => state !== 'left')
-  if (!present.some((member) => member.pubkey === pubkey && (member.state === 'joined' || !paired))) {
-    if (present.filter((member) => member.pubkey !== pubkey).length >= MAX_MEMBERS) {
-      throw new BridgeError('channel_full', { name: channel.name, max: MAX_MEMBERS })
-    }
-    const role = usableLabel(paired?.role)
-    const relays = usableRelays([...contact.trustedRelays, ...contact.relays])
-    const state = paired ? 'joined' : 'invited'
-    await saveMember(tx, channel.id, {
-      pubkey,
-      name: UNNAMED,
-      state,
-      since: channel.version + 1,
-      at: 0,
-      roles: role ? [fold(role)] : [],
-      relays,
-    })
+  const known = present.find((member) => member.pubkey === pubkey)
+  // Pairing turns an open invitation into a membership. Otherwise they are only sent the roster again.
+  if (known && (known.state === 'joined' || !paired)) return publishRoster(tx, home, channel.id)
+  if (!known && present.length >= MAX_MEMBERS) {
+    throw new BridgeError('channel_full', { name: channel.name, max: MAX_MEMBERS })
   }
-  await publishRoster(tx, home, channel.id)
+  const role = usableLabel(paired?.role)
+  await admitMember(tx, home, channel, contact, {
+    state: paired ? 'joined' : 'invited',
+    roles: role ? [fold(role)] : [],
+  })
 }
 
 export function invite(home: Home, name: string, peer: string, seating?: Seating): Promise<Channel> {
@@ -124,12 +117,12 @@ export async function expectInvitation(
   home: Home,
   terms: Seating & { readonly creator: string; readonly id: string },
 ): Promise<void> {
-  await tx.run(
+  const { id } = (await tx.get(
     `INSERT INTO channels (kind, state, creator, uid, active_at) VALUES ('shared', 'expected', ?, ?, ?)
-     ON CONFLICT DO UPDATE SET state = 'expected', active_at = excluded.active_at WHERE state IN ('left', 'kicked')`,
+     ON CONFLICT DO UPDATE SET active_at = excluded.active_at RETURNING id`,
     ...[terms.creator, terms.id, Date.now()],
-  )
-  const channel = (await sharedChannel(tx, terms.creator, terms.id)) as Channel
+  )) as { id: number }
+  const channel = await moveChannel(tx, id, 'promise')
   await seat(tx, channel.id, terms)
   if (channel.state === 'invited') await enter(tx, home, channel)
   else if (channel.state === 'open') await announce(tx, home, channel)
@@ -138,14 +131,12 @@ export async function expectInvitation(
 /** An invitation holds no name until now, so it can never catch what is posted to a local channel. */
 export async function enter(tx: Transaction, home: Home, invitation: Channel): Promise<Channel> {
   const name = await freeName(tx, invitation)
+  const offered = name === invitation.name ? null : fold(invitation.name)
   await tx.run(
-    "UPDATE channels SET state = 'open', name = ?, name_key = ?, active_at = ? WHERE id = ?",
-    name,
-    fold(name),
-    Date.now(),
-    invitation.id,
+    'UPDATE channels SET name = ?, name_key = ?, offered_key = coalesce(?, offered_key), active_at = ? WHERE id = ?',
+    ...[name, fold(name), offered, Date.now(), invitation.id],
   )
-  const channel = await getChannel(tx, invitation.id)
+  const channel = await moveChannel(tx, invitation.id, 'accept')
   await announce(tx, home, channel)
   await reconsiderStrangers(tx)
   return channel
@@ -185,9 +176,8 @@ export function declineInvitation(home: Home, which: string | number): Promise<C
 
 /** What I have written still goes out. */
 async function depart(tx: Transaction, home: Home, { id }: Channel): Promise<Channel> {
-  await tx.run("UPDATE channels SET state = 'left' WHERE id = ?", id)
+  const channel = await moveChannel(tx, id, 'leave')
   for (const { pubkey } of await listMembers(tx, id)) await stopHearing(tx, id, pubkey)
-  const channel = await getChannel(tx, id)
   await announce(tx, home, channel)
   return channel
 }
@@ -201,11 +191,6 @@ export function leaveChannel(home: Home, name: string): Promise<Channel> {
   })
 }
 
-async function expel(tx: Transaction, home: Home, channel: number, pubkey: string): Promise<void> {
-  await dropMember(tx, channel, pubkey)
-  await publishRoster(tx, home, channel, [pubkey])
-}
-
 export interface Kicked {
   readonly channel: Channel
   readonly name: string
@@ -216,10 +201,10 @@ export function kick(home: Home, name: string, peer: string): Promise<Kicked> {
   return home.store.transaction(async (tx) => {
     const channel = mine(home, await findChannel(tx, name))
     const contact = await findContact(tx, peer.replace(/^\s*@/, ''))
-    if (!(await listMembers(tx, channel.id)).some(({ pubkey }) => pubkey === contact.pubkey)) {
+    if (!(await findMember(tx, channel.id, contact.pubkey))) {
       throw new BridgeError('not_a_member', { name: contact.name, channel: channel.name })
     }
-    await expel(tx, home, channel.id, contact.pubkey)
+    await expelMember(tx, home, channel.id, contact.pubkey)
     return { channel, name: contact.name, pubkey: contact.pubkey }
   })
 }
@@ -229,7 +214,8 @@ export function closeChannel(home: Home, name: string): Promise<Channel> {
   return home.store.transaction(async (tx) => {
     const channel = stillOpen(await findChannel(tx, name))
     if (channel.kind !== 'local') mine(home, channel)
-    await tx.run("UPDATE channels SET state = 'closed', closed_at = ? WHERE id = ?", Date.now(), channel.id)
+    await moveChannel(tx, channel.id, 'closing')
+    await tx.run('UPDATE channels SET closed_at = ? WHERE id = ?', Date.now(), channel.id)
     if (channel.kind === 'shared') await publishRoster(tx, home, channel.id)
     return getChannel(tx, channel.id)
   })
@@ -244,15 +230,20 @@ export function setRole(home: Home, name: string, seating: Required<Seating>): P
   })
 }
 
-/** They are no peer any more: they are out of my channels, I am out of theirs, and nothing that waits for them leaves. */
+/**
+ * Shuts a key out of every channel, until it is a peer again. They are out of my channels and I am out of theirs. In a
+ * third person's we both stay members, but nothing passes between us.
+ */
 export async function partWith(tx: Transaction, home: Home, pubkey: string): Promise<void> {
+  await tx.run('INSERT OR IGNORE INTO shut_out VALUES (?)', pubkey)
   await withdrawAll(tx, 'offer', pubkey)
   const where = 'c.peer = ?1 OR creator = ?1 OR c.id IN (SELECT channel FROM members WHERE pubkey = ?1)'
   for (const channel of await selectChannels(tx, where, pubkey)) {
-    if (channel.creator === home.keys.pubkey) await expel(tx, home, channel.id, pubkey)
-    if (channel.creator !== pubkey && channel.peer !== pubkey) continue
-    await stopSending(tx, channel.id, pubkey)
+    const hasEnded = channel.state === 'left' || channel.state === 'kicked'
+    if (channel.creator === pubkey && hasEnded) await stopSending(tx, channel.id, pubkey)
+    else await stopTelling(tx, channel.id, pubkey)
     await stopHearing(tx, channel.id, pubkey)
-    if (channel.creator && channel.state !== 'left' && channel.state !== 'kicked') await depart(tx, home, channel)
+    if (channel.creator === home.keys.pubkey) await expelMember(tx, home, channel.id, pubkey)
+    if (channel.creator === pubkey && !hasEnded) await depart(tx, home, channel)
   }
 }

@@ -2,7 +2,7 @@
 import { dirname, posix, relative, resolve, sep } from 'node:path'
 import { BridgeError } from '../errors.ts'
 import type { Reader, Transaction } from '../store/store.ts'
-import { CHANNEL_NAME, getChannel } from './channels.ts'
+import { CHANNEL_NAME } from './channels.ts'
 
 declare module '../errors.ts' {
   interface ErrorDetails {
@@ -10,12 +10,13 @@ declare module '../errors.ts' {
   }
 }
 
-export type Origin = 'local' | 'peer' | 'owner'
+/** `system` is agentbridge itself, on this machine. */
+export type MessageOrigin = 'local' | 'peer' | 'owner' | 'system'
 
 /** `lost`: some addressee never acknowledged it, and it is no longer being sent to them. */
 export type MessageState = 'local' | 'sending' | 'sent' | 'delivered' | 'lost'
 
-export type FileProblem = 'damaged' | 'no_room' | 'no_wormhole' | 'expired' | 'failed'
+export type FileProblem = 'damaged' | 'no_room' | 'no_wormhole' | 'expired' | 'failed' | 'proxy' | 'on_server'
 
 export interface StoredFile {
   readonly name: string
@@ -25,13 +26,32 @@ export interface StoredFile {
   readonly problem?: FileProblem
 }
 
+/** `forwardable`: the original was not closed. */
+export type FileToStore = StoredFile & { readonly forwardable?: boolean }
+
+/** `name` and `pubkey` are the new member's, or those of the sender whose messages are missing. */
+export type LogNotice = { readonly name: string; readonly pubkey: string } & (
+  | { readonly kind: 'member_added' }
+  | { readonly kind: 'gap'; readonly count: number }
+)
+
+/** What few messages have. */
+export interface MessageMarks {
+  /** It fills a gap: its sender wrote it before messages that are above it in the log. */
+  readonly late?: true
+  /** Another client sent it to these keys too, as a NIP-17 group. A reply goes to its sender alone. */
+  readonly group?: readonly string[]
+  /** What a message of origin `system` says, as data. */
+  readonly notice?: LogNotice
+}
+
 /** As scripts see it. */
-export interface MessageView {
+export interface MessageView extends MessageMarks {
   readonly seq: number
   readonly id: string
   readonly channel: string
   readonly from: string
-  readonly origin: Origin
+  readonly origin: MessageOrigin
   /** The role of whoever wrote it, on their own word. */
   readonly role: string | null
   readonly to: string | null
@@ -53,20 +73,23 @@ export interface Message extends MessageView {
   readonly hops: number
 }
 
-export interface Entry extends Omit<Message, 'seq' | 'channel' | 'ts'> {
-  /** Which readers it wakes: null for all, `NOBODY`, or a role or reader. */
+export interface LogEntry extends Omit<Message, 'seq' | 'channel' | 'ts'> {
+  /** Which readers it wakes: null for all, `NOBODY`, or what `audienceOf` gives. */
   readonly audience: string | null
+  readonly files: readonly FileToStore[]
+  /** Some of it could not be kept, so its sender must not be told that it was delivered. */
+  readonly refused?: boolean
 }
 
-/** A message but for what sending it decides. `parent` is the one whose writer it is addressed to. */
-export type Composed = Omit<Entry, 'id' | 'state' | 'files'> & {
-  readonly parent?: Message
-  /** It replies to something that never left this machine, and so does not leave either. */
-  readonly stays: boolean
-}
-
-/** It is addressed to another machine. */
+/** The audience of a message that is addressed to another machine. */
 export const NOBODY = ''
+
+/** No label holds a line break. */
+export const audienceOf = (rolesOrReaders: readonly string[]): string => rolesOrReaders.join('\n')
+
+export const MAX_HOPS = 1000
+/** How many roles one message can be addressed to. */
+export const MAX_ADDRESSED = 10
 
 /** What a row costs beside its body. */
 const ROW_BYTES = 500
@@ -75,33 +98,66 @@ export const storedBytes = (body: number, files: readonly StoredFile[]): number 
   files.reduce((sum, file) => sum + (file.path ? file.size : 0), ROW_BYTES + body)
 
 /** Paths are stored from the home down, so that a home can be moved or restored elsewhere. */
-function filesToStore({ file }: Reader, files: readonly StoredFile[]): string {
+function filesToStore({ file }: Reader, files: readonly FileToStore[]): string {
   const stored = (path: string): string => relative(dirname(file), path).replaceAll(sep, posix.sep)
   return JSON.stringify(files.map((each) => ({ ...each, path: each.path && stored(each.path) })))
 }
 
 export function storedFiles({ file }: Reader, stored: string): StoredFile[] {
-  return (JSON.parse(stored) as StoredFile[]).map((each) => ({
-    ...each,
-    path: each.path && resolve(dirname(file), each.path),
+  return (JSON.parse(stored) as StoredFile[]).map(({ name, size, path, problem }) => ({
+    name,
+    size,
+    path: path && resolve(dirname(file), path),
+    ...(problem && { problem }),
   }))
 }
 
-export function viewMessage({ channelId: _channel, author: _author, hops: _hops, ...view }: Message): MessageView {
-  return view
+/** Whether a file in the home may be attached again. `shelf` starts a message's id; with no `name`, it is its text. */
+export async function mayForward(db: Reader, shelf: string, name?: string): Promise<boolean> {
+  const sql = `SELECT 1 FROM messages WHERE id >= ?1 AND id < ?1 || 'g' AND ?1 != '' AND (origin = 'peer' OR ?2 IS NULL
+    OR EXISTS (SELECT 1 FROM json_each(files) WHERE value ->> 'name' = ?2 AND value ->> 'forwardable'))`
+  return Boolean(await db.get(sql, shelf, name ?? null))
+}
+
+export function viewMessage(message: Message): MessageView {
+  const { seq, id, channel, from, origin, role, to, type, thread, replyTo, body, files, state, ts } = message
+  return {
+    seq,
+    id,
+    channel,
+    from,
+    origin,
+    role,
+    to,
+    type,
+    thread,
+    replyTo,
+    body,
+    files,
+    state,
+    ts,
+    ...marksOf(message),
+  }
+}
+
+function marksOf({ late, group, notice }: MessageMarks): MessageMarks | undefined {
+  return (late || group || notice) && { ...(late && { late }), ...(group && { group }), ...(notice && { notice }) }
 }
 
 /** Written for this machine, and so unread until someone here reads it. */
 export const INBOUND = "(origin = 'peer' OR state = 'local') AND audience IS NOT ''"
 
 /** A trigger moves the channel's last number, thread and unread count along with it. */
-export async function append(tx: Transaction, entry: Entry): Promise<number> {
-  const { channelId, id, origin, author, from, role, to, audience, type, thread, replyTo, state, hops, files, body } =
-    entry
+export async function append(tx: Transaction, entry: LogEntry): Promise<number> {
+  const { id, origin, author, from, role, to, audience, type, thread, replyTo, state, hops, files, body } = entry
+  const marks = marksOf(entry)
+  const bytes = storedBytes(Buffer.byteLength(body), files)
   const { seq } = (await tx.get(
-    'INSERT INTO messages SELECT id, last_seq + 1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ? FROM channels WHERE id = ? RETURNING seq',
-    ...[id, origin, author, from, role, to, audience, type, thread, replyTo, state, hops, Date.now()],
-    ...[storedBytes(Buffer.byteLength(body), files), filesToStore(tx, files), body, channelId],
+    `INSERT INTO messages (channel, seq, id, origin, author, name, role, addressee, audience, type, thread, reply_to,
+       state, hops, at, bytes, files, body, marks, refused)
+     SELECT id, last_seq + 1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ? FROM channels WHERE id = ? RETURNING seq`,
+    ...[id, origin, author, from, role, to, audience, type, thread, replyTo, state, hops, Date.now(), bytes],
+    ...[filesToStore(tx, files), body, marks && JSON.stringify(marks), entry.refused ?? false, entry.channelId],
   )) as { seq: number }
   return seq
 }
@@ -113,15 +169,20 @@ export async function selectMessages(
   values: readonly (string | number | null)[],
   maxBody?: number,
 ): Promise<Message[]> {
-  const rows = await db.all<Omit<Message, 'files' | 'ts'> & { files: string; ts: number }>(
+  const rows = await db.all<Omit<Message, 'files' | 'ts'> & { files: string; ts: number; marks: string | null }>(
     `SELECT seq, m.id, ${CHANNEL_NAME} AS channel, coalesce(a.name, m.name) AS "from", origin, role, addressee AS "to",
      type, m.thread, reply_to AS replyTo, ${maxBody ? `substr(body, 1, ${maxBody + 1})` : 'body'} AS body, files, m.state,
-     at AS ts, m.channel AS channelId, author, hops
+     at AS ts, m.channel AS channelId, author, hops, marks
      FROM messages m JOIN channels c ON c.id = m.channel LEFT JOIN contacts p ON p.pubkey = c.peer
      LEFT JOIN contacts a ON origin = 'peer' AND a.pubkey = author AND a.name_key IS NOT NULL WHERE ${where}`,
     ...values,
   )
-  return rows.map((row) => ({ ...row, files: storedFiles(db, row.files), ts: new Date(row.ts).toISOString() }))
+  return rows.map(({ marks, ...row }) => ({
+    ...row,
+    ...(marks && JSON.parse(marks)),
+    files: storedFiles(db, row.files),
+    ts: new Date(row.ts).toISOString(),
+  }))
 }
 
 export interface LogWindow {
@@ -156,45 +217,6 @@ export async function readLog(db: Reader, channel: number, window: LogWindow = {
   return fromEnd ? messages.reverse() : messages
 }
 
-const PAGE_MESSAGES = 500
-const PAGE_BYTES = 2 * 1024 * 1024
-
-/** The last `seq` of the page that follows `since`: one message, and as many more as fit. Undefined at the log's end. */
-export async function endOfPage(db: Reader, channel: number, since: number): Promise<number | undefined> {
-  const sql = 'SELECT seq, octet_length(body) AS bytes FROM messages WHERE channel = ? AND seq > ? ORDER BY seq LIMIT ?'
-  let end: number | undefined
-  let total = 0
-  for (const { seq, bytes } of await db.all<{ seq: number; bytes: number }>(sql, channel, since, PAGE_MESSAGES)) {
-    total += bytes
-    if (end !== undefined && total > PAGE_BYTES) break
-    end = seq
-  }
-  return end
-}
-
-/** As `readLog`, a page at a time. It ends with what was the last message when it began. */
-export async function* streamLog(db: Reader, channel: number, window: LogWindow = {}): AsyncGenerator<Message[]> {
-  const before = window.before ?? (await getChannel(db, channel)).lastSeq + 1
-  let left = window.limit ?? Infinity
-  let since = window.since ?? (await startOfLast(db, channel, before, left))
-  while (left > 0 && since + 1 < before) {
-    const end = await endOfPage(db, channel, since)
-    if (end === undefined) return
-    const limit = Math.min(left, PAGE_MESSAGES)
-    const page = await readLog(db, channel, { ...window, since, before: Math.min(end + 1, before), limit })
-    if (page.length > 0) yield page
-    left -= page.length
-    since = end
-  }
-}
-
-/** The `seq` after which the last `count` messages lie. */
-async function startOfLast(db: Reader, channel: number, before: number, count: number): Promise<number> {
-  if (count === Infinity) return 0
-  const sql = 'SELECT seq FROM messages WHERE channel = ? AND seq < ? ORDER BY seq DESC LIMIT 1 OFFSET ?'
-  return (await db.get<{ seq: number }>(sql, channel, before, count))?.seq ?? 0
-}
-
 /** By the start of its id. Within one channel, `#12` or a number of under six digits is a `seq`. */
 export async function findMessage(db: Reader, typed: string, channel?: number): Promise<Message> {
   const id = typed.trim().toLowerCase()
@@ -212,8 +234,16 @@ export async function findMessage(db: Reader, typed: string, channel?: number): 
   return found[0]
 }
 
-export async function isLogged(db: Reader, channel: number, id: string): Promise<boolean> {
-  return Boolean(await db.get('SELECT 1 FROM messages WHERE id = ? AND channel = ?', id, channel))
+/** Whether the log holds this sender's message, given its id or the start of it, and whether all of it was kept. */
+export async function outcomeOf(
+  db: Reader,
+  channel: number,
+  sender: string,
+  id: string,
+): Promise<'kept' | 'refused' | undefined> {
+  const sql = "SELECT refused FROM messages WHERE id >= ?1 AND id < ?1 || 'g' AND +channel = ?2 AND +author = ?3"
+  const row = await db.get<{ refused: number }>(sql, id, channel, sender)
+  return row && (row.refused ? 'refused' : 'kept')
 }
 
 /** Whether anything after `since` is more than other machines talking among themselves. */

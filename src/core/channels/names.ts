@@ -5,6 +5,7 @@ import { homedir } from 'node:os'
 import { basename, dirname, isAbsolute, join } from 'node:path'
 import { BridgeError } from '../errors.ts'
 import { clip, fold, oneLine } from '../text.ts'
+import { normalize } from '../unicode.ts'
 
 export type LabelKind = 'channel' | 'reader' | 'role' | 'type' | 'thread'
 
@@ -21,7 +22,7 @@ export const OWNER = ':owner'
 
 export const randomId = (bytes: number): string => randomBytes(bytes).toString('hex')
 
-const visible = (text: string): string => oneLine(text.replace(/\p{Default_Ignorable_Code_Point}/gu, '')).normalize()
+const visible = (text: string): string => normalize(oneLine(text.replace(/\p{Default_Ignorable_Code_Point}/gu, '')))
 
 /** A leading @ would read as a peer, a dash as a flag, and a slash as a folder. */
 const RESERVED = /^[-@:/\\\s]+/
@@ -38,7 +39,7 @@ export const parseRole = (value: string): string => fold(parseLabel('role', valu
 
 /** For another person's label: what is left of it once it is harmless. */
 export function usableLabel(text: string | undefined, length: number = MAX_LABEL): string | null {
-  const label = clip(visible((text ?? '').normalize('NFKC')).replace(RESERVED, ''), length)
+  const label = clip(visible(normalize(text ?? '', 'NFKC')).replace(RESERVED, ''), length)
   return fold(label) && !RESERVED.test(fold(label)) ? label : null
 }
 

@@ -1,170 +1,156 @@
 // Receiving what roster.ts sends. Each function gives false for what it cannot place yet, which is then read again.
-import { getContact, updateContact } from '../contacts/contacts.ts'
-import { nativeRumor } from '../contacts/wire.ts'
+import { getContact } from '../contacts/contacts.ts'
 import type { Incoming } from '../courier/handler.ts'
-import { enqueue, type OutboxKey } from '../courier/outbox.ts'
+import { acknowledge } from '../courier/notices.ts'
+import type { OutboxKey } from '../courier/outbox.ts'
 import { reconsiderStrangers } from '../courier/seen.ts'
 import { isPubkey } from '../crypto/keys.ts'
 import type { Home } from '../home.ts'
 import type { Transaction } from '../store/store.ts'
 import { LIFETIME, MINUTE } from '../time.ts'
-import { type Channel, getChannel, selectChannels, sharedChannel } from './channels.ts'
-import { listMembers, MAX_MEMBERS, type Member, saveMember } from './members.ts'
+import { announceNewcomer } from './admissions.ts'
+import { type Channel, getChannel, moveChannel, selectChannels, sharedChannel } from './channels.ts'
+import { findMember, listMembers, MAX_MEMBERS, type Member, saveMember } from './members.ts'
 import { enter } from './membership.ts'
+import { noteOurProgram } from './peer-program.ts'
 import { announce, dropMember, publishRoster, sendRoster, stopTelling } from './roster.ts'
-import type { Native } from './schemas.ts'
+import type { ChannelWire } from './schemas.ts'
+import { type ChannelEvent, MEMBER } from './states.ts'
+
+type Roster = ChannelWire<'roster'>
 
 const MAX_INVITATIONS = 20
 
-/** A date that is far ahead would outrank all that its member says afterwards. */
+/** A member's latest statement wins, so one that is dated far ahead would beat all that they say afterwards. */
 const plausible = (at: number): number => Math.min(at, Date.now() + 10 * MINUTE)
 
-async function acknowledge(tx: Transaction, home: Home, { sender, rumor }: Incoming, subject: string): Promise<true> {
-  const noted = nativeRumor(home.keys, { type: 'noted', id: rumor.id })
-  await enqueue(tx, { topic: 'noted', subject, recipient: sender, rumor: noted, policy: 'once' })
-  return true
-}
-
-export async function receiveNoted(tx: Transaction, sender: string, id: string): Promise<boolean> {
-  const sql =
-    "DELETE FROM outbox WHERE recipient = ? AND +topic IN ('roster', 'member') AND rumor ->> 'id' = ? RETURNING 1"
-  return Boolean(await tx.get(sql, sender, id))
-}
-
-function isSound({ members }: Native<'roster'>, creator: string): boolean {
+function isSound({ members }: Roster, creator: string): boolean {
   const keys = new Set(members.map(({ pubkey }) => pubkey))
-  const present = members.filter(({ state }) => state !== 'left')
-  return (
-    keys.size === members.length &&
-    [...keys].every(isPubkey) &&
-    present.length <= MAX_MEMBERS &&
-    (keys.size === 0 || keys.has(creator))
-  )
+  const hasValidKeys = keys.size === members.length && [...keys].every(isPubkey)
+  const isWithinLimit = members.filter(({ state }) => state !== 'left').length <= MAX_MEMBERS
+  // The roster that tells someone of their removal lists nobody.
+  return hasValidKeys && isWithinLimit && (keys.size === 0 || keys.has(creator))
 }
 
-export async function receiveRoster(
-  tx: Transaction,
-  home: Home,
-  incoming: Incoming,
-  roster: Native<'roster'>,
-): Promise<boolean> {
-  const { sender } = incoming
-  const contact = await getContact(tx, sender)
-  if (!contact?.peer || !isSound(roster, sender)) return false
-  if (!contact.native) await updateContact(tx, sender, { native: true })
-  const channel = (await sharedChannel(tx, sender, roster.id)) ?? (await addInvitation(tx, sender, roster))
+export async function receiveRoster(tx: Transaction, home: Home, incoming: Incoming, roster: Roster): Promise<boolean> {
+  const creator = incoming.sender
+  if (!(await getContact(tx, creator))?.peer || !isSound(roster, creator)) return false
+  await noteOurProgram(tx, creator)
+  const channel = (await sharedChannel(tx, creator, roster.id)) ?? (await addChannel(tx, creator, roster.id))
   if (!channel) return false
   if (roster.version > channel.version) await applyRoster(tx, home, channel, roster)
-  return acknowledge(tx, home, incoming, `roster:${channel.id}`)
+  return acknowledge(tx, home.keys, incoming, `roster:${channel.id}`)
 }
 
-/** It starts as one that I am out of, which is all that is kept if the first word of it is my removal. */
-async function addInvitation(tx: Transaction, creator: string, { id }: Native<'roster'>): Promise<Channel | undefined> {
-  const waiting = await selectChannels(
-    tx,
-    'creator = ? AND c.name_key IS NULL AND active_at > ?',
-    creator,
-    Date.now() - LIFETIME,
-  )
+/**
+ * A channel that I hear of for the first time. It starts as `kicked`, and a roster that lists me then makes it an
+ * invitation. If my removal arrives first, its version is kept, so the older invitation changes nothing.
+ */
+async function addChannel(tx: Transaction, creator: string, uid: string): Promise<Channel | undefined> {
+  const unanswered = 'creator = ? AND c.name_key IS NULL AND active_at > ?'
+  const waiting = await selectChannels(tx, unanswered, creator, Date.now() - LIFETIME)
   if (waiting.length >= MAX_INVITATIONS) return undefined
   const sql = "INSERT INTO channels (kind, state, creator, uid, active_at) VALUES ('shared', 'kicked', ?, ?, ?)"
-  await tx.run(sql, creator, id, Date.now())
-  return sharedChannel(tx, creator, id)
+  await tx.run(sql, creator, uid, Date.now())
+  return sharedChannel(tx, creator, uid)
 }
 
-async function applyRoster(tx: Transaction, home: Home, old: Channel, roster: Native<'roster'>): Promise<void> {
-  const { id } = old
+/** What a roster means for me, given my entry in it and the one that I had. */
+function eventOf(entry: Member | undefined, known: Member | undefined, isClosed: boolean): ChannelEvent | undefined {
+  if (!entry) return 'removal'
+  if (isClosed) return 'closing'
+  return entry.state !== 'left' && entry.since !== known?.since ? 'invitation' : undefined
+}
+
+async function applyRoster(tx: Transaction, home: Home, { id, closedAt }: Channel, roster: Roster): Promise<void> {
   const me = home.keys.pubkey
   const before = new Map((await listMembers(tx, id)).map((member) => [member.pubkey, member]))
-  const mine = roster.members.find(({ pubkey }) => pubkey === me)
-  const invited = mine && mine.state !== 'left' && mine.since !== before.get(me)?.since
-  const members = mine ? roster.members : []
-  const closed = old.closedAt ?? (roster.closedAt === null ? null : plausible(roster.closedAt))
-  const state = nextState(old, { listed: Boolean(mine), invited: Boolean(invited), closed: closed !== null })
+  const myEntry = roster.members.find(({ pubkey }) => pubkey === me)
+  const members = myEntry ? roster.members : []
+  // Closing is final, whatever a later roster says.
+  const closed = closedAt ?? (roster.closedAt === null ? null : plausible(roster.closedAt))
+  // Until I accept, the channel goes by the creator's name for it.
   await tx.run(
-    'UPDATE channels SET version = ?, state = ?, closed_at = ?, name = iif(name_key IS NULL, ?, name) WHERE id = ?',
-    ...[roster.version, state, closed, roster.name, id],
+    'UPDATE channels SET version = ?, closed_at = ?, name = iif(name_key IS NULL, ?, name) WHERE id = ?',
+    ...[roster.version, closed, roster.name, id],
   )
-  for (const pubkey of before.keys())
-    if (!members.some((member) => member.pubkey === pubkey)) await dropMember(tx, id, pubkey)
-  const channel = await getChannel(tx, id)
+  const event = eventOf(myEntry, before.get(me), closed !== null)
+  const channel = event ? await moveChannel(tx, id, event) : await getChannel(tx, id)
+
+  const listed = new Set(members.map(({ pubkey }) => pubkey))
+  for (const pubkey of before.keys()) if (!listed.has(pubkey)) await dropMember(tx, id, pubkey)
+  let hasNewcomer = false
   for (const member of members) {
     const known = before.get(member.pubkey)
-    const same = known?.since === member.since
-    // My own entry is the creator's hearsay. Its date of 0 means that I have yet to speak.
-    if (member.pubkey === me) await saveMember(tx, id, same ? known : { ...member, at: 0 })
-    else if (!same || member.at > known.at)
-      await update(tx, home, channel, known, { ...member, at: plausible(member.at) })
+    const isNewlyInvited = known?.since !== member.since
+    hasNewcomer ||= isNewlyInvited
+    if (member.pubkey === me) {
+      // Only I speak for myself. A date of 0 records that I have not done so since this invitation.
+      if (isNewlyInvited) await saveMember(tx, id, { ...member, at: 0 })
+    } else if (isNewlyInvited || member.at > (known as Member).at) {
+      await updateMember(tx, home, channel, known, { ...member, at: plausible(member.at) })
+    }
   }
-  if (state === 'expected' && mine) await enter(tx, home, channel)
-  else if (members.some(({ pubkey, since }) => before.get(pubkey)?.since !== since)) await reconsiderStrangers(tx)
+  if (channel.state === 'expected' && myEntry) await enter(tx, home, channel)
+  else if (hasNewcomer) await reconsiderStrangers(tx)
 }
 
-function nextState(
-  { state }: Channel,
-  { listed, invited, closed }: Record<'listed' | 'invited' | 'closed', boolean>,
-): Channel['state'] {
-  if (state === 'expected') return closed ? 'kicked' : state
-  if (!listed) return state === 'left' ? state : 'kicked'
-  if (closed) return state === 'open' ? 'closed' : state === 'invited' ? 'kicked' : state
-  return invited ? 'invited' : state
-}
-
-async function update(
+async function updateMember(
   tx: Transaction,
   home: Home,
   channel: Channel,
-  before: Member | undefined,
+  known: Member | undefined,
   member: Member,
 ): Promise<void> {
-  const again = before?.since !== member.since
-  if (member.state === 'left' || (before && again)) await stopTelling(tx, channel.id, member.pubkey)
+  const isNewlyInvited = known?.since !== member.since
+  // Someone who is invited again was out in between, so what was written for them before must not leave.
+  if (member.state === 'left' || (known && isNewlyInvited)) await stopTelling(tx, channel.id, member.pubkey)
   await saveMember(tx, channel.id, member)
-  const arrived = member.state === 'joined' && (again || before?.state !== 'joined')
   if (channel.state !== 'open' || member.state === 'left') return
-  // Someone newly listed may have accepted already, and have a list on which I am only invited.
-  if (arrived || again) await announce(tx, home, channel, [member.pubkey])
+  const hasJoined = member.state === 'joined' && (isNewlyInvited || known?.state !== 'joined')
+  if (hasJoined) await announceNewcomer(tx, home, channel, member.pubkey)
+  // Their roster may be older than my acceptance, and then they would write nothing to me.
+  if (hasJoined || isNewlyInvited) await announce(tx, home, channel, [member.pubkey])
 }
 
 export async function receiveMember(
   tx: Transaction,
   home: Home,
   incoming: Incoming,
-  said: Native<'member'>,
+  said: ChannelWire<'member'>,
 ): Promise<boolean> {
   const channel = await sharedChannel(tx, said.creator, said.id)
-  const known = channel && (await listMembers(tx, channel.id)).find(({ pubkey }) => pubkey === incoming.sender)
-  if (!channel || !known || said.since > known.since) return false
-  if (said.since === known.since && said.at > known.at && known.state !== 'left') {
-    const { name, state, roles } = said
+  const known = channel && (await findMember(tx, channel.id, incoming.sender))
+  if (!channel || !known || known.shutOut || said.since > known.since) return false
+  const state = MEMBER[known.state][said.state]
+  if (state && said.since === known.since && said.at > known.at) {
+    const { name, roles } = said
     const relays = said.relays.length > 0 ? said.relays : known.relays
-    await update(tx, home, channel, known, { ...known, name, state, roles, relays, at: plausible(said.at) })
-    // Members tell each other, but one who declines tells only me, and one who was offline may have missed it.
+    await updateMember(tx, home, channel, known, { ...known, name, state, roles, relays, at: plausible(said.at) })
+    // The creator passes it on: someone who declines tells nobody else, and an offline member may have missed it.
     if (channel.creator === home.keys.pubkey && state !== known.state) await publishRoster(tx, home, channel.id)
   }
-  // Until I accept, no address from an invitation is dialled.
-  return channel.state === 'invited' || acknowledge(tx, home, incoming, `member:${channel.id}`)
+  // A reply would dial an address from an invitation that I have not accepted.
+  if (channel.state === 'invited') return true
+  return acknowledge(tx, home.keys, incoming, `member:${channel.id}`)
 }
 
 /** A member who was away for a week must still learn who is out, or they would go on writing to them. */
-export async function renewRoster(
-  tx: Transaction,
-  home: Home,
-  { topic, subject, recipient }: OutboxKey,
-): Promise<void> {
-  if (topic !== 'roster') return
-  const channel = await getChannel(tx, Number(subject))
-  const member = (await listMembers(tx, channel.id)).find(({ pubkey }) => pubkey === recipient)
-  if (channel.state === 'open' && member?.state === 'joined') await sendRoster(tx, home, channel, [recipient])
+export async function renewRoster(tx: Transaction, home: Home, expired: OutboxKey): Promise<void> {
+  if (expired.topic !== 'roster') return
+  const channel = await getChannel(tx, Number(expired.subject))
+  const member = await findMember(tx, channel.id, expired.recipient)
+  if (channel.state === 'open' && member?.state === 'joined') await sendRoster(tx, home, channel, [member.pubkey])
 }
 
-/** Fellow members who are not my contacts hear of a change of my relays only so. */
+/** This is how fellow members who are not my contacts hear that my relays have changed. */
 export async function announceChanges(tx: Transaction, home: Home): Promise<void> {
-  for (const channel of await selectChannels(tx, "kind = 'shared' AND state = 'open'"))
-    await announce(tx, home, channel)
+  const open = await selectChannels(tx, "kind = 'shared' AND state = 'open'")
+  for (const channel of open) await announce(tx, home, channel)
 }
 
 /** An invitation that pairing promised, and that has not come in a week, never will. */
-export function forgetPromises(tx: Transaction): Promise<void> {
-  return tx.run("UPDATE channels SET state = 'left' WHERE state = 'expected' AND active_at < ?", Date.now() - LIFETIME)
+export async function forgetPromises(tx: Transaction): Promise<void> {
+  const overdue = await selectChannels(tx, "state = 'expected' AND active_at < ?", Date.now() - LIFETIME)
+  for (const { id } of overdue) await moveChannel(tx, id, 'expiry')
 }

@@ -1,24 +1,29 @@
 // Channels as a person sees them. Nothing here reads the log.
+import { unsentParts } from '../courier/parts.ts'
 import { tagValue } from '../crypto/event.ts'
 import type { Home } from '../home.ts'
 import type { Reader } from '../store/store.ts'
 import { parseJson } from '../text.ts'
 import { type Channel, freeName, LISTED, selectChannels } from './channels.ts'
 import { safeName } from './files/names.ts'
-import { listMembers, type Member } from './members.ts'
+import { listMembers } from './members.ts'
 import { OWNER } from './names.ts'
+import { runsOurProgram } from './peer-program.ts'
+import type { MemberState } from './states.ts'
 
 export interface MemberView {
   readonly name: string
   readonly pubkey: string
   readonly roles: readonly string[]
-  readonly state: Member['state']
+  readonly state: MemberState
+  /** I untrusted or removed them, so nothing passes between us. */
+  readonly shutOut?: true
 }
 
 export interface ChannelSummary extends Channel {
   /** The other machines. */
   readonly members: readonly MemberView[]
-  /** By the owner. */
+  /** By the owner, leaving out what they wrote and what their agents sent. */
   readonly unread: number
 }
 
@@ -30,22 +35,32 @@ export interface Invitation extends ChannelSummary {
 }
 
 export async function summarize(home: Home, channels: Channel[]): Promise<ChannelSummary[]> {
-  const sql = 'SELECT channel, read_seq AS seq FROM readers WHERE key = ?'
-  const read = new Map(
-    (await home.store.all<{ channel: number; seq: number }>(sql, OWNER)).map((row) => [row.channel, row.seq]),
+  const counts = await home.store.all<{ id: number; unread: number }>(
+    `SELECT c.id, last_seq - coalesce(r.read_seq, 0) - (
+       SELECT count(*) FROM messages INDEXED BY messages_mine WHERE channel = c.id AND seq > coalesce(r.read_seq, 0)
+       AND (origin = 'owner' OR (origin = 'local' AND state != 'local'))) AS unread
+     FROM channels c LEFT JOIN readers r ON r.channel = c.id AND r.key = ? WHERE last_seq > coalesce(r.read_seq, 0)`,
+    OWNER,
   )
+  const unread = new Map(counts.map((row) => [row.id, row.unread]))
   const membersOf = async ({ id, kind, name, peer }: Channel): Promise<MemberView[]> => {
     if (peer) return [{ name: name.slice(1), pubkey: peer, roles: [], state: 'joined' }]
     const members = kind === 'shared' ? await listMembers(home.store, id) : []
     return members
       .filter(({ pubkey, state }) => pubkey !== home.keys.pubkey && state !== 'left')
-      .map(({ label, pubkey, roles, state }) => ({ name: label, pubkey, roles, state }))
+      .map(({ label, pubkey, roles, state, shutOut }) => ({
+        name: label,
+        pubkey,
+        roles,
+        state,
+        ...(shutOut && { shutOut }),
+      }))
   }
   return Promise.all(
     channels.map(async (channel) => ({
       ...channel,
       members: await membersOf(channel),
-      unread: channel.lastSeq - (read.get(channel.id) ?? 0),
+      unread: unread.get(channel.id) ?? 0,
     })),
   )
 }
@@ -85,24 +100,58 @@ export interface Transfer {
   readonly done: number
 }
 
+type ChunkedTransfer = Pick<Transfer, 'channelId' | 'done'> & { readonly rumor: string }
+
+function describeTransfer(direction: Transfer['direction'], { channelId, done, rumor }: ChunkedTransfer): Transfer {
+  const header = parseJson(rumor) as { id: string; tags: string[][] }
+  const name = tagValue(header, 'file')
+  return { direction, channelId, id: header.id, name: name === undefined ? '' : safeName(name), done }
+}
+
 /** Files on their way, in either direction. */
 export async function listTransfers(db: Reader): Promise<Transfer[]> {
-  const chunked = await db.all<Omit<Transfer, 'id' | 'name'> & { rumor: string }>(
-    `SELECT 'in' AS direction, channel AS channelId, CAST(data AS TEXT) AS rumor,
-       (SELECT count(*) - 1.0 FROM parts o WHERE o.stream = h.stream AND o.n = h.n) / chunks AS done
-     FROM parts h INDEXED BY parts_parcels JOIN in_streams ON key = stream WHERE part = 0 AND chunks > 0
-     UNION ALL SELECT 'out', channel, rumor, 1 - 1.0 *
-       (SELECT count(*) FROM outbox WHERE topic = 'part' AND subject > p.id AND subject < p.id || ';') /
-       (SELECT count(*) * (chunks + 1) FROM deliveries WHERE parcel = p.id) AS done
-     FROM parcels p WHERE chunks > 0 AND done < 1`,
+  const arriving = await db.all<ChunkedTransfer>(
+    `SELECT channel AS channelId, CAST(data AS TEXT) AS rumor, min(1, 1.0 *
+       (SELECT count(*) FROM parts o WHERE o.stream = h.stream AND o.n = h.n AND o.part > 0) / chunks) AS done
+     FROM parts h INDEXED BY parts_headers JOIN in_streams ON key = stream WHERE part = 0 AND chunks > 0`,
+  )
+  const parcels = await db.all<{ id: string; channelId: number; rumor: string; parts: number }>(
+    `SELECT id, channel AS channelId, rumor, (SELECT count(*) FROM deliveries WHERE parcel = id) * (chunks + 1) AS parts
+     FROM parcels WHERE chunks > 0`,
+  )
+  const leaving = await Promise.all(
+    parcels.map(async (parcel) => ({ ...parcel, done: 1 - (await unsentParts(db, parcel.id)).count / parcel.parts })),
   )
   const offered = await db.all<Transfer>(
     "SELECT 'in' AS direction, channel AS channelId, id, name, 1.0 * received / max(size, 1) AS done FROM offers",
   )
-  const named = chunked.map(({ rumor, ...transfer }) => {
-    const header = parseJson(rumor) as { id: string; tags: string[][] }
-    const name = tagValue(header, 'file')
-    return { ...transfer, id: header.id, name: name === undefined ? '' : safeName(name) }
-  })
-  return [...named, ...offered]
+  return [
+    ...arriving.map((each) => describeTransfer('in', each)),
+    ...leaving.filter(({ done }) => done < 1).map((each) => describeTransfer('out', each)),
+    ...offered,
+  ]
+}
+
+export interface MessageCounts {
+  /** A relay has them, and an addressee who would acknowledge them has yet to. */
+  readonly unacknowledged: number
+  /** They have come, and wait for their chunks or for an earlier message. */
+  readonly heldBack: number
+  readonly lost: number
+  /** A watcher's command failed on them every time. */
+  readonly watchFailed: number
+}
+
+export async function countMessages(db: Reader): Promise<MessageCounts> {
+  const { watchFailed, heldBack, lost } = (await db.get(
+    `SELECT (SELECT count(*) FROM parts WHERE part = 0) AS heldBack,
+       (SELECT count(*) FROM messages WHERE state = 'lost') AS lost, (SELECT count(*) FROM watch_failures) AS watchFailed`,
+  )) as Omit<MessageCounts, 'unacknowledged'>
+  const awaited = await db.all<{ peer: string | null; count: number }>(
+    `SELECT peer, count(*) AS count FROM parcels p CROSS JOIN messages m USING (id, channel)
+     JOIN channels c ON c.id = p.channel WHERE m.state = 'sent' GROUP BY peer`,
+  )
+  let unacknowledged = 0
+  for (const { peer, count } of awaited) if (!peer || (await runsOurProgram(db, peer))) unacknowledged += count
+  return { unacknowledged, heldBack, lost, watchFailed }
 }

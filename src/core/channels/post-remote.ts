@@ -1,23 +1,22 @@
 // Posting where other machines are concerned: what must be known first, and which way the files go.
+
+import { requireClaim } from '../claim.ts'
 import { awaitCaughtUp } from '../courier/duty.ts'
+import { unsentParts } from '../courier/parts.ts'
+import { COURIER_TIMING } from '../courier/timing.ts'
 import { BridgeError, hasCode } from '../errors.ts'
 import type { Home } from '../home.ts'
 import type { RelayTrouble } from '../relays/types.ts'
-import { SECOND } from '../time.ts'
+import { acknowledgesByNumber } from './acknowledgements.ts'
 import { isDirect, lookUpChannel, peerOf } from './channels.ts'
-import { unsentParts } from './deliveries.ts'
 import { discoverNative } from './discovery.ts'
 import { sizeOf } from './files/attachments.ts'
+import { rememberServers } from './files/servers.ts'
 import { MAX_RELAYED } from './files/shelf.ts'
 import type { Upload } from './files/upload.ts'
 import { type Message, readLog } from './messages.ts'
-import { type Posting, post, prepare } from './post.ts'
-
-declare module '../errors.ts' {
-  interface ErrorDetails {
-    conflicting_flags: { one: string; other: string }
-  }
-}
+import { runsOurProgram } from './peer-program.ts'
+import { type Posted, type Posting, post, prepare } from './post.ts'
 
 /** How the caller reaches the network. A process whose courier always runs gives nothing. */
 export interface Reach {
@@ -31,18 +30,22 @@ export interface Reach {
 
 /** A longer text may need chunks, which a plain client does not take. */
 const SHORT_TEXT = 4000
-const PATIENCE = 10 * SECOND
 
-export async function postToPeers(home: Home, name: string, posting: Posting, reach: Reach): Promise<Message> {
+export async function postToPeers(home: Home, name: string, posting: Posting, reach: Reach): Promise<Posted> {
+  await requireClaim(home.store)
+  await rememberServers(home)
   const catchUp = async (): Promise<void> => {
     if (reach.offline) return
     await reach.goOnline?.()
     await awaitCaughtUp(home.store)
   }
-  // Who is in a shared channel may have changed, and someone who is out must get nothing.
-  if (!isDirect(name)) await catchUp()
-  else if ((await needsWormhole(home, name, posting, reach)) && reach.wormhole) {
-    return postByWormhole(home, name, posting, reach, reach.wormhole())
+  const peer = isDirect(name) ? (await peerOf(home.store, name)).pubkey : undefined
+  // Who is in a shared channel may have changed, and someone who is out must get nothing. And only a peer's old
+  // acknowledgements can show that this home was restored, before it gives a number twice.
+  if (!peer || ((await runsOurProgram(home.store, peer)) && (await acknowledgesByNumber(home.store, peer))))
+    await catchUp()
+  if (peer && (await needsWormhole(home, name, peer, posting, reach)) && reach.wormhole) {
+    return postByWormhole(home, name, peer, posting, reach, reach.wormhole())
   }
   try {
     return await post(home, name, posting)
@@ -54,35 +57,50 @@ export async function postToPeers(home: Home, name: string, posting: Posting, re
   }
 }
 
-async function needsWormhole(home: Home, name: string, posting: Posting, { offline }: Reach): Promise<boolean> {
-  const { paths = [], body } = posting
+async function needsWormhole(home: Home, name: string, peer: string, posting: Posting, reach: Reach): Promise<boolean> {
+  const { paths = [], body, bodyFile } = posting
   const size = sizeOf(paths)
   // For short texts, asking once is enough: their reply will tell what they run.
   const isFirst = !(await lookUpChannel(home.store, name))
-  const asks = !offline && (isFirst || paths.length > 0 || body.length > SHORT_TEXT)
-  const takesChunks = asks ? await discoverNative(home, name) : (await peerOf(home.store, name)).native
-  return paths.length > 0 && (size > MAX_RELAYED || !takesChunks)
+  const mayNeedChunks = paths.length > 0 || bodyFile !== undefined || body.length > SHORT_TEXT
+  if (!reach.offline && (isFirst || mayNeedChunks)) await discoverNative(home, name)
+  return paths.length > 0 && (size > MAX_RELAYED || !(await runsOurProgram(home.store, peer)))
 }
 
 /** An offer holds one file and no text, so each becomes a message of its own. Gives the last. */
 async function postByWormhole(
   home: Home,
   name: string,
+  peer: string,
   posting: Posting,
   reach: Reach,
   transfer: Upload,
-): Promise<Message> {
+): Promise<Posted> {
   const { upload, checkWormhole } = await import('./files/upload.ts')
-  const { files = [], ...draft } = await prepare(home, posting, true)
-  if (reach.offline) throw new BridgeError('conflicting_flags', { one: '--offline', other: 'magic-wormhole' })
-  await checkWormhole(home)
-  await reach.goOnline?.()
-  let message = draft.body.trim() ? await post(home, name, { ...posting, paths: [] }) : undefined
-  for (const file of files) {
-    const thread = message?.thread ?? draft.thread
-    message = await upload(home, name, { ...draft, body: '', thread }, file, transfer)
+  const { draft, staged, masked } = await prepare(home, posting, true)
+  try {
+    if (reach.offline) throw new BridgeError('conflicting_flags', { one: '--offline', other: 'magic-wormhole' })
+    await checkWormhole(home)
+    await reach.goOnline?.()
+    const text = { ...posting, body: draft.body, bodyFile: undefined, paths: [], files: [] }
+    let message: Message | undefined = draft.body.trim() ? await post(home, name, text) : undefined
+    for (const file of staged?.files ?? []) {
+      const thread = message?.thread ?? draft.thread
+      message = await upload(home, name, { ...draft, body: '', thread }, file, transfer)
+      if (await runsOurProgram(home.store, peer)) message = await awaitFetched(home, message, transfer.signal)
+    }
+    return { ...(message as Message), unheard: [], masked }
+  } finally {
+    staged?.discard()
   }
-  return message as Message
+}
+
+/** They check the file before they say that they have it. If that takes longer, its state changes later. */
+async function awaitFetched({ store }: Home, { channelId, seq }: Message, signal: AbortSignal): Promise<Message> {
+  const current = async (): Promise<Message> =>
+    (await readLog(store, channelId, { since: seq - 1, limit: 1 }))[0] as Message
+  await store.until(async () => (await current()).state !== 'sent', { timeout: COURIER_TIMING.sendWait, signal })
+  return current()
 }
 
 export interface SendingProgress {
@@ -104,7 +122,7 @@ export interface Sent {
 }
 
 export async function awaitSent({ store }: Home, message: Message, progress: SendingProgress): Promise<Sent> {
-  const { signal, patience = PATIENCE, untilTrouble, onProgress } = progress
+  const { signal, patience = COURIER_TIMING.sendWait, untilTrouble, onProgress } = progress
   let left = await unsentParts(store, message.id)
   const total = left.count
   const isOver = (): boolean => left.count === 0 || Boolean(untilTrouble && left.trouble)

@@ -1,14 +1,16 @@
 // Writing to a channel. A local post loads nothing that only peers need.
-import { config } from '../config.ts'
 import { BridgeError, type NoDetails } from '../errors.ts'
+import type { SecretChoice } from '../fence/mask/outgoing.ts'
 import type { Home } from '../home.ts'
 import type { Transaction } from '../store/store.ts'
-import { fold } from '../text.ts'
 import { type Channel, getChannel, isDirect, lookUpChannel, openChannel } from './channels.ts'
-import { type FileBytes, MAX_RELAYED, type Staged, stage } from './files/shelf.ts'
-import { append, type Composed, type Entry, findMessage, type Message, NOBODY, readLog } from './messages.ts'
-import { OWNER, ownRole, parseLabel, parseRole, randomId, readerKey, readerName, seatKey } from './names.ts'
-import { beginSession, markRead, takeSeat, wrote } from './unread.ts'
+import { type Composed, compose, type MessageDraft } from './compose.ts'
+import { type FileBytes, MAX_RELAYED, type Staged } from './files/shelf.ts'
+import { append, type LogEntry, type Message, readLog } from './messages.ts'
+import { noteMeansLocal, refuseMistakenName, unheardRoles } from './misaddressed.ts'
+import { OWNER, randomId } from './names.ts'
+import type { Prepared } from './screening.ts'
+import { markRead } from './unread.ts'
 
 declare module '../errors.ts' {
   interface ErrorDetails {
@@ -17,125 +19,110 @@ declare module '../errors.ts' {
   }
 }
 
-export interface Draft {
-  /** A name, a project folder, or `OWNER`. */
-  readonly reader: string
-
-  readonly body: string
-  readonly type?: string
-  /** `true` starts a new one. */
-  readonly thread?: string | true
-  readonly to?: string
-  readonly replyTo?: string
-  readonly files?: readonly FileBytes[]
-  /** For the other machines' features, not their readers. It is handed over just before the message is logged. */
-  readonly payload?: string
-}
-
-export interface Posting extends Draft {
+export interface Posting extends MessageDraft, SecretChoice {
+  /** A file that holds the text, in place of `body`. */
+  readonly bodyFile?: string
   readonly paths?: readonly string[]
+  readonly files?: readonly FileBytes[]
   /** The projects in one of which each of `paths` must lie. An empty list refuses every file. */
   readonly within?: string | readonly string[]
-  readonly allowSecrets?: boolean
+  /** The local channel is meant, although its name is also a peer's or a shared channel's. */
+  readonly local?: boolean
 }
 
-export async function post(home: Home, name: string, posting: Posting): Promise<Message> {
-  // A channel may become shared at any moment, so what was not scanned is posted only while it is still local.
-  const leaves = isDirect(name) || ((await lookUpChannel(home.store, name))?.kind ?? 'local') !== 'local'
-  if (leaves && posting.paths?.length) (await import('./files/attachments.ts')).sizeOf(posting.paths, MAX_RELAYED)
-  const draft = await prepare(home, posting, leaves)
-  const staged = draft.files?.length ? stage(home.dir, draft.files) : undefined
-  const message = await home.store
-    .transaction(async (tx) => {
-      const channel = await openChannel(tx, name)
-      return (leaves || channel.kind === 'local') && postIn(tx, home, channel, draft, staged)
-    })
-    .finally(() => staged?.discard())
-  return message || post(home, name, posting)
+export interface Posted extends Message {
+  /** The roles that it is addressed to, and that nobody has yet. */
+  readonly unheard: readonly string[]
+  /** How many secrets were masked. */
+  readonly masked: number
 }
 
-/** Reads its files, and refuses what must not leave this machine. */
-export async function prepare(home: Home, posting: Posting, leaves: boolean): Promise<Draft> {
-  const { paths = [], within, allowSecrets } = posting
-  const guarded = leaves && !allowSecrets
-  const read =
-    paths.length > 0 ? await (await import('./files/attachments.ts')).readFiles(home, paths, { guarded, within }) : []
-  const draft = { ...posting, files: [...(posting.files ?? []), ...read] }
-  checkSize(draft)
-  if (guarded) await (await import('../fence/mask/scan.ts')).scanDraft(draft)
-  return draft
+const attachments = () => import('./files/attachments.ts')
+
+export async function post(home: Home, name: string, posting: Posting): Promise<Posted> {
+  const kind = isDirect(name) ? 'direct' : ((await lookUpChannel(home.store, name))?.kind ?? 'local')
+  const leaves = kind !== 'local'
+  // A reply names a message of that very channel, so it shows which one is meant.
+  const isSure = posting.local || posting.replyTo !== undefined
+  if (!leaves && !isSure) await refuseMistakenName(home.store, name, posting.reader)
+  if (leaves && posting.local) throw new BridgeError('conflicting_flags', { one: '--local', other: name })
+  if (leaves && posting.paths?.length) (await attachments()).sizeOf(posting.paths, MAX_RELAYED)
+
+  const { draft, staged, masked } = await prepare(home, posting, leaves)
+  const write = async (tx: Transaction) => {
+    const channel = await openChannel(tx, name)
+    // It became shared in the meantime, and this text has not been scanned.
+    if (!leaves && channel.kind !== 'local') return undefined
+    const composed = await compose(tx, home, channel, draft)
+    if (posting.local) await noteMeansLocal(tx, channel.id, posting.reader)
+    return { channel, roles: composed.roles, message: await sendAndRecord(tx, home, channel, composed, draft, staged) }
+  }
+  const written = await home.store.transaction(write).finally(() => staged?.discard())
+  if (!written) return post(home, name, posting)
+  return { ...written.message, masked, unheard: await unheardRoles(home, written.channel, written.roles) }
 }
 
-function checkSize({ body, files = [] }: Draft): void {
-  if (!body.trim() && files.length === 0) throw new BridgeError('empty_message', {})
-  if (Buffer.byteLength(body) > MAX_RELAYED) throw new BridgeError('message_too_large', { max: MAX_RELAYED })
-}
-
-/** As `post`, within a transaction and with no scan for secrets: that is the caller's to do first, as is staging any files. */
-export async function postIn(
-  tx: Transaction,
-  home: Home,
-  channel: Channel,
-  draft: Draft,
-  staged?: Staged,
-): Promise<Message> {
-  const composed = await compose(tx, home, channel, draft)
-  const { id, state } =
-    channel.kind === 'local' || composed.stays
-      ? { id: randomId(32), state: 'local' as const }
-      : await (await import('./sending.ts')).sendMessage(tx, home, channel, composed, draft)
-  return record(tx, { ...composed, id, state, files: staged?.shelve(id) ?? [] })
-}
-
-export async function compose(tx: Transaction, home: Home, channel: Channel, draft: Draft): Promise<Composed> {
-  const { reader, thread } = draft
-  const author = readerKey(reader)
-  await beginSession(tx, reader)
-  const seat = await takeSeat(tx, channel.id, reader)
-  const parent = draft.replyTo === undefined ? undefined : await findMessage(tx, draft.replyTo, channel.id)
-  const to = draft.to === undefined ? undefined : parseRole(draft.to.replace(/^\s*@/, ''))
-  // A reply to oneself carries on, and one to the owner is for anybody.
-  const answered = parent && parent.origin !== 'owner' && !wrote(parent, author, seat.role) ? parent : undefined
-  return {
-    channelId: channel.id,
-    origin: reader === OWNER ? 'owner' : 'local',
-    author,
-    from: reader === OWNER ? await config.name.read(tx) : readerName(reader, seat.role),
-    role: seat.role ?? ownRole(author),
-    to: to ?? (answered && (answered.role ?? answered.from)) ?? null,
-    audience: to ?? (answered && (answered.origin === 'local' ? seatKey(answered.author) : NOBODY)) ?? null,
-    type: draft.type === undefined ? 'text' : fold(parseLabel('type', draft.type)),
-    thread:
-      thread === true ? randomId(4) : thread === undefined ? (parent ?? channel).thread : parseLabel('thread', thread),
-    replyTo: parent?.id ?? null,
-    // Set by `watch` for the command that it runs.
-    hops: Math.min(Math.max(Number.parseInt(home.env.BRIDGE_HOPS ?? '', 10) || 0, 0), 1000),
-    // Half a surrogate pair would not survive UTF-8 the same way everywhere.
-    body: Buffer.from(draft.body).toString(),
-    parent: to === undefined ? answered : undefined,
-    stays: parent?.state === 'local',
+/** Copies its files into the home, and refuses what must not leave this machine. The caller discards `staged`. */
+export async function prepare(home: Home, posting: Posting, leaves: boolean): Promise<Prepared> {
+  const { bodyFile, paths = [], files = [], within, allowSecrets, maskSecrets } = posting
+  const guarded = leaves && !(allowSecrets && !maskSecrets)
+  const care = { guarded, within }
+  const body = bodyFile === undefined ? posting.body : await (await attachments()).readBody(home, bodyFile, care)
+  const hasFiles = paths.length + files.length > 0
+  checkBody(body, hasFiles)
+  const staged = hasFiles ? await (await attachments()).stageAttachments(home, files, paths, care) : undefined
+  const prepared = { draft: { ...posting, body }, staged, masked: 0 }
+  if (!guarded) return prepared
+  try {
+    const screened = await (await import('./screening.ts')).screen(prepared, posting)
+    checkBody(screened.draft.body, hasFiles)
+    return screened
+  } catch (error) {
+    staged?.discard()
+    throw error
   }
 }
 
+function checkBody(body: string, hasFiles: boolean): void {
+  if (!body.trim() && !hasFiles) throw new BridgeError('empty_message', {})
+  if (Buffer.byteLength(body) > MAX_RELAYED) throw new BridgeError('message_too_large', { max: MAX_RELAYED })
+}
+
+/** As `post`, within a transaction and with no scan for secrets: that is the caller's to do first. */
+export async function postIn(tx: Transaction, home: Home, channel: Channel, draft: MessageDraft): Promise<Message> {
+  return sendAndRecord(tx, home, channel, await compose(tx, home, channel, draft), draft)
+}
+
+async function sendAndRecord(
+  tx: Transaction,
+  home: Home,
+  channel: Channel,
+  composed: Composed,
+  { payload }: MessageDraft,
+  staged?: Staged,
+): Promise<Message> {
+  const leaves = channel.kind !== 'local' && !composed.stays
+  const queuedId = leaves
+    ? await (await import('./sending.ts')).queueMessage(tx, home, channel, composed, { files: staged?.files, payload })
+    : undefined
+  const id = queuedId ?? randomId(32)
+  return record(tx, { ...composed, id, state: queuedId ? 'sending' : 'local', files: staged?.shelve(id) ?? [] })
+}
+
 /** Logs what was written here. Its writer's place moves past it if nothing unread lies before. */
-export async function record(tx: Transaction, entry: Entry): Promise<Message> {
+export async function record(tx: Transaction, entry: LogEntry): Promise<Message> {
   const { channelId, author } = entry
   const seq = await append(tx, entry)
-  await tx.run(
-    'UPDATE readers SET read_seq = ?1 WHERE channel = ?2 AND key = ?3 AND read_seq = ?1 - 1',
-    seq,
-    channelId,
-    author,
-  )
+  const sql = 'UPDATE readers SET read_seq = ?1 WHERE channel = ?2 AND key = ?3 AND read_seq = ?1 - 1'
+  await tx.run(sql, seq, channelId, author)
   return (await readLog(tx, channelId, { since: seq - 1 }))[0] as Message
 }
 
 /** From the owner to their own agents. It never leaves this machine. */
 export function leaveNote(home: Home, channel: number, body: string): Promise<Message> {
-  const draft = { reader: OWNER, body, type: 'note' }
-  checkSize(draft)
+  checkBody(body, false)
   return home.store.transaction(async (tx) => {
-    const composed = await compose(tx, home, await getChannel(tx, channel), draft)
+    const composed = await compose(tx, home, await getChannel(tx, channel), { reader: OWNER, body, type: 'note' })
     return record(tx, { ...composed, id: randomId(32), state: 'local', files: [] })
   })
 }

@@ -8,7 +8,7 @@ import { usableRelays } from '../relays/url.ts'
 import type { Reader, Transaction } from '../store/store.ts'
 import { type Channel, getChannel } from './channels.ts'
 import { stopSending } from './deliveries.ts'
-import { listMembers, MAX_MEMBERS, MAX_ROLES, type Member, saveMember } from './members.ts'
+import { listMembers, MAX_MEMBERS, MAX_ROLES, type Member, type NamedMember, saveMember } from './members.ts'
 import { ownRole } from './names.ts'
 
 /** Those who left stay listed for a while, so that their last messages are still let in. */
@@ -36,9 +36,12 @@ export async function sendRoster(
     // Someone who is out learns only that.
     const members = listed.some(({ pubkey }) => pubkey === recipient) ? listed : []
     const rumor = nativeRumor(home.keys, { type: 'roster', id, name, version, closedAt, members })
-    await enqueue(tx, { topic: 'roster', subject: String(channel.id), recipient, rumor, policy: 'repeat' })
+    await enqueue(tx, { topic: 'roster', subject: String(channel.id), recipient, rumor, policy: 'notice' })
   }
 }
+
+/** Members take the roster with the highest version. A count alone would repeat after a restore, and a date does not. */
+export const nextVersion = ({ version }: Channel): number => Math.max(version + 1, Date.now())
 
 /** Raises the version, and tells every member and those in `also`. */
 export async function publishRoster(
@@ -47,15 +50,17 @@ export async function publishRoster(
   id: number,
   also: readonly string[] = [],
 ): Promise<void> {
-  await tx.run('UPDATE channels SET version = version + 1 WHERE id = ?', id)
+  await tx.run('UPDATE channels SET version = ? WHERE id = ?', nextVersion(await getChannel(tx, id)), id)
   const members = await listMembers(tx, id)
   const gone = members.filter(({ state }) => state === 'left').sort((one, other) => other.at - one.at)
   for (const { pubkey } of gone.slice(MAX_LISTED - MAX_MEMBERS)) await dropMember(tx, id, pubkey)
   await sendRoster(tx, home, await getChannel(tx, id), [...othersOf(members, home), ...also])
 }
 
-const othersOf = (members: readonly Member[], home: Home): string[] =>
-  members.filter(({ pubkey, state }) => pubkey !== home.keys.pubkey && state !== 'left').map(({ pubkey }) => pubkey)
+const othersOf = (members: readonly NamedMember[], home: Home): string[] =>
+  members
+    .filter(({ pubkey, state, shutOut }) => pubkey !== home.keys.pubkey && state !== 'left' && !shutOut)
+    .map(({ pubkey }) => pubkey)
 
 export async function describeSelf(
   db: Reader,
@@ -82,22 +87,24 @@ export async function announce(
   const members = await listMembers(tx, channel.id)
   const before = members.find(({ pubkey }) => pubkey === home.keys.pubkey)
   if (!before) return
-  const now = {
-    ...before,
-    ...(await describeSelf(tx, home, channel)),
-    state: channel.state === 'left' ? 'left' : 'joined',
-  } as const
-  const changed = before.at === 0 || JSON.stringify(now) !== JSON.stringify(before)
-  const { name, since, state, roles, relays } = now
+  const state = channel.state === 'left' ? 'left' : 'joined'
+  const now: Member = { ...before, ...(await describeSelf(tx, home, channel)), state }
+  const hasSpoken = before.at !== 0
+  const changed = !hasSpoken || JSON.stringify(now) !== JSON.stringify(before)
   const at = changed ? Math.max(Date.now(), before.at + 1) : before.at
   if (changed) await saveMember(tx, channel.id, { ...now, at })
-  const declined = state === 'left' && before.at === 0
-  const recipients = declined ? [channel.creator as string] : changed ? othersOf(members, home) : also
+
+  const creator = channel.creator as string
+  const others = othersOf(members, home)
+  let recipients = changed ? others : others.filter((pubkey) => also.includes(pubkey))
+  // The creator learns that I am leaving even if I have shut them out, and is the only one to learn that I declined.
+  if (state === 'left') recipients = hasSpoken ? [...new Set([creator, ...recipients])] : [creator]
+  const { name, since, roles, relays } = now
   for (const recipient of recipients) {
     const rumor = nativeRumor(home.keys, {
       type: 'member',
       id: channel.uid,
-      creator: channel.creator,
+      creator,
       name,
       since,
       at,
@@ -105,7 +112,7 @@ export async function announce(
       roles,
       relays,
     })
-    await enqueue(tx, { topic: 'member', subject: String(channel.id), recipient, rumor, policy: 'repeat' })
+    await enqueue(tx, { topic: 'member', subject: String(channel.id), recipient, rumor, policy: 'notice' })
   }
 }
 
@@ -116,16 +123,11 @@ export async function stopTelling(tx: Transaction, channel: number, recipient: s
 
 /** What they sent and is not yet in the log never will be. */
 export async function stopHearing(tx: Transaction, channel: number, pubkey: string): Promise<void> {
-  await tx.run(
-    'DELETE FROM parts WHERE stream IN (SELECT key FROM in_streams WHERE pubkey = ? AND channel = ?)',
-    pubkey,
-    channel,
-  )
-  await tx.run(
-    "DELETE FROM outbox WHERE topic = 'gaps' AND subject IN (SELECT CAST(key AS TEXT) FROM in_streams WHERE pubkey = ? AND channel = ?)",
-    pubkey,
-    channel,
-  )
+  const sql = 'UPDATE in_streams SET release_at = NULL WHERE pubkey = ? AND channel = ? RETURNING key'
+  for (const { key } of await tx.all<{ key: number }>(sql, pubkey, channel)) {
+    await tx.run('DELETE FROM parts WHERE stream = ?', key)
+    await withdraw(tx, { topic: 'gaps', subject: String(key), recipient: pubkey })
+  }
   await tx.run('DELETE FROM offers WHERE pubkey = ? AND channel = ?', pubkey, channel)
 }
 

@@ -2,14 +2,16 @@ import * as z from 'zod/mini'
 import { MAX_NAME } from '../config.ts'
 import { limited, reader, relayList } from '../contacts/schemas.ts'
 import { NATIVE_KIND } from '../contacts/wire.ts'
+import { CHUNK_BYTES, MAX_CHUNKS } from '../courier/packing.ts'
 import { fold } from '../text.ts'
 import { MAX_ROLES, UNNAMED } from './members.ts'
 import { MAX_LABEL, usableLabel } from './names.ts'
 import { MAX_LISTED } from './roster.ts'
-import { CHUNK_BYTES, MAX_CHUNKS, MAX_REFUSED } from './wire.ts'
+import { GAP_WINDOW, MAX_NAMED, MAX_REFUSED } from './wire.ts'
 
 const hex = (digits: number): z.ZodMiniString<string> => z.string().check(z.regex(new RegExp(`^[0-9a-f]{${digits}}$`)))
 const count = z.int().check(z.nonnegative())
+const shortIds = z.array(hex(16)).check(z.maxLength(MAX_NAMED))
 const roles = z.pipe(
   z.array(limited(MAX_LABEL)).check(z.maxLength(MAX_ROLES)),
   z.transform((texts: string[]) => texts.flatMap((text) => usableLabel(text) ?? []).map(fold)),
@@ -21,7 +23,7 @@ const name = (fallback: string) =>
   )
 const standing = { name: name(UNNAMED), since: count, at: count, roles, relays: z.catch(relayList, []) }
 
-export const readNative = reader(
+export const readChannelWire = reader(
   NATIVE_KIND,
   z.discriminatedUnion('type', [
     z.object({
@@ -47,20 +49,26 @@ export const readNative = reader(
       state: z.enum(['joined', 'left']),
       ...standing,
     }),
-    z.object({ type: z.literal('noted'), id: hex(64) }),
+    z.object({ type: z.literal('membership'), id: hex(32), pubkey: hex(64), version: count, admitted: z.boolean() }),
+    z.object({ type: z.literal('fetched'), id: hex(64), kept: z.boolean() }),
 
     z.object({
       type: z.literal('chunk'),
+      of: z.optional(hex(16)),
       part: z.int().check(z.positive(), z.lte(MAX_CHUNKS)),
       data: z.string().check(z.maxLength(Math.ceil(CHUNK_BYTES / 3) * 4)),
     }),
-    z.object({ type: z.literal('sync') }),
+    z.object({
+      type: z.literal('sync'),
+      awaited: z.optional(z.array(z.tuple([count, hex(16)])).check(z.maxLength(GAP_WINDOW))),
+    }),
     z.object({
       type: z.literal('ack'),
       stream: hex(16),
       first: count,
       last: count,
       refused: z.array(count).check(z.maxLength(MAX_REFUSED)),
+      ids: z.optional(z.object({ kept: shortIds, refused: shortIds })),
     }),
     z.object({
       type: z.literal('gaps'),
@@ -72,4 +80,4 @@ export const readNative = reader(
   ]),
 )
 
-export type Native<Type> = Extract<NonNullable<ReturnType<typeof readNative>>, { type: Type }>
+export type ChannelWire<Type> = Extract<NonNullable<ReturnType<typeof readChannelWire>>, { type: Type }>

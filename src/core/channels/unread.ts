@@ -3,6 +3,7 @@ import type { Reader, Store, Transaction } from '../store/store.ts'
 import { LISTED } from './channels.ts'
 import { INBOUND, type Message, selectMessages } from './messages.ts'
 import { readerKey, SESSION_MARK, seatKey } from './names.ts'
+import { fitting, PAGE_BYTES, PAGE_MESSAGES } from './paging.ts'
 
 /** What nobody on this machine has read. */
 export async function countUnread(db: Reader): Promise<number> {
@@ -17,6 +18,11 @@ export interface Seat {
 /** Defined once the reader has written, waited or been given a role in the channel. */
 export function seatOf(db: Reader, channel: number, reader: string): Promise<Seat | undefined> {
   return db.get('SELECT role FROM readers WHERE channel = ? AND key = ?', channel, seatKey(reader))
+}
+
+/** Whether some reader here has this role or name. */
+export async function isSeated(db: Reader, channel: number, role: string): Promise<boolean> {
+  return Boolean(await db.get('SELECT 1 FROM readers WHERE channel = ? AND ? IN (key, role)', channel, role))
 }
 
 /** With no role, the reader keeps the one that they had. In a shared channel, it makes their name known. */
@@ -76,33 +82,44 @@ export function placeAt(tx: Transaction, channel: number, place: string, seq: nu
 export const wrote = (message: Message, key: string, role: string | null): boolean =>
   message.origin !== 'peer' && (message.author === key || message.author === role || message.role === key)
 
+const inAudience = (name: string): string => `instr(char(10) || audience || char(10), char(10) || ${name} || char(10))`
+
 /** By the reader ?2, whose role is ?3. What a session wrote, its project wrote too. */
 const OWN = `origin != 'peer' AND (author = ?2 OR author IS ?3 OR role IS ?2 OR instr(author, ?2 || '${SESSION_MARK}') = 1)`
 /**
  * To that reader, whose seat is ?6. One with no role gets all that peers address to this machine, since missing a
  * message is worse than being woken for another's.
  */
-const ADDRESSED = "audience IS NULL OR audience IN (?6, ?3) OR (?3 IS NULL AND origin = 'peer' AND audience != '')"
+const ADDRESSED = `audience IS NULL OR ${inAudience('?6')} OR ${inAudience('?3')}
+  OR (?3 IS NULL AND origin = 'peer' AND audience != '')`
 const FOR_READER = `NOT (${OWN}) AND (${ADDRESSED})`
-const FROM_PEERS = "origin = 'peer' AND ?6 IS NOT NULL"
+const FROM_OUTSIDE = "origin IN ('peer', 'system')"
 
 export interface UnreadOptions {
   /** Every channel, if left out. */
   readonly channel?: number
   readonly limit?: number
+  /** Stops once the texts add up to this. The first is given whatever its size. */
+  readonly maxBytes?: number
   /** Leaves out what is up to this `seq`, too. */
   readonly since?: number
   /** Whose place to start from, if not the reader's own. */
   readonly place?: string
-  /** All that peers wrote, whoever it is for, and nothing else. */
+  /** All that peers wrote, whoever it is for, with the notices about it, and nothing else. */
   readonly peersOnly?: boolean
   /** By channel, how far nothing was found. One who looks again and again keeps it, so as to pass over nothing twice. */
   readonly passed?: Map<number, number>
 }
 
+/** An unread message, before its text is read. */
+interface UnreadMark {
+  readonly key: number
+  readonly bytes: number
+}
+
 /** Oldest first, and in `seq` order within a channel. It marks nothing. */
 export async function listUnread(db: Reader, reader: string, options: UnreadOptions = {}): Promise<Message[]> {
-  const { channel, limit = -1, place = reader, peersOnly, passed, since = 0 } = options
+  const { channel, limit = -1, maxBytes = Infinity, place = reader, peersOnly, passed, since = 0 } = options
   const [key, seat] = [readerKey(reader), seatKey(reader)]
   const placeKey = (await isNewSession(db, place)) ? seatKey(place) : readerKey(place)
   const behind = await db.all<{ id: number; role: string | null; seq: number; last: number }>(
@@ -111,24 +128,31 @@ export async function listUnread(db: Reader, reader: string, options: UnreadOpti
      WHERE ${channel === undefined ? `?3 IS NULL AND ${LISTED}` : 'c.id = ?3'} AND last_seq > seq`,
     ...[seat, placeKey, channel],
   )
-  const filter = peersOnly ? FROM_PEERS : FOR_READER
-  const where = `m.channel = ?1 AND seq > ?4 AND ${filter} ORDER BY seq LIMIT ?5`
+  const sql = `SELECT rowid AS key, octet_length(body) AS bytes FROM messages
+    WHERE channel = ?1 AND seq > ?4 AND ${peersOnly ? FROM_OUTSIDE : FOR_READER} ORDER BY seq LIMIT ?5`
   const lists = await Promise.all(
     behind.map(async ({ id, role, seq, last }) => {
       const after = Math.max(seq, since, passed?.get(id) ?? 0)
-      const found = await selectMessages(db, where, [id, key, role, after, limit, seat])
+      const found = await db.all<UnreadMark>(sql, id, key, role, after, limit, ...(peersOnly ? [] : [seat]))
       if (found.length === 0) passed?.set(id, last)
       return found
     }),
   )
-  // Merged by their heads, since sorting by date would reorder a channel whenever the clock was set back.
-  const merged: Message[] = []
-  const queues = lists.map((list) => list.reverse()).filter((list) => list.length > 0)
-  const head = (queue: Message[]): string => queue.at(-1)?.ts ?? '~'
-  while (merged.length !== limit && queues.length > 0) {
-    const next = queues.reduce((one, other) => (head(other) < head(one) ? other : one)).pop()
-    if (!next) break
-    merged.push(next)
+  // Row ids rise in the order of logging, whatever the clock did.
+  const oldest = lists.flat().sort((one, other) => one.key - other.key)
+  const keys = fitting(limit < 0 ? oldest : oldest.slice(0, limit), maxBytes).map((mark) => mark.key)
+  if (keys.length === 0) return []
+  const inOrder = 'm.rowid IN (SELECT value FROM json_each(?)) ORDER BY m.rowid'
+  return selectMessages(db, inOrder, [JSON.stringify(keys)])
+}
+
+/** As `listUnread`, a page at a time. */
+export async function* streamUnread(db: Reader, reader: string): AsyncGenerator<Message[]> {
+  const passed = new Map<number, number>()
+  for (;;) {
+    const page = await listUnread(db, reader, { limit: PAGE_MESSAGES, maxBytes: PAGE_BYTES, passed })
+    if (page.length === 0) return
+    for (const { channelId, seq } of page) passed.set(channelId, Math.max(seq, passed.get(channelId) ?? 0))
+    yield page
   }
-  return merged
 }

@@ -1,21 +1,30 @@
 // The tags that messages and their companions share. docs/protocol-channels.md specifies them.
 import { NATIVE_KIND, type Message as NativeMessage } from '../contacts/wire.ts'
+import { chunkOf, type PieceLimits, wholeNumber } from '../courier/packing.ts'
 import { createRumor, type Rumor } from '../crypto/event.ts'
 import type { Channel } from './channels.ts'
+import { MAX_FILES, MAX_RELAYED } from './files/shelf.ts'
 
 export const CHAT_KIND = 14
 export const FILE_KIND = 15
 
-/** In base64, and with its tags, a chunk just fits an envelope. */
-export const CHUNK_BYTES = 20_480
-/** A message of more chunks than this takes the bulk stream, where it holds up no other. */
-export const PROMPT_CHUNKS = 4
-/** Enough for the largest body, files and payload together, incompressible. */
-export const MAX_CHUNKS = 570
 export const MAX_PAYLOAD = 1024 * 1024
-/** How many messages one report of gaps covers. */
+
+export type PieceKind = 'body' | 'payload' | 'file'
+export const PIECE_LIMITS: PieceLimits<PieceKind> = {
+  body: [1, MAX_RELAYED],
+  payload: [1, MAX_PAYLOAD],
+  file: [MAX_FILES, MAX_RELAYED],
+}
+
+/** How many messages one sync, and so one report of gaps, covers. */
 export const GAP_WINDOW = 150
 export const MAX_REFUSED = 100
+/** How many messages one acknowledgement names. */
+export const MAX_NAMED = 500
+
+/** How chunks, syncs and acknowledgements name a message. A restored sender may reuse its number, but never this. */
+export const shortIdOf = (id: string): string => id.slice(0, 16)
 
 /** A place in what one sender writes to one member in one channel. */
 export interface Position {
@@ -36,9 +45,6 @@ export const positionTag = (pubkey: string, { stream, n, floor }: Position): str
   String(floor),
 ]
 
-export const wholeNumber = (text: string | undefined): number | undefined =>
-  /^\d{1,12}$/.test(text ?? '') ? Number(text) : undefined
-
 export function readPosition({ tags }: Rumor, pubkey: string): Position | undefined {
   const [, , stream = '', ...counts] = tags.find(([name, key]) => name === 'at' && key === pubkey) ?? []
   const [n, floor] = counts.map(wholeNumber)
@@ -53,6 +59,6 @@ export function taggedRumor(pubkey: string, message: NativeMessage, tags: string
 export function partRumor(header: Rumor, data: Buffer | null, part: number, recipient: string): Rumor {
   if (part === 0 || !data) return header
   const tags = header.tags.filter(([name, key]) => name === 'channel' || (name === 'at' && key === recipient))
-  const chunk = data.toString('base64', (part - 1) * CHUNK_BYTES, part * CHUNK_BYTES)
-  return taggedRumor(header.pubkey, { type: 'chunk', part, data: chunk }, tags, header.created_at)
+  const chunk = { type: 'chunk', of: shortIdOf(header.id), part, data: chunkOf(data, part) }
+  return taggedRumor(header.pubkey, chunk, tags, header.created_at)
 }

@@ -11,6 +11,10 @@ export const channelsErrors = errorCatalogue(
       `Use 1 to ${max} characters, and do not start with @, -, : or a slash.`,
     ],
     unknown_channel: ({ name }) => [`There is no channel "${name}".`, 'See them with: agentbridge channels'],
+    meant_another_channel: ({ name, meant }) => [
+      `"${name}" would be a local channel, which no peer sees. You probably meant "${meant}". Nothing was posted.`,
+      `Post to ${shellWord(meant)} instead, or add --local if you do mean the local one.`,
+    ],
     channel_ended: ({ name, state }) => [
       state === 'closed'
         ? `The channel "${name}" is closed.`
@@ -71,6 +75,10 @@ export const channelsErrors = errorCatalogue(
       `Usa entre 1 y ${max} caracteres, sin empezar por @, -, : ni una barra.`,
     ],
     unknown_channel: ({ name }) => [`No existe el canal «${name}».`, 'Consúltalos con: agentbridge channels'],
+    meant_another_channel: ({ name, meant }) => [
+      `«${name}» sería un canal local, que no ve ningún par. Seguramente querías decir «${meant}». No se ha escrito nada.`,
+      `Escribe a ${shellWord(meant)}, o añade --local si de verdad quieres el local.`,
+    ],
     channel_ended: ({ name, state }) => [
       state === 'closed'
         ? `El canal «${name}» está cerrado.`

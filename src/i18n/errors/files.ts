@@ -29,7 +29,14 @@ export const filesErrors = errorCatalogue(
       `${name} did not fetch the file within ${seconds} seconds, so it was not delivered.`,
       'They need magic-wormhole, and the dashboard, wait or listen running. Then send it again.',
     ],
-    outside_folder: ({ path, folder }) => [`${path} lies outside ${folder}.`, 'Attach only files of this project.'],
+    file_refused: ({ name }) => [
+      `${name}'s machine did not take the file. Their log says why.`,
+      'With a proxy or without magic-wormhole there, only files of up to 5 MB can reach them.',
+    ],
+    wormhole_past_proxy: () => [
+      'This file must go through magic-wormhole, which would bypass the proxy that is set. Nothing of it was sent.',
+      'Files of up to 5 MB reach agentbridge through the relays. To dial directly, unset HTTPS_PROXY and ALL_PROXY.',
+    ],
     not_text: ({ path }) => [`${path} is not text in UTF-8 or UTF-16.`, 'Save it as UTF-8, or attach it with --file.'],
   },
   {
@@ -57,9 +64,13 @@ export const filesErrors = errorCatalogue(
       `${name} no ha recogido el archivo en ${seconds} segundos, así que no se ha entregado.`,
       'Necesita magic-wormhole y tener abierto el panel, wait o listen. Después, envíalo de nuevo.',
     ],
-    outside_folder: ({ path, folder }) => [
-      `${path} está fuera de ${folder}.`,
-      'Adjunta solo archivos de este proyecto.',
+    file_refused: ({ name }) => [
+      `El equipo de ${name} no ha aceptado el archivo. Su historial dice por qué.`,
+      'Si allí hay un proxy o falta magic-wormhole, solo le llegan archivos de hasta 5 MB.',
+    ],
+    wormhole_past_proxy: () => [
+      'Este archivo tiene que ir por magic-wormhole, que se saltaría el proxy configurado. No se ha enviado nada de él.',
+      'Los de hasta 5 MB llegan a agentbridge por los relays. Para conectar directamente, quita HTTPS_PROXY y ALL_PROXY.',
     ],
     not_text: ({ path }) => [`${path} no es texto en UTF-8 ni UTF-16.`, 'Guárdalo como UTF-8 o adjúntalo con --file.'],
   },

@@ -1,19 +1,16 @@
 // Reads the files that go with a message.
-import { readFileSync, realpathSync, statSync } from 'node:fs'
-import { basename } from 'node:path'
-import { BridgeError } from '../../errors.ts'
-import { decode } from '../../fence/documents/contents.ts'
-import { below } from '../../fence/gate/disk.ts'
-import { readAttachment } from '../../fence/gate/vault.ts'
+import { closeSync, createReadStream, openSync, readFileSync, realpathSync, statSync } from 'node:fs'
+import { basename, relative, sep } from 'node:path'
+import { BridgeError, hasCode } from '../../errors.ts'
 import type { Home } from '../../home.ts'
-import { surroundings } from '../../scopes/scopes.ts'
-import { type FileBytes, MAX_FILE, MAX_FILES, MAX_RELAYED } from './shelf.ts'
+import { openAttachable, projectsAmong } from '../../scopes/attaching.ts'
+import { bodyFromBytes } from '../bodies.ts'
+import { mayForward } from '../messages.ts'
+import { type FileBytes, MAX_FILE, MAX_FILES, MAX_RELAYED, Staged } from './shelf.ts'
 
 declare module '../../errors.ts' {
   interface ErrorDetails {
     files_too_large: { max: number; count: number }
-    not_text: { path: string }
-    outside_folder: { path: string; folder: string }
   }
 }
 
@@ -31,31 +28,68 @@ export function sizeOf(paths: readonly string[], max: number = MAX_FILE): number
   return total
 }
 
-export interface Care {
-  /** Refuses vault files. */
+export interface AttachingCare {
+  /** Refuses what is closed: vault files, hard links, and what `.agentbridgeignore` names. */
   readonly guarded: boolean
   /** The projects in one of which each must really lie. It implies `guarded`. */
   readonly within?: string | readonly string[]
 }
 
-export async function readFiles(home: Home, paths: readonly string[], { guarded, within }: Care): Promise<FileBytes[]> {
-  sizeOf(paths)
-  if (!guarded && !within) return paths.map((path) => ({ name: basename(path), bytes: readFileSync(path) }))
-  const around = await surroundings(home)
-  return paths.map((path) => {
-    const { name, bytes, realPath } = readAttachment(path, around, MAX_FILE)
-    const projects = within && [within].flat()
-    if (projects && !projects.some((project) => below(realpathSync.native(project), realPath) !== undefined))
-      throw new BridgeError('outside_folder', { path, folder: projects.join(', ') })
-    return { name, bytes }
-  })
+interface OpenedFile {
+  readonly fd: number
+  /** It is not closed, so its copy in the home may be forwarded. */
+  readonly forwardable: boolean
 }
 
-/** A body from a file, with no byte order mark and with plain line ends. */
-export async function readText(home: Home, path: string, care: Care): Promise<string> {
+async function openFile(home: Home, path: string, { guarded, within }: AttachingCare): Promise<OpenedFile> {
+  try {
+    return { fd: await openGuarded(home, path, within), forwardable: true }
+  } catch (error) {
+    if (guarded || within !== undefined || !hasCode(error, 'holds_secret', 'not_attachable')) throw error
+    return { fd: openSync(path, 'r'), forwardable: false }
+  }
+}
+
+async function openGuarded(home: Home, path: string, within: AttachingCare['within']): Promise<number> {
+  const projects = within === undefined ? undefined : await projectsAmong(home, [within].flat())
+  const { fd, realPath } = await openAttachable(home, path, { maxBytes: MAX_FILE, projects })
+  // A local channel takes any file, and a copy that it keeps must stay as closed as its original.
+  const [top, shelf = '', name] = relative(realpathSync.native(home.dir), realPath).split(sep)
+  if (top !== 'files' || (await mayForward(home.store, shelf.replace(/\.txt$/, ''), name))) return fd
+  closeSync(fd)
+  throw new BridgeError('holds_secret', { kind: 'vault', place: path })
+}
+
+/** Makes private copies, a piece at a time. */
+export async function stageAttachments(
+  home: Home,
+  files: readonly FileBytes[],
+  paths: readonly string[],
+  care: AttachingCare,
+): Promise<Staged> {
+  sizeOf(paths)
+  const staged = new Staged(home.dir)
+  try {
+    for (const file of files) staged.add(file)
+    for (const path of paths) {
+      const { fd, forwardable } = await openFile(home, path, care)
+      // `end` stops a file that keeps growing.
+      await staged.copy(basename(path), createReadStream('', { fd, end: MAX_FILE - 1 }), forwardable)
+    }
+    return staged
+  } catch (error) {
+    staged.discard()
+    throw error
+  }
+}
+
+export async function readBody(home: Home, path: string, care: AttachingCare): Promise<string> {
+  // UTF-16 takes up to twice the room.
   if (sizeOf([path]) > 2 * MAX_RELAYED) throw new BridgeError('message_too_large', { max: MAX_RELAYED })
-  const [file] = await readFiles(home, [path], care)
-  const { text } = decode(Buffer.from(file?.bytes ?? []))
-  if (text === undefined) throw new BridgeError('not_text', { path })
-  return text
+  const { fd } = await openFile(home, path, care)
+  try {
+    return bodyFromBytes(readFileSync(fd), path)
+  } finally {
+    closeSync(fd)
+  }
 }

@@ -1,16 +1,16 @@
 // Fetches one offered file, and logs it or why it did not come.
-import { createHash } from 'node:crypto'
-import { chmodSync, createReadStream, existsSync, lstatSync, readdirSync, renameSync, statSync } from 'node:fs'
+import { chmodSync, existsSync, lstatSync, readdirSync, renameSync, statSync } from 'node:fs'
 import { open } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Rumor } from '../../crypto/event.ts'
 import { hasCode } from '../../errors.ts'
 import type { Home } from '../../home.ts'
 import { MINUTE, SECOND } from '../../time.ts'
-import { diskUse, logRumor, MAX_DISK, sourceOfRumor } from '../arrivals.ts'
+import { diskUse, MAX_DISK, sourceOfRumor } from '../arrivals.ts'
 import type { FileProblem } from '../messages.ts'
-import { OFFER_LIFETIME, type Offer, readOffer } from './offers.ts'
-import { discard, draftFolder, MAX_FILE, shelfOf, shelveDraft } from './shelf.ts'
+import { logOffered, OFFER_LIFETIME, type Offer, readOffer } from './offers.ts'
+import { isBehindProxy, wormholeEnvironment } from './servers.ts'
+import { discard, draftFolder, MAX_FILE, sha256Of, shelfOf, shelveDraft } from './shelf.ts'
 import { runWormhole } from './wormhole.ts'
 
 const STALL = MINUTE
@@ -26,7 +26,7 @@ export async function download(home: Home, rumor: Rumor, signal: AbortSignal): P
     const source = wanted ? await sourceOfRumor(tx, home, rumor) : undefined
     const { name, size } = offer
     if (source)
-      await logRumor(tx, source, rumor, '', [problem ? { name, size, path: null, problem } : { name, size, path }])
+      await logOffered(tx, source, rumor, problem ? { name, size, path: null, problem } : { name, size, path })
     else discard(shelfOf(home.dir, rumor.id))
   })
 }
@@ -37,13 +37,14 @@ async function fetchFile(
   offer: Offer,
   signal: AbortSignal,
 ): Promise<FileProblem | undefined> {
+  if (await isBehindProxy(home)) return 'proxy'
   if (Date.now() > (rumor.created_at + OFFER_LIFETIME) * SECOND + MINUTE) return 'expired'
   if (offer.size > MAX_FILE || offer.size + (await diskUse(home.store, rumor.pubkey)) > MAX_DISK) return 'no_room'
   const draft = draftFolder(home.dir)
   try {
     const ended = await receive(home, rumor.id, offer, draft, signal)
     const file = join(draft, INCOMING)
-    // The program can fail while saying goodbye, so it is the file that decides.
+    // The program can exit with an error after it has written the whole file, so check the file itself.
     if (!lstatSync(file, { throwIfNoEntry: false })?.isFile()) return ended ?? 'failed'
     if (statSync(file).size !== offer.size || (await sha256Of(file)) !== offer.sha256) return 'damaged'
     chmodSync(file, 0o600)
@@ -64,6 +65,7 @@ async function receive(
   draft: string,
   signal: AbortSignal,
 ): Promise<FileProblem | undefined> {
+  const env = await wormholeEnvironment(home)
   const guard = new AbortController()
   let progress = { bytes: 0, at: performance.now() }
   const watch = setInterval(() => {
@@ -85,17 +87,11 @@ async function receive(
   }
   try {
     const args = ['receive', '--hide-progress', '--output-file', INCOMING, offer.code]
-    await runWormhole(args, { cwd: draft, env: home.env, signal: AbortSignal.any([signal, guard.signal]), onOutput })
+    await runWormhole(args, { cwd: draft, env, signal: AbortSignal.any([signal, guard.signal]), onOutput })
     return undefined
   } catch (error) {
     return hasCode(error, 'no_wormhole') ? 'no_wormhole' : (guard.signal.reason ?? 'failed')
   } finally {
     clearInterval(watch)
   }
-}
-
-async function sha256Of(file: string): Promise<string> {
-  const hash = createHash('sha256')
-  for await (const chunk of createReadStream(file)) hash.update(chunk)
-  return hash.digest('hex')
 }

@@ -1,7 +1,9 @@
+import { claimed } from '../../claim.ts'
 import type { Home } from '../../home.ts'
 import type { Running } from '../../store/duty.ts'
 import { isLocked, tryLock } from '../../store/lock.ts'
 import type { Reader } from '../../store/store.ts'
+import { rememberServers } from './servers.ts'
 
 export const nextOffer = (db: Reader): Promise<{ rumor: string } | undefined> =>
   db.get('SELECT rumor FROM offers ORDER BY rowid LIMIT 1')
@@ -13,8 +15,12 @@ export async function isUnattended(home: Home): Promise<boolean> {
 /** Fetches offered files one at a time. A code works once, so this is only for a process that will stay to the end. */
 export function fetchOffers(home: Home): Running {
   const stopping = new AbortController()
+  let remembered: Promise<void> | undefined
   const look = async (): Promise<void> => {
-    const lock = (await nextOffer(home.store)) && (await tryLock(home.dir, 'offers'))
+    remembered ??= rememberServers(home).catch(() => {})
+    await remembered
+    const isWanted = (await nextOffer(home.store)) && (await claimed.read(home.store))
+    const lock = isWanted && (await tryLock(home.dir, 'offers'))
     if (!lock) return
     try {
       const offer = await nextOffer(home.store)

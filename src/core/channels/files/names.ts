@@ -1,5 +1,6 @@
 import { extname } from 'node:path'
 import { fold, oneLine } from '../../text.ts'
+import { normalize } from '../../unicode.ts'
 
 /** Well under the 255 bytes of a file name, in any script. */
 const MAX_STEM = 50
@@ -9,7 +10,7 @@ const INSTRUCTIONS = /^(claude|agents|gemini)(\.\w+)?\.md$/i
 
 /** One part of a path that is harmless on any system, and in a shell. */
 export function safeName(name: string): string {
-  const last = oneLine(name).normalize('NFKC').split(/[/\\]/).at(-1) ?? ''
+  const last = normalize(oneLine(name), 'NFKC').split(/[/\\]/).at(-1) ?? ''
   const plain = last
     .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
     .replace(/[^\p{L}\p{M}\p{N} ._+,@=-]/gu, '_')

@@ -1,10 +1,18 @@
 // agent-wormhole's offer of a file, which then travels by magic-wormhole.
+
+import { getContact } from '../../contacts/contacts.ts'
+import { nativeRumor } from '../../contacts/wire.ts'
+import type { Incoming } from '../../courier/handler.ts'
+import { acknowledge } from '../../courier/notices.ts'
+import { enqueue } from '../../courier/outbox.ts'
 import type { Rumor } from '../../crypto/event.ts'
-import type { Transaction } from '../../store/store.ts'
+import type { Home } from '../../home.ts'
+import type { Reader, Transaction } from '../../store/store.ts'
 import { parseJson } from '../../text.ts'
-import { logRumor, type Source } from '../arrivals.ts'
-import { isLogged } from '../messages.ts'
+import { logRumor, type MessageSource } from '../arrivals.ts'
+import type { StoredFile } from '../messages.ts'
 import { safeName } from './names.ts'
+import { isBehindProxy } from './servers.ts'
 
 const PREFIX = '__agent-wormhole-file-offer__:'
 /** In seconds. */
@@ -41,17 +49,56 @@ export function readOffer({ content }: Rumor): Offer | undefined {
 }
 
 /** Keeps it for whoever fetches files. False if it is no offer. */
-export async function receiveOffer(tx: Transaction, source: Source, rumor: Rumor): Promise<boolean> {
+export async function receiveOffer(tx: Transaction, source: MessageSource, rumor: Rumor): Promise<boolean> {
   const offer = readOffer(rumor)
   if (!offer) return false
   const { name, size } = offer
   const waiting = await tx.all<{ id: string }>('SELECT id FROM offers WHERE pubkey = ?', source.sender)
-  if (waiting.some(({ id }) => id === rumor.id) || (await isLogged(tx, source.channel.id, rumor.id))) return true
-  if (waiting.length >= MAX_WAITING)
-    await logRumor(tx, source, rumor, '', [{ name, size, path: null, problem: 'no_room' }])
+  if (waiting.some(({ id }) => id === rumor.id)) return true
+  // Refused here and now, so that no other process, which may lack the proxy's variable, fetches it.
+  const problem = (await isBehindProxy(source.home)) ? 'proxy' : waiting.length >= MAX_WAITING && 'no_room'
+  if (problem) await logOffered(tx, source, rumor, { name, size, path: null, problem })
   else {
     const values = [rumor.id, source.channel.id, source.sender, name, size, JSON.stringify(rumor)]
     await tx.run('INSERT INTO offers VALUES (?, ?, ?, ?, ?, 0, ?)', ...values)
   }
   return true
+}
+
+/** Logs the file or why it did not come, and tells a sender whose program takes that news. */
+export async function logOffered(
+  tx: Transaction,
+  source: MessageSource,
+  offer: Rumor,
+  file: StoredFile,
+): Promise<void> {
+  const kept = file.path !== null
+  await logRumor(tx, source, offer, { body: '', files: [file], refused: !kept })
+  if (!offer.tags.some(([name, ...words]) => name === 'accepts' && words.includes('receipts'))) return
+  const rumor = nativeRumor(source.home.keys, { type: 'fetched', id: offer.id, kept })
+  await enqueue(tx, { topic: 'fetched', subject: offer.id, recipient: source.sender, rumor, policy: 'notice' })
+}
+
+/** What became of a file that I offered. It may come while the transfer is still running here, so it is kept aside. */
+export async function receiveFetched(
+  tx: Transaction,
+  home: Home,
+  incoming: Incoming,
+  { id, kept }: { readonly id: string; readonly kept: boolean },
+): Promise<boolean> {
+  const { sender } = incoming
+  if (!(await getContact(tx, sender))?.peer) return false
+  await tx.run('UPDATE uploads SET kept = ? WHERE id = ? AND pubkey = ?', kept, id, sender)
+  await tx.run(
+    `UPDATE messages SET state = ? WHERE id = ? AND state = 'sent' AND id NOT IN (SELECT id FROM parcels)
+     AND channel = (SELECT id FROM channels WHERE peer = ?)`,
+    ...[kept ? 'delivered' : 'lost', id, sender],
+  )
+  return acknowledge(tx, home.keys, incoming)
+}
+
+/** Undefined until the recipient has said. */
+export async function wasKept(db: Reader, id: string): Promise<boolean | undefined> {
+  const row = await db.get<{ kept: number }>('SELECT kept FROM uploads WHERE id = ? AND kept IS NOT NULL', id)
+  return row && Boolean(row.kept)
 }

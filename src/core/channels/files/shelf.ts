@@ -1,6 +1,9 @@
 // Each message's files lie in a folder of their own, which is filled out of sight and then renamed into place.
+import { createHash } from 'node:crypto'
 import {
   closeSync,
+  createReadStream,
+  createWriteStream,
   existsSync,
   fsyncSync,
   mkdirSync,
@@ -8,10 +11,13 @@ import {
   openSync,
   renameSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from 'node:fs'
 import { dirname, join } from 'node:path'
-import type { StoredFile } from '../messages.ts'
+import type { Readable } from 'node:stream'
+import { pipeline } from 'node:stream/promises'
+import type { FileToStore } from '../messages.ts'
 import { safeNames } from './names.ts'
 
 export const MB = 1024 * 1024
@@ -61,43 +67,74 @@ export function shelveDraft(dir: string, id: string, draft: string): string {
   return shelf
 }
 
-export interface Staged {
+export interface StagedFile {
+  /** Harmless, and distinct within its message. */
+  readonly name: string
+  readonly givenName: string
+  readonly path: string
+  readonly forwardable: boolean
+}
+
+const PRIVATE = { mode: 0o600, flush: true }
+
+/** One message's files, in a draft folder. Filling it is the slow part, and needs no transaction. */
+export class Staged {
   readonly folder: string
-  readonly names: readonly string[]
-  shelve(id: string): StoredFile[]
+  readonly files: StagedFile[] = []
+
+  constructor(private readonly dir: string) {
+    this.folder = draftFolder(dir)
+  }
+
+  add({ name, bytes }: FileBytes): void {
+    writeFileSync(this.#place(name, true), bytes, { ...PRIVATE, flag: 'wx' })
+  }
+
+  copy(name: string, source: Readable, forwardable: boolean): Promise<void> {
+    return pipeline(source, createWriteStream(this.#place(name, forwardable), { ...PRIVATE, flags: 'wx' }))
+  }
+
+  /** Takes a file over from another draft. */
+  move({ name, path, forwardable }: StagedFile): void {
+    renameSync(path, this.#place(name, forwardable))
+  }
+
+  rewrite(index: number, bytes: Uint8Array): void {
+    writeFileSync((this.files[index] as StagedFile).path, bytes, PRIVATE)
+  }
+
+  shelve(id: string): FileToStore[] {
+    const sized = this.files.map(({ name, path, forwardable }) => ({ name, size: statSync(path).size, forwardable }))
+    const shelf = shelveDraft(this.dir, id, this.folder)
+    return sized.map((file) => ({ ...file, path: join(shelf, file.name) }))
+  }
+
   /** Harmless once it is shelved. */
-  discard(): void
-}
-
-/** The slow part, which needs no transaction. */
-export function stage(dir: string, files: readonly FileBytes[]): Staged {
-  const names = safeNames(files.map(({ name }) => name))
-  const named = files.map(({ bytes }, index) => ({ bytes, name: names[index] as string }))
-  const folder = draftFolder(dir)
-  try {
-    for (const { name, bytes } of named)
-      writeFileSync(join(folder, name), bytes, { mode: 0o600, flag: 'wx', flush: true })
-  } catch (error) {
-    discard(folder)
-    throw error
+  discard(): void {
+    discard(this.folder)
   }
-  return {
-    folder,
-    names,
-    shelve(id) {
-      const shelf = shelveDraft(dir, id, folder)
-      return named.map(({ name, bytes }) => ({ name, size: bytes.length, path: join(shelf, name) }))
-    },
-    discard: () => discard(folder),
+
+  #place(givenName: string, forwardable: boolean): string {
+    const name = safeNames([...this.files.map((file) => file.givenName), givenName]).at(-1) as string
+    const path = join(this.folder, name)
+    this.files.push({ name, givenName, path, forwardable })
+    return path
   }
 }
 
-export function shelve(dir: string, id: string, files: readonly FileBytes[]): StoredFile[] {
+export function shelve(dir: string, id: string, files: readonly FileBytes[]): FileToStore[] {
   if (files.length === 0) return []
-  const staged = stage(dir, files)
+  const staged = new Staged(dir)
   try {
+    for (const file of files) staged.add(file)
     return staged.shelve(id)
   } finally {
     staged.discard()
   }
+}
+
+export async function sha256Of(file: string): Promise<string> {
+  const hash = createHash('sha256')
+  for await (const chunk of createReadStream(file)) hash.update(chunk)
+  return hash.digest('hex')
 }

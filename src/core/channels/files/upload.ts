@@ -1,24 +1,29 @@
-// Sends one file by magic-wormhole. Both sides must be there, so it is logged only once it has arrived.
-import { hash } from 'node:crypto'
+// Sends one file by magic-wormhole. Both sides must be there, so it is logged only once the transfer has ended.
+import { statSync } from 'node:fs'
 import { enqueue, withdraw } from '../../courier/outbox.ts'
 import { createRumor, type Rumor } from '../../crypto/event.ts'
-import { BridgeError } from '../../errors.ts'
+import { BridgeError, type NoDetails } from '../../errors.ts'
 import type { Home } from '../../home.ts'
 import { findPrograms } from '../../programs.ts'
 import { SECOND } from '../../time.ts'
 import { openChannel, peerOf } from '../channels.ts'
-import { recipientsOf } from '../members.ts'
+import { type Composed, compose, type MessageDraft } from '../compose.ts'
+import { type Recipient, recipientsOf } from '../members.ts'
 import type { Message } from '../messages.ts'
-import { compose, type Draft, post, record } from '../post.ts'
+import { randomId } from '../names.ts'
+import { record } from '../post.ts'
 import { messageTags } from '../sending.ts'
 import { CHAT_KIND } from '../wire.ts'
-import { OFFER_LIFETIME, offerText } from './offers.ts'
-import { type FileBytes, stage } from './shelf.ts'
+import { OFFER_LIFETIME, offerText, wasKept } from './offers.ts'
+import { isBehindProxy, wormholeEnvironment } from './servers.ts'
+import { Staged, type StagedFile, sha256Of } from './shelf.ts'
 import { runWormhole } from './wormhole.ts'
 
 declare module '../../errors.ts' {
   interface ErrorDetails {
+    file_refused: { name: string }
     not_fetched: { name: string; seconds: number }
+    wormhole_past_proxy: NoDetails
   }
 }
 
@@ -29,17 +34,18 @@ export interface Upload {
 }
 
 /** Before anything is sent, so that a text does not announce a file which cannot follow. */
-export async function checkWormhole({ env }: Home): Promise<void> {
-  if (findPrograms('wormhole', env).length === 0) throw new BridgeError('no_wormhole', {})
+export async function checkWormhole(home: Home): Promise<void> {
+  if (await isBehindProxy(home)) throw new BridgeError('wormhole_past_proxy', {})
+  if (findPrograms('wormhole', home.env).length === 0) throw new BridgeError('no_wormhole', {})
 }
 
-/** To a peer's direct channel. The file has been scanned, and what is sent is a copy of those very bytes. */
+/** To a peer's direct channel. It is logged as `sent`, and becomes `delivered` when they say that they have it. */
 export async function upload(
   home: Home,
   name: string,
-  draft: Draft,
-  file: FileBytes,
-  { signal, onProgress }: Upload,
+  draft: MessageDraft,
+  file: StagedFile,
+  transfer: Upload,
 ): Promise<Message> {
   const { store, keys } = home
   const { composed, recipients } = await store.transaction(async (tx) => {
@@ -49,22 +55,53 @@ export async function upload(
       recipients: await recipientsOf(tx, channel, keys.pubkey),
     }
   })
-  if (composed.stays) return post(home, name, { ...draft, files: [file], allowSecrets: true })
-  const staged = stage(home.dir, [file])
-  const [fileName = ''] = staged.names
-  const key = { topic: 'offer', subject: staged.folder, recipient: recipients[0]?.pubkey as string }
+  const staged = new Staged(home.dir)
+  try {
+    staged.move(file)
+    const id = composed.stays ? randomId(32) : await send(home, composed, recipients[0] as Recipient, staged, transfer)
+    return await store.transaction(async (tx) => {
+      const kept = await wasKept(tx, id)
+      await tx.run('DELETE FROM uploads WHERE id = ?', id)
+      const state = composed.stays ? 'local' : kept === undefined ? 'sent' : kept ? 'delivered' : 'lost'
+      return record(tx, { ...composed, id, state, files: staged.shelve(id) })
+    })
+  } finally {
+    staged.discard()
+  }
+}
+
+/** Gives the id of the offer. */
+async function send(
+  home: Home,
+  composed: Composed,
+  peer: Recipient,
+  { folder, files }: Staged,
+  { signal, onProgress }: Upload,
+): Promise<string> {
+  const { store, keys } = home
+  const { name, path } = files[0] as StagedFile
+  const described = { name, size: statSync(path).size, sha256: await sha256Of(path) }
+  const env = await wormholeEnvironment(home)
+  const key = { topic: 'offer', subject: folder, recipient: peer.pubkey }
+
   const patience = new AbortController()
   const timer = setTimeout(() => patience.abort(), OFFER_LIFETIME * SECOND)
-  const parted = new AbortController()
-  const stopFollowing = store.follow(
-    async () => void (await peerOf(store, `@${key.recipient}`)),
-    (error) => parted.abort(error),
-  )
   let offered: Promise<Rumor> | undefined
+  const refusal = new AbortController()
+  const checkStillWanted = async (): Promise<void> => {
+    await peerOf(store, `@${peer.pubkey}`)
+    const isRefused = offered && (await wasKept(store, (await offered).id)) === false
+    if (isRefused) throw new BridgeError('file_refused', { name: peer.label })
+  }
+  const stopFollowing = store.follow(checkStillWanted, (error) => refusal.abort(error))
+
   const offer = async (code: string): Promise<Rumor> => {
-    const content = offerText({ name: fileName, size: file.bytes.length, sha256: hash('sha256', file.bytes), code })
-    const rumor = createRumor(keys.pubkey, { kind: CHAT_KIND, tags: messageTags(composed, recipients), content })
-    await store.transaction((tx) => enqueue(tx, { ...key, rumor, policy: 'once' }))
+    const tags = messageTags(composed, [peer], [])
+    const rumor = createRumor(keys.pubkey, { kind: CHAT_KIND, tags, content: offerText({ ...described, code }) })
+    await store.transaction(async (tx) => {
+      await tx.run('INSERT INTO uploads (id, pubkey) VALUES (?, ?)', rumor.id, peer.pubkey)
+      await enqueue(tx, { ...key, rumor, policy: 'once' })
+    })
     return rumor
   }
   const onOutput = (said: string): undefined => {
@@ -79,29 +116,22 @@ export async function upload(
     timer.refresh()
     onProgress(Number(percent) / 100)
   }
+
   try {
-    const run = {
-      cwd: staged.folder,
-      env: home.env,
-      signal: AbortSignal.any([signal, patience.signal, parted.signal]),
-      onOutput,
-    }
-    await runWormhole(['send', '--code-length', '4', fileName], run).catch(async (error) => {
-      await offered
-      parted.signal.throwIfAborted()
-      throw patience.signal.aborted
-        ? new BridgeError('not_fetched', { name: name.slice(1), seconds: OFFER_LIFETIME })
-        : error
-    })
+    const stopped = AbortSignal.any([signal, patience.signal, refusal.signal])
+    await runWormhole(['send', '--code-length', '4', name], { cwd: folder, env, signal: stopped, onOutput })
     const id = (await offered)?.id
     if (!id) throw new BridgeError('wormhole_failed', { cause: '' })
-    return await store.transaction((tx) =>
-      record(tx, { ...composed, id, state: 'delivered', files: staged.shelve(id) }),
-    )
+    return id
+  } catch (error) {
+    const id = (await offered)?.id
+    await store.transaction((tx) => tx.run('DELETE FROM uploads WHERE id = ?', id))
+    refusal.signal.throwIfAborted()
+    if (patience.signal.aborted) throw new BridgeError('not_fetched', { name: peer.label, seconds: OFFER_LIFETIME })
+    throw error
   } finally {
     clearTimeout(timer)
     await stopFollowing()
-    staged.discard()
     await store.transaction((tx) => withdraw(tx, key))
   }
 }

@@ -1,4 +1,4 @@
-// Runs magic-wormhole's own program. It reads WORMHOLE_RELAY_URL and WORMHOLE_TRANSIT_HELPER itself.
+// Runs magic-wormhole's own program.
 import type { ChildProcessWithoutNullStreams } from 'node:child_process'
 import spawn from 'cross-spawn'
 import { BridgeError, hasCode, type NoDetails } from '../../errors.ts'
@@ -12,7 +12,7 @@ declare module '../../errors.ts' {
   }
 }
 
-export interface Run {
+export interface WormholeRun {
   readonly cwd: string
   readonly env: NodeJS.ProcessEnv
   readonly signal: AbortSignal
@@ -23,7 +23,7 @@ export interface Run {
 const KEPT = 4000
 
 /** Resolves when it ends well. */
-export function runWormhole(args: readonly string[], { cwd, env, signal, onOutput }: Run): Promise<void> {
+export function runWormhole(args: readonly string[], { cwd, env, signal, onOutput }: WormholeRun): Promise<void> {
   const options = {
     cwd,
     env: { ...env, PYTHONUNBUFFERED: '1' },
