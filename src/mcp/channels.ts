@@ -1,16 +1,15 @@
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js'
 import * as z from 'zod'
+import { postMessage } from '../core/api/messages.ts'
 import { cutBody } from '../core/channels/bodies.ts'
 import { type Channel, isDirect, lookUpChannel } from '../core/channels/channels.ts'
-import { unsentParts } from '../core/channels/deliveries.ts'
-import { discoverNative, needsDiscovery } from '../core/channels/discovery.ts'
 import { pruneLocal } from '../core/channels/history.ts'
 import { type Message, readLog, wakesAnybody } from '../core/channels/messages.ts'
 import { defaultReader, parseLabel } from '../core/channels/names.ts'
 import { listChannels, viewChannel } from '../core/channels/overview.ts'
-import { post } from '../core/channels/post.ts'
 import { listUnread, markRead, seatOf } from '../core/channels/unread.ts'
 import { awaitCaughtUp } from '../core/courier/duty.ts'
+import { unsentParts } from '../core/courier/parts.ts'
 import type { Home } from '../core/home.ts'
 import { SECOND } from '../core/time.ts'
 import { result, THEIR_TEXT } from './result.ts'
@@ -80,11 +79,8 @@ export function addChannelTools(server: McpServer, home: Home): void {
       result(async () => {
         const reader = parseLabel('reader', from)
         const replyTo = typeof reply_to === 'number' ? `#${reply_to}` : reply_to
-        // Someone who is out must get nothing.
-        if (await isShared(channel)) await awaitCaughtUp(store)
-        if (needsDiscovery(channel, { paths, body })) await discoverNative(home, channel)
         const { type, to, thread } = labels
-        const posted = await post(home, channel, {
+        const posted = await postMessage(home, channel, {
           reader,
           body,
           type,

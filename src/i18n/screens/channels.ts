@@ -26,6 +26,8 @@ export const channelWords = catalogue(
     problems: {
       damaged: 'arrived damaged',
       no_room: 'did not fit in their share of the disk',
+      proxy: 'not fetched: it would bypass the proxy',
+      on_server: 'not fetched: it lies on a web server',
       no_wormhole: 'needs magic-wormhole',
       expired: 'was no longer on offer',
       failed: 'did not arrive',
@@ -117,6 +119,8 @@ export const channelWords = catalogue(
     problems: {
       damaged: 'llegó dañado',
       no_room: 'no cabía en su parte del disco',
+      proxy: 'sin descargar: se saltaría el proxy',
+      on_server: 'sin descargar: está en un servidor web',
       no_wormhole: 'necesita magic-wormhole',
       expired: 'ya no estaba disponible',
       failed: 'no llegó',
