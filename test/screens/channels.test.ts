@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { currentText } from '../../src/core/api/cases.ts'
 import { newCase, putCase } from '../../src/core/cases/editing.ts'
 import { findChannel } from '../../src/core/channels/channels.ts'
 import { acceptInvitation, invite } from '../../src/core/channels/membership.ts'
@@ -125,7 +126,7 @@ test('the creator invites, kicks and closes', async () => {
   await change('Close the channel', 'release closed')
 })
 
-test('a case is listed under its channel, with its last change, its versions and its text', async () => {
+test('a case is listed under its channel, with its last change, its versions and its text, and is edited there', async () => {
   const home = await person('olga')
   await post(home, 'bugs', { reader: 'qa', body: 'hello' })
   const file = join(folder(), 'case.md')
@@ -142,6 +143,21 @@ test('a case is listed under its channel, with its last change, its versions and
   await screen.press(ESC, 'q quit')
   await screen.press('v')
   await screen.pick('v2', '+It is the cache.')
+  await screen.press(ESC, 'enter choose')
+  await screen.press(ESC, 'q quit')
+
+  // The draft outlives its dialog, and what a colleague wrote meanwhile is kept.
+  await screen.press('e', 'Edit the case login')
+  await screen.press('Draft')
+  await screen.press(ENTER, 'Draft # Login')
+  await screen.press(ESC, 'q quit')
+  writeFileSync(file, '# Login\n\nIt is the clock.\n\nRetested.\n')
+  await putCase(home, editing)
+  await screen.sees('case · v4')
+  await screen.press('e', 'Draft # Login')
+  await screen.press('\x13', 'Enter shares it in bugs')
+  await screen.enter('a title', 'Saved as version 5')
+  expect(await currentText(home, editing)).toBe('Draft\n# Login\n\nIt is the clock.\n\nRetested.\n')
 })
 
 test.each(['Get a code to give', 'Get a code, on a network'])(

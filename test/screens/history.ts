@@ -3,14 +3,14 @@ import type { Home } from '../../src/core/home.ts'
 const COUNT = 'WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?1)'
 const WORDS = 'Which timeout applies to card reads when the terminal is offline, and where is the retry policy written?'
 
-/** Answered tickets from the home's first contact. Each question starts with its number. */
-export function fillTickets({ store }: Home, count: number) {
+/** Answered tickets from the home's first contact. Each question starts with its number, which `{n}` stands for in the answer. */
+export function fillTickets({ store }: Home, count: number, text = `${WORDS} {n} `.repeat(6)) {
   const citations = [{ path: 'payments/reader.md', from: 40, to: 62, verified: true }]
-  const answer = JSON.stringify({ text: `${WORDS} `.repeat(6), confidence: 'sure', source: 'reader.md', citations })
+  const answer = JSON.stringify({ text, confidence: 'sure', source: 'reader.md', citations })
   return store.transaction((tx) =>
     tx.run(
       `${COUNT} INSERT INTO tickets (id, direction, pubkey, question_id, generation, state, created_at, closed_at, question, answer)
-       SELECT lower(hex(randomblob(16))), 'in', (SELECT min(pubkey) FROM contacts), i, 1, 'answered', ?2 - 5000, ?2, i || ': ' || ?3, ?4 FROM n`,
+       SELECT lower(hex(randomblob(16))), 'in', (SELECT min(pubkey) FROM contacts), hex(randomblob(8)), 1, 'answered', ?2 - 5000, ?2, i || ': ' || ?3, replace(?4, '{n}', i) FROM n`,
       ...[count, Date.now(), WORDS, answer],
     ),
   )

@@ -1,5 +1,4 @@
 import fc from 'fast-check'
-import stringWidth from 'string-width'
 import { expect, test } from 'vitest'
 import { post } from '../../src/core/channels/post.ts'
 import { connect } from '../../src/core/contacts/connect.ts'
@@ -10,12 +9,10 @@ import { Painter } from '../../src/screens/terminal/painter.ts'
 import { allRows } from '../../src/screens/ui/paragraphs.ts'
 import { cutRow, rowWidth } from '../../src/screens/ui/text.ts'
 import { befriend, carry, introduce, person } from '../support/people.ts'
-import { dashboard, ENTER, ESC, TAB } from './screen.ts'
+import { ACTIVE, dashboard, ENTER, ESC, expectWhole, TAB } from './screen.ts'
 
 const ODD = '漢字かな 👩‍👩‍👧 ❤️ 🇪🇸 👍🏽 e\u0301 \u0301\u200b\tñ'
 const HOSTILE = '\x1b[2J\x1b]52;c;eA==\x07\x9b31m\u202e\r'
-// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what must not be there
-const ACTIVE = /[\x00-\x09\x0b-\x1f\x7f-\x9f\p{Bidi_Control}]/u
 
 async function crowded() {
   const [home, ana, web] = [await person('olga'), await person(`安娜 ${ODD}`), await person(ODD)]
@@ -33,15 +30,6 @@ async function crowded() {
     await tx.run('UPDATE contacts SET name = ? || name', HOSTILE)
   })
   return home
-}
-
-function expectWhole(frame: string, columns: number, rows: number) {
-  const lines = frame.split('\n')
-  expect(lines).toHaveLength(rows)
-  for (const line of lines) {
-    if (/^[│┃╭┏╰┗]/.test(line)) expect([line, stringWidth(line), /[│┃╮┓╯┛]$/.test(line)]).toEqual([line, columns, true])
-    else expect(stringWidth(line)).toBeLessThanOrEqual(columns)
-  }
 }
 
 test.each([

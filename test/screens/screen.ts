@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util'
+import stringWidth from 'string-width'
 import { expect, onTestFinished, vi } from 'vitest'
 import type { Home } from '../../src/core/home.ts'
 import { saveEngineSettings } from '../../src/core/responder/settings.ts'
@@ -62,7 +63,10 @@ export function show<Result>(run: (stage: Stage) => Promise<Result>, { columns =
     return columns.join(' ').replace(/[│┃▎]/g, ' ').replace(/\s+/g, ' ')
   }
   const sees = (wanted: string | RegExp) =>
-    vi.waitFor(() => expect(text(), `${frame()}\n`).toMatch(wanted), { timeout: 20_000, interval: 5 })
+    vi.waitFor(() => expect(text(), `${frame()}\n`).toMatch(wanted), {
+      timeout: 20_000,
+      interval: 5,
+    })
   const paste = (pasted: string) => keyboard.feed(`\x1b[200~${pasted}\x1b[201~`)
   return {
     stage,
@@ -110,6 +114,19 @@ export async function dashboard(
   const screen = show((stage) => runDashboard(stage, home, { offline: !online }), size)
   await screen.sees(first)
   return screen
+}
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what must not be there
+export const ACTIVE = /[\x00-\x09\x0b-\x1f\x7f-\x9f\p{Bidi_Control}]/u
+
+/** It fills the screen, and every border reaches the edge. */
+export function expectWhole(frame: string, columns: number, rows: number) {
+  const lines = frame.split('\n')
+  expect(lines).toHaveLength(rows)
+  for (const line of lines) {
+    if (/^[│┃╭┏╰┗]/.test(line)) expect([line, stringWidth(line), /[│┃╮┓╯┛]$/.test(line)]).toEqual([line, columns, true])
+    else expect(stringWidth(line)).toBeLessThanOrEqual(columns)
+  }
 }
 
 export const FILES = {

@@ -14,7 +14,17 @@ import { folder } from '../../../test/support/files.ts'
 import { introduce, person } from '../../../test/support/people.ts'
 import { atMost, median, ms, percentile, type Row, relayProcess, round, timed, usage } from '../harness.ts'
 
+/** Markdown that differs from one ticket to the next, so that no row of it has been drawn before. */
+const ANSWER = `## Reader {n}
+
+${'A read on terminal {n} is retried **three times**, with a pause that doubles each time. '.repeat(4)}
+
+\`\`\`ts
+const card{n} = await terminal.read({ timeout: {n} })
+\`\`\``
 const IDLE = 60_000
+/** After this long with no frame, a key has drawn all that it will. */
+const SETTLED = 100
 const FRAME_END = '\x1b[?2026l'
 
 function inTerminal(home: Home, args: string) {
@@ -24,15 +34,21 @@ function inTerminal(home: Home, args: string) {
   const child = spawn('script', ['-qfec', line, '/dev/null'], { env })
   const closed = once(child, 'close')
   let output = ''
+  let writtenAt = 0
   child.stdout.setEncoding('utf8').on('data', (text) => {
     output += text
+    writtenAt = performance.now()
   })
   const shows = async (text: string): Promise<void> => {
     while (!output.includes(text)) await once(child.stdout, 'data')
   }
-  const press = (key: string): Promise<number> => {
+  /** The time to the first frame, and to the last: a list is drawn at once, and its detail follows. */
+  const press = async (key: string): Promise<{ first: number; last: number }> => {
     output = ''
-    return timed(() => child.stdin.write(key) && shows(FRAME_END))
+    const start = performance.now()
+    const first = await timed(() => child.stdin.write(key) && shows(FRAME_END))
+    while (performance.now() - writtenAt < SETTLED) await sleep(SETTLED / 2)
+    return { first, last: writtenAt - start }
   }
   const quit = async (): Promise<unknown> => child.stdin.write('\x03') && closed
   return { shows, press, quit, closed, written: () => output, pid: () => Number(readFileSync(pidFile, 'utf8')) }
@@ -44,7 +60,7 @@ async function homeWith(tickets: number, messages: number, relays: string[]): Pr
   const scope = { name: 'default', folders: [folder({ 'a.md': 'a' })], personal: false, exclude: [] }
   await home.store.transaction((tx) => saveScope(tx, scope))
   await saveEngineSettings(home, { engine: 'excerpts' })
-  await fillTickets(home, tickets)
+  await fillTickets(home, tickets, ANSWER)
   await fillMessages(home, (await post(home, 'build', { reader: 'ci', body: 'first' })).channelId, messages)
   return home
 }
@@ -73,19 +89,33 @@ async function settled(home: Home) {
 /** Through the tickets and back, then up and down the conversation. Both stores fill the screen. */
 async function keys(full: Home, small: Home): Promise<Row[]> {
   const dashboards = [await settled(full), await settled(small)]
-  const samples: number[][] = [[], []]
+  const samples: { first: number; last: number }[][] = [[], []]
   const there = (out: string, back: string): string => out.repeat(25) + back.repeat(25)
-  for (const key of `${there('j', 'k')}5${there('K', 'J')}3`.repeat(3)) {
+  for (const key of `${there('j', 'k')}5${there('K', 'J')}3`.repeat(2)) {
     for (const [index, dashboard] of dashboards.entries()) {
       samples[index].push(await dashboard.press(key))
-      await sleep(20)
     }
   }
   await Promise.all(dashboards.map((dashboard) => dashboard.quit()))
-  const [ours, baseline] = samples.map((each) => percentile(each, 0.95))
+  const [ours, baseline] = samples.map((each) =>
+    percentile(
+      each.map(({ first }) => first),
+      0.95,
+    ),
+  )
+  const whole = percentile(
+    samples[0].map(({ last }) => last),
+    0.95,
+  )
   const work = 'Key press to frame, p95, with 10,000 tickets and 100,000 messages'
   return [
-    { work, ours: ms(ours), target: 'under 50 ms', met: ours < 50 },
+    { work, ours: ms(ours), target: 'under 25 ms', met: ours < 25 },
+    {
+      work: 'The same, until the detail has followed the list',
+      ours: ms(whole),
+      target: 'under 50 ms',
+      met: whole < 50,
+    },
     atMost(1.5, work, ours, '30 tickets and 100 messages', baseline),
   ]
 }

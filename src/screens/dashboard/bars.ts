@@ -89,9 +89,20 @@ export function hints(view: View, width: number): Row {
     !reading && { key: 'enter', label: words.read },
   ]
   const actions = actionsFor(view).filter(({ key }) => key !== '?')
-  // After what the item itself offers, and before what works anywhere.
-  const general = actions.findIndex(({ key }) => key === 'c')
-  const offered = [...first, ...actions.slice(0, general), ...(selected ? browsing : []), ...actions.slice(general)]
+  // The item's own keys come first, since they differ from one item to the next.
+  const own = (selected?.actions?.() ?? []).flatMap((action) => (action ? action.key : []))
+  const isOwn = ({ key }: Hint): boolean => own.includes(key) || key === 'a' || key === 'r'
+  const [zoom, ...others] = selected ? browsing : []
+  const rest = actions.filter((action) => !isOwn(action))
+  const general = rest.findIndex(({ key }) => key === 'c')
+  const offered = [
+    ...first,
+    ...actions.filter(isOwn),
+    zoom ?? false,
+    ...rest.slice(0, general),
+    ...others,
+    ...rest.slice(general),
+  ]
   const always = [
     { key: '?', label: words.help },
     { key: 'q', label: words.quit },

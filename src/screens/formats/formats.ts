@@ -6,6 +6,8 @@ import { promptly } from './promptly.ts'
 
 /** A long text is cut into pieces of about this size, and only the pieces in view are parsed. */
 const PIECE = 8192
+/** A line that is longer than any piece counts as several. */
+const LINES = new RegExp(`.{1,${2 * PIECE}}|^$`, 'gmu')
 const FENCE = /^\s*(`{3,}|~{3,})([^`]*)$/
 
 interface Piece {
@@ -26,7 +28,7 @@ function fenceAfter(line: string, open?: string): string | undefined {
 
 /** Cuts at an empty line outside code where it can, and otherwise at twice the size. */
 function pieces(text: string): Piece[] {
-  const lines = inert(text).match(new RegExp(`^.{1,${2 * PIECE}}|^$|.{1,${2 * PIECE}}`, 'gmu')) ?? []
+  const lines = inert(text).match(LINES) ?? []
   const all: Piece[] = []
   let [after, size] = [0, 0]
   let [fence, open]: (string | undefined)[] = []

@@ -5,6 +5,9 @@ import { wrapRow } from '../ui/wrap.ts'
 const TONES = { strong: 'bold', em: 'italic', del: 'struck' } as const
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', nbsp: ' ' }
 
+/** A line that is indented, or starts with `name: `, is a trace's or a record's, and stays a line. */
+const SOFT_BREAK = /\n(?!\s|[\w-]+: )/g
+
 export interface InlineLook {
   readonly tone?: Tone
   /** Each line stays a line, as in a quotation, where it may be code. */
@@ -36,7 +39,7 @@ function cellsOf(token: MarkedToken, look: InlineLook): Row {
     case 'text': {
       if (token.tokens) return inlineCells(token.tokens, look)
       const text = token.raw.replace(/&(amp|lt|gt|quot|nbsp);/g, (_, name) => ENTITIES[name] ?? '')
-      return [{ text: look.keepLines ? text : text.replace(/\n\s*/g, ' '), tone }]
+      return [{ text: look.keepLines ? text : text.replace(SOFT_BREAK, ' '), tone }]
     }
     default:
       // HTML is shown as it was written, so nothing hides in a comment.

@@ -5,7 +5,7 @@ import { channelWords } from '../../i18n/screens/channels.ts'
 import { keyWords } from '../../i18n/screens/keys.ts'
 import type { Snapshot } from '../dashboard/snapshot.ts'
 import { markdown } from '../formats/formats.ts'
-import { type Body, spaced } from '../ui/paragraphs.ts'
+import { type Body, paragraphs, spaced } from '../ui/paragraphs.ts'
 import { bad, bold, dim } from '../ui/text.ts'
 import { changeLines } from './changes.ts'
 import type { Item, PaneQuery } from './pane.ts'
@@ -16,13 +16,17 @@ async function caseLines(home: Home, key: CaseKey): Promise<Body> {
   const conflicts = countConflicts(text)
   // The first version's changes are the whole text, which follows anyway.
   const last = versions.slice(1).at(-1)
+  const change = last ? await changeLines(home, key, last) : []
+  // A long change would push the text out of view.
+  const changeFirst = paragraphs(change).flatMap(({ text }) => text.split('\n')).length <= 12
   return spaced(
     [
       bold(oneLine(words.heading(key.name, key.channel.name, versions.length))),
       conflicts > 0 && bad(`! ${words.conflicts(conflicts)}`),
     ],
-    last ? await changeLines(home, key, last) : [],
+    changeFirst ? change : [],
     [bold(words.now), ...(await markdown(text))],
+    changeFirst ? [] : change,
   )
 }
 

@@ -1,16 +1,16 @@
 // Ink spends time on every cell of a frame, changed or not: an empty one of 200×60 already uses up a key press's time.
-// So Ink draws one row at a time, each row is kept, and a key press renders only the rows that are new.
+// So Ink draws a piece at a time, each piece is kept, and a key press renders only the pieces that are new.
 import { stripVTControlCharacters } from 'node:util'
 import { renderToString } from 'ink'
 import type { ReactNode } from 'react'
 import { FrameEdge, type FrameLook } from './Frame.tsx'
 import { Line } from './Line.tsx'
-import { type Area, cutRow, type Row, rowWidth, widthOf } from './text.ts'
+import { type Area, type Cell, cutRow, type Row, rowWidth, textOf, widthOf } from './text.ts'
 
 /** Drawn rows, all of one width. */
 export type Drawn = readonly string[]
 
-const MAX_KEPT = 2000
+const MAX_KEPT = 4000
 const kept = new Map<string, string>()
 
 export const blank = (width: number): string => ' '.repeat(Math.max(0, width))
@@ -23,22 +23,27 @@ export function draw(node: ReactNode, width: number, needs = width): Drawn {
     .map((line) => padded(line, width))
 }
 
-function remembered(props: unknown, drawIt: () => Drawn): string {
-  const key = JSON.stringify(props)
+function remembered(key: string, drawIt: () => Drawn): string {
+  if (kept.size > MAX_KEPT) kept.clear()
   const line = kept.get(key) ?? drawIt()[0] ?? ''
-  // A Map keeps its order, so the first key is the one that has gone unused for longest.
-  kept.delete(key)
   kept.set(key, line)
-  if (kept.size > MAX_KEPT) kept.delete(kept.keys().next().value as string)
   return line
+}
+
+/** Ink may take a cluster for wider than a terminal does, and must never wrap a row. */
+const SLACK = 8
+
+function drawCell(cell: Cell): string {
+  const { text, tone } = cell
+  // Text with no style is already what Ink would make of it.
+  if (!tone) return text
+  return remembered(`${tone} ${text}`, () => draw(<Line row={[cell]} />, widthOf(text), widthOf(text) + SLACK))
 }
 
 export function drawRow(row: Row, width: number, selected = false): string {
   const cells = cutRow(row, width)
-  if (cells.length === 0 && !selected) return blank(width)
-  // Ink may take a cluster for wider than a terminal does, and must never wrap the row.
-  const needs = (selected ? width : rowWidth(cells)) + cells.length + 4
-  return remembered([cells, width, selected], () => draw(<Line row={cells} bar={selected ? width : 0} />, width, needs))
+  if (!selected) return cells.map(drawCell).join('') + blank(width - rowWidth(cells))
+  return remembered(`bar ${width} ${textOf(cells)}`, () => draw(<Line row={cells} bar={width} />, width, width + SLACK))
 }
 
 export const drawRows = (rows: readonly Row[], width: number): Drawn => rows.map((row) => drawRow(row, width))
@@ -77,7 +82,7 @@ export function drawFrame(
 
   const edge = (edge: 'top' | 'sides' | 'bottom', label?: string, columns = width): string => {
     const props = { edge, label, focused, open, width: columns }
-    return remembered(props, () => draw(<FrameEdge {...props} />, columns))
+    return remembered(JSON.stringify(props), () => draw(<FrameEdge {...props} />, columns))
   }
   const [left, right] = open ? [' ', ' '] : edge('sides', undefined, 3).split(' ')
   const padding = flush ? '' : ' '
