@@ -1,4 +1,4 @@
-import type { Contact } from '../core/contacts/contacts.ts'
+import type { Contact, ContactRequest } from '../core/api/contacts.ts'
 import { catalogue } from './catalogue.ts'
 
 export const contactWords = catalogue(
@@ -8,6 +8,29 @@ export const contactWords = catalogue(
     peer: 'peer',
     review: 'with review',
     noPermission: 'no permission',
+    team: (name: string) => `team ${name}`,
+    budget: {
+      questionsOpen: (count: number) => `${count} at once`,
+      questionsDaily: (count: number) => `${count} questions a day`,
+      tokensDaily: (count: number) => `${count} tokens a day`,
+    },
+    wasRevoked: ({ scope, review }: ContactRequest['terms']) =>
+      `you revoked them; approving restores the scope ${scope}${review ? ', with review' : ''}`,
+    staysRevoked: 'you revoked them, and that stands',
+    offers: 'offers to let you ask too (--ask-back)',
+    joins: (team: string) => `joins ${team}`,
+    offered: (name: string, folders: readonly string[]) =>
+      `If ${name} approves with --ask-back, they may ask you too, and read: ${folders.join(', ')}`,
+    wereLeaving: (ids: readonly string[]) =>
+      `These answers were stopped on their way, and may have arrived: ${ids.join(', ')}`,
+    reviewed: 'Their answers wait for your review.',
+    unreviewed: (name: string) => `${name} now gets answers with no review.`,
+    askedBack: (name: string) => `You may now ask ${name} too.`,
+    admitted: (name: string, team: string, folders: readonly string[]) =>
+      `${name} is now in ${team}${folders.length > 0 ? `, and may read: ${folders.join(', ')}` : '.'}`,
+    scopeGone: (name: string, scope: string) =>
+      `${name} may now ask you. Their scope, ${scope}, is gone, so their questions wait: agentbridge scope list`,
+    noAbout: 'Say what people can ask you about: agentbridge about "payments, refunds, the card reader"',
     noContacts: 'No contacts yet. Send someone your link (agentbridge link), or use theirs: agentbridge connect <link>',
     noRequests: 'No requests. People who want to ask you need your link: agentbridge link',
     decide: 'Names and notes are their own claims, so check the id with them. Then: agentbridge approve <id>',
@@ -41,6 +64,28 @@ export const contactWords = catalogue(
     peer: 'par',
     review: 'con revisión',
     noPermission: 'sin permisos',
+    team: (name) => `equipo ${name}`,
+    budget: {
+      questionsOpen: (count) => `${count} a la vez`,
+      questionsDaily: (count) => `${count} preguntas al día`,
+      tokensDaily: (count) => `${count} tokens al día`,
+    },
+    wasRevoked: ({ scope, review }) =>
+      `lo revocaste; aprobarlo le devuelve el ámbito ${scope}${review ? ', con revisión' : ''}`,
+    staysRevoked: 'lo revocaste, y eso se mantiene',
+    offers: 'ofrece que tú también le preguntes (--ask-back)',
+    joins: (team) => `se une a ${team}`,
+    offered: (name, folders) =>
+      `Si ${name} aprueba con --ask-back, también podrá preguntarte y leer: ${folders.join(', ')}`,
+    wereLeaving: (ids) => `Estas respuestas se detuvieron de camino y pueden haber llegado: ${ids.join(', ')}`,
+    reviewed: 'Sus respuestas esperarán tu revisión.',
+    unreviewed: (name) => `${name} recibe ahora las respuestas sin revisión.`,
+    askedBack: (name) => `Ya puedes preguntar tú también a ${name}.`,
+    admitted: (name, team, folders) =>
+      `${name} ya está en ${team}${folders.length > 0 ? ` y puede leer: ${folders.join(', ')}` : '.'}`,
+    scopeGone: (name, scope) =>
+      `${name} ya puede preguntarte. Su ámbito, ${scope}, ya no existe, así que sus preguntas esperarán: agentbridge scope list`,
+    noAbout: 'Di sobre qué te pueden preguntar: agentbridge about "pagos, reembolsos, el lector de tarjetas"',
     noContacts:
       'Aún no hay contactos. Envía tu enlace a alguien (agentbridge link) o usa el suyo: agentbridge connect <enlace>',
     noRequests: 'No hay solicitudes. Quien quiera preguntarte necesita tu enlace: agentbridge link',
@@ -62,8 +107,11 @@ export const contactWords = catalogue(
   },
 )
 
+const BUDGETS = ['questionsOpen', 'questionsDaily', 'tokensDaily'] as const
+
 /** A contact's three permissions, in a few words. */
-export function permissionsLine({ asksMe, iAsk, peer, scope, review }: Contact): string {
+export function permissionsLine(contact: Contact): string {
+  const { asksMe, iAsk, peer, scope, review, teams } = contact
   const words = contactWords()
   const parts = [
     asksMe !== 'none' && words.asksMe[asksMe],
@@ -71,6 +119,19 @@ export function permissionsLine({ asksMe, iAsk, peer, scope, review }: Contact):
     asksMe === 'approved' && review && words.review,
     iAsk !== 'none' && words.iAsk[iAsk],
     peer && words.peer,
+    ...teams.map(({ name }) => words.team(name)),
+    ...BUDGETS.map((budget) => contact[budget] !== null && words.budget[budget](contact[budget])),
   ]
   return parts.filter(Boolean).join(' · ') || words.noPermission
+}
+
+/** What the owner should know of a request, beyond the stranger's own claims. */
+export function requestRemarks({ team, revoked, offers, terms }: ContactRequest): string {
+  const words = contactWords()
+  const remarks = [
+    team !== null && words.joins(team),
+    revoked && (team === null ? words.wasRevoked(terms) : words.staysRevoked),
+    offers && words.offers,
+  ]
+  return remarks.filter(Boolean).join(' · ')
 }

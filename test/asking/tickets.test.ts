@@ -5,6 +5,7 @@ import { answerByHand } from '../../src/core/tickets/answering.ts'
 import { ask } from '../../src/core/tickets/asking.ts'
 import { revoke } from '../../src/core/tickets/revoke.ts'
 import { getTicket, listTickets } from '../../src/core/tickets/tickets.ts'
+import { holdTicket, mayStart } from '../../src/core/tickets/turns.ts'
 import { DAY } from '../../src/core/time.ts'
 import { carry, collect, introduce, person, receive } from '../support/people.ts'
 
@@ -36,7 +37,7 @@ test('a ticket shows each state only once it is true', async () => {
   await receive(owner, question)
   expect(await seen(id)).toMatchObject({ state: 'received', answer: null })
   await answerByHand(owner, id, { text: 'Because.' })
-  expect(await seen(id)).toMatchObject({ state: 'answered', answer: { text: 'Because.', confidence: 'sure' } })
+  expect(await seen(id)).toMatchObject({ state: 'answered', answer: { text: 'Because.', confidence: 'likely', by: 'person' } })
   expect(await collect(asker, owner)).toEqual([])
 })
 
@@ -53,23 +54,24 @@ test('a repeated question gets the same receipt and outcome, until the permissio
   expect(await listTickets(owner.store)).toHaveLength(1)
 })
 
-test('revoking ends open tickets and takes back an answer that no relay has', async () => {
+test('revoking ends open tickets and stops an answer on its way, which its ticket keeps', async () => {
   const { owner, send, seen } = await introduced()
   const [open, unsent] = [await send(), await send()]
   await answerByHand(owner, unsent, { text: 'Because.' })
   await revoke(owner, 'mobile')
-  const ended = { state: 'rejected', reason: 'stale_generation', answer: null }
-  for (const id of [open, unsent])
-    expect([await seen(id), await getTicket(owner.store, id)]).toMatchObject([ended, ended])
+  const ended = { state: 'rejected', reason: 'stale_generation', answer: null, mayHaveArrived: false }
+  expect([await seen(open), await seen(unsent), await getTicket(owner.store, open)]).toMatchObject([ended, ended, ended])
+  expect(await getTicket(owner.store, unsent)).toMatchObject({ ...ended, answer: { text: 'Because.' }, mayHaveArrived: true })
 })
 
-test('too many open questions are refused, and an answer makes room', async () => {
+test('questions past questions-open wait their turn, and an answer makes room', async () => {
   const { owner, send, seen } = await introduced()
   await setConfig(owner.store, 'questions-open', '1')
-  const first = await send()
-  expect(await seen(await send())).toMatchObject({ state: 'rejected', reason: 'limit', detail: 'open_limit' })
+  const [first, second] = [await send(), await send()]
+  await owner.store.transaction(async (tx) => holdTicket(tx, owner, await getTicket(tx, first)))
+  expect([await seen(second), await mayStart(owner, second)]).toMatchObject([{ state: 'received', waitingFor: 'person' }, false])
   await answerByHand(owner, first, { decline: true })
-  expect(await seen(await send())).toMatchObject({ state: 'received' })
+  expect(await mayStart(owner, second)).toBe(true)
 })
 
 test("the daily quota is each contact's own, and lifts after a day", async () => {

@@ -1,55 +1,66 @@
-import { connect as request, requestKey } from '../../core/contacts/connect.ts'
-import { findContact, shortKey, viewContact } from '../../core/contacts/contacts.ts'
-import { progressOf } from '../../core/courier/outbox.ts'
-import type { Home } from '../../core/home.ts'
+import {
+  type ConnectOptions,
+  findContact,
+  connect as request,
+  requestKey,
+  shortKey,
+  viewContact,
+  whoami,
+} from '../../core/api/contacts.ts'
+import { deliveryProgress, type OutboxKey } from '../../core/api/delivery.ts'
+import { type Home, waitUntil } from '../../core/api/home.ts'
+import { findScope } from '../../core/api/scopes.ts'
 import { SECOND } from '../../core/time.ts'
 import { contactWords } from '../../i18n/contacts.ts'
 import { deliveryWords } from '../../i18n/delivery.ts'
 import type { Cli } from '../cli.ts'
-import { deliver, goOnline } from '../network.ts'
+import { deliver, goOnline, reportUnsent } from '../network.ts'
 
-interface Options {
-  readonly note?: string
-  readonly as?: string
-  readonly code?: string
-}
-
-/** A link that was wrapped over lines and pasted without quotes arrives in pieces. */
-export async function connect(cli: Cli, options: Options, pieces: string[]): Promise<void> {
+/** A link that was wrapped over lines and pasted without quotes arrives in pieces, and so does a name with spaces. */
+export async function connect(cli: Cli, options: ConnectOptions & { code?: string }, pieces: string[]): Promise<void> {
   if (options.code !== undefined)
     return (await import('../peers/pair.ts')).join(cli, { ...options, relay: pieces.join('') }, [options.code])
-  const link = await cli.text(pieces.join(''))
+  const linkOrName = await cli.text(pieces.join(' '))
   const home = await cli.home()
   const words = contactWords()
-  const contact = await request(home, link, { note: await cli.text(options.note ?? ''), as: options.as })
-  if (contact.iAsk === 'approved')
+  const contact = await request(home, linkOrName, { ...options, note: await cli.text(options.note ?? '') })
+  if (contact.myRequestId === null)
     return cli.print({ ...viewContact(contact), sent: false }, words.alreadyApproved(contact.name))
 
-  if (!cli.options.offline) await showMining(cli, await goOnline(cli), contact.pubkey)
-  const interrupted = cli.signal.aborted
-  if (interrupted) cli.say(deliveryWords().inOutbox(null))
-  const sent = !interrupted && (await deliver(cli, requestKey(contact.pubkey)))
-  const latest = await findContact(home.store, contact.pubkey)
+  if (contact.offer) cli.say(words.offered(contact.name, (await findScope(home, contact.offer.scope)).folders))
+  const sent = await deliverRequest(cli, requestKey(contact.pubkey))
+  const latest = await findContact(home, contact.pubkey)
   cli.print({ ...viewContact(latest), sent }, (sent ? words.requested : words.queued)(latest.name))
-  if (latest.iAsk === 'pending') cli.say(words.tellThem(shortKey(home.keys.pubkey)))
-  if (latest.iAsk === 'pending' && latest.name === shortKey(latest.pubkey)) cli.say(words.unnamed(latest.name))
+  if (latest.myRequestId === null) return
+  cli.say(words.tellThem(shortKey((await whoami(home)).pubkey)))
+  if (latest.name === shortKey(latest.pubkey)) cli.say(words.unnamed(latest.name))
+}
+
+/** Like `deliver`, for a row that must be mined first. */
+export async function deliverRequest(cli: Cli, key: OutboxKey): Promise<boolean> {
+  if (!cli.options.offline) await followMining(cli, await goOnline(cli), key)
+  if (!cli.signal.aborted) return deliver(cli, key)
+  reportUnsent(cli, null)
+  return false
+}
+
+export function showMining(cli: Cli, home: Home, recipient: string): Promise<void> {
+  return followMining(cli, home, requestKey(recipient))
 }
 
 /** Follows the courier, in this process or another, until it has mined the request and tried the relays. */
-export async function showMining(cli: Cli, { store }: Home, recipient: string): Promise<void> {
+async function followMining(cli: Cli, home: Home, key: OutboxKey): Promise<void> {
   const words = deliveryWords()
   cli.say(`   ${words.mining}`)
   let saidAt = Date.now()
-  await store.until(
-    async () => {
-      const row = await progressOf(store, requestKey(recipient))
-      if (row?.tries && process.stderr.isTTY) cli.progress(`   ${words.mined(row.tries)}`)
-      else if (row?.tries && Date.now() - saidAt > 3 * SECOND) {
-        saidAt = Date.now()
-        cli.say(`   ${words.mined(row.tries)}`)
-      }
-      return !row || row.sends > 0 || row.trouble !== null
-    },
-    { signal: cli.signal },
-  )
+  const hasBeenTried = async (): Promise<boolean> => {
+    const row = await deliveryProgress(home, key)
+    if (row?.tries && process.stderr.isTTY) cli.progress(`   ${words.mined(row.tries)}`)
+    else if (row?.tries && Date.now() - saidAt > 3 * SECOND) {
+      saidAt = Date.now()
+      cli.say(`   ${words.mined(row.tries)}`)
+    }
+    return !row || row.sends > 0 || row.trouble !== null
+  }
+  await waitUntil(home, hasBeenTried, { signal: cli.signal })
 }

@@ -1,32 +1,79 @@
 import {
+  aboutKey,
   type Contact,
+  changeContact,
   findContact,
   listContacts,
-  saveContact,
+  readAbout,
+  setAbout,
   shortKey,
   viewContact,
-} from '../../core/contacts/contacts.ts'
+} from '../../core/api/contacts.ts'
+import type { QuestionOptions } from '../../core/api/tickets.ts'
+import { fold } from '../../core/text.ts'
 import { contactWords, permissionsLine } from '../../i18n/contacts.ts'
-import type { Cli } from '../cli.ts'
-import { catchUp } from '../network.ts'
+import { type Cli, parseNumber } from '../cli.ts'
+import { catchUp, deliver } from '../network.ts'
 
 /** Measuring text takes a while to load, and JSON does not need it. */
 async function describe(cli: Cli, contacts: Contact[]): Promise<string> {
   if (cli.options.json) return ''
   const { table } = await import('../table.ts')
-  return table(contacts.map((contact) => [contact.name, shortKey(contact.pubkey), permissionsLine(contact)]))
+  return table(
+    contacts.map((contact) => [
+      contact.name,
+      shortKey(contact.pubkey),
+      permissionsLine(contact),
+      contact.about && `"${contact.about}"`,
+    ]),
+  )
 }
 
 export async function contacts(cli: Cli): Promise<void> {
-  const all = await listContacts((await catchUp(cli)).store)
+  const all = await listContacts(await catchUp(cli))
   cli.print(all.map(viewContact), await describe(cli, all))
   if (all.length === 0) cli.say(contactWords().noContacts)
 }
 
-export async function set(cli: Cli, { as, review }: { as?: string; review?: boolean }, name: string): Promise<void> {
-  const { store } = await cli.home()
-  const contact = await store.transaction(async (tx) =>
-    saveContact(tx, (await findContact(tx, name)).pubkey, { as }, { review }),
-  )
+interface ContactFlags {
+  readonly as?: string
+  readonly review?: boolean
+  readonly questionsOpen?: string
+  readonly questionsDaily?: string
+  readonly tokensDaily?: string
+}
+
+/** A count from 1, as people write large ones too. `default` gives null. */
+function parseBudget(flag: string, value?: string): number | null | undefined {
+  if (value === undefined) return undefined
+  if (fold(value) === 'default') return null
+  const digits = /^\d{1,3}([,_ ]\d{3})+$/.test(value) ? value.replace(/\D/g, '') : value
+  return parseNumber(flag, digits, '1, 2, 3…, default', /^[1-9]\d{0,11}$/)
+}
+
+export async function set(cli: Cli, flags: ContactFlags, name: string): Promise<void> {
+  const home = await cli.home()
+  const before = await findContact(home, name)
+  const contact = await changeContact(home, name, {
+    as: flags.as,
+    review: flags.review,
+    questionsOpen: parseBudget('--questions-open', flags.questionsOpen),
+    questionsDaily: parseBudget('--questions-daily', flags.questionsDaily),
+    tokensDaily: parseBudget('--tokens-daily', flags.tokensDaily),
+  })
   cli.print(viewContact(contact), await describe(cli, [contact]))
+  if (before.review && !contact.review && contact.asksMe === 'approved')
+    cli.say(contactWords().unreviewed(contact.name))
+}
+
+export async function about(cli: Cli, choice: QuestionOptions, words: string[]): Promise<void> {
+  const home = await cli.home()
+  if (words.length === 0) {
+    const about = await readAbout(home)
+    cli.print({ about }, about)
+    return about ? undefined : cli.say(contactWords().noAbout)
+  }
+  const { about, told } = await setAbout(home, await cli.text(words.join(' ')), choice)
+  cli.print({ about }, about)
+  if (told.length > 0) await deliver(cli, ...told.map(aboutKey))
 }

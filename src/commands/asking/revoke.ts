@@ -1,22 +1,33 @@
-import { type Contact, viewContact } from '../../core/contacts/contacts.ts'
-import { decisionKey } from '../../core/contacts/requests.ts'
-import { progressOf } from '../../core/courier/outbox.ts'
-import { removeContact, revoke as revokeContact } from '../../core/tickets/revoke.ts'
+import { decisionKey, removeContact, revoke as revokeContact, viewContact } from '../../core/api/contacts.ts'
+import { deliveryProgress } from '../../core/api/delivery.ts'
+import { listTickets } from '../../core/api/tickets.ts'
+import { LIFETIME } from '../../core/time.ts'
 import { contactWords } from '../../i18n/contacts.ts'
 import type { Cli } from '../cli.ts'
 import { deliver } from '../network.ts'
 
 export async function revoke(cli: Cli, _options: unknown, name: string): Promise<void> {
-  await tell(cli, await revokeContact(await cli.home(), name), contactWords().revoked)
+  await end(cli, name, revokeContact, contactWords().revoked)
 }
 
 export async function remove(cli: Cli, _options: unknown, name: string): Promise<void> {
-  await tell(cli, await removeContact(await cli.home(), name), contactWords().removed)
+  await end(cli, name, removeContact, contactWords().removed)
 }
 
-/** It is in force already, so it is said first; telling them may take a while. */
-async function tell(cli: Cli, contact: Contact, words: (name: string) => string): Promise<void> {
+/** It is in force at once, so it is said first; telling them may take a while. */
+async function end(
+  cli: Cli,
+  name: string,
+  action: typeof revokeContact,
+  words: (name: string) => string,
+): Promise<void> {
+  const home = await cli.home()
+  const leaving = (await listTickets(home, { contact: name, since: Date.now() - 2 * LIFETIME })).filter(
+    ({ direction, state, unsent }) => direction === 'in' && state === 'answered' && unsent,
+  )
+  const contact = await action(home, name)
   cli.print(viewContact(contact), words(contact.name))
+  if (leaving.length > 0) cli.say(contactWords().wereLeaving(leaving.map(({ id }) => id.slice(0, 8))))
   const key = decisionKey(contact.pubkey)
-  if (await progressOf((await cli.home()).store, key)) await deliver(cli, key)
+  if (await deliveryProgress(home, key)) await deliver(cli, key)
 }

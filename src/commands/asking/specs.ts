@@ -5,13 +5,21 @@ import type { CommandSpec } from '../spec.ts'
 
 export function askingCommands(): CommandSpec[] {
   const help = askingHelp()
-  const { allowSecrets } = programHelp()
+  const { allowSecrets, maskSecrets } = programHelp()
+  const whichRequest = { '--team <team>': help.ofTeam, '--no-team': help.noTeam }
+  const secrets = { '--allow-secrets': allowSecrets, '--mask-secrets': maskSecrets }
   return [
     {
       usage: 'connect <link...>',
       about: help.connect,
       example: `connect agentbridge:nprofile1… --as backend --note "${samples().note}"`,
-      options: { '--note <text>': help.note, '--as <name>': help.as, '--code <words>': help.code },
+      options: {
+        '--note <text>': help.note,
+        '--as <name>': help.as,
+        '--offer <scope>': help.offer,
+        '--code <words>': help.code,
+        '--mask-secrets': maskSecrets,
+      },
       load: async () => (await import('./connect.ts')).connect,
     },
     {
@@ -21,16 +29,24 @@ export function askingCommands(): CommandSpec[] {
       load: async () => (await import('./requests.ts')).requests,
     },
     {
-      usage: 'approve <id>',
+      usage: 'approve <id...>',
       about: help.approve,
       example: 'approve 3fa91c02 --as mobile',
-      options: { '--as <name>': help.as, '--scope <scope>': help.scope, '--review': help.review },
+      options: {
+        '--as <name>': help.as,
+        '--scope <scope>': help.scope,
+        '--review': help.review,
+        '--no-review': help.noReview,
+        '--ask-back': help.askBack,
+        ...whichRequest,
+      },
       load: async () => (await import('./requests.ts')).approve,
     },
     {
-      usage: 'reject <id>',
+      usage: 'reject <id...>',
       about: help.reject,
       example: 'reject 3fa91c02',
+      options: whichRequest,
       load: async () => (await import('./requests.ts')).reject,
     },
     {
@@ -50,7 +66,14 @@ export function askingCommands(): CommandSpec[] {
       usage: 'contact set <name>',
       about: help.contactSet,
       example: 'contact set mobile --as ios --review',
-      options: { '--as <name>': help.as, '--review': help.review, '--no-review': help.noReview },
+      options: {
+        '--as <name>': help.as,
+        '--review': help.review,
+        '--no-review': help.noReview,
+        '--questions-open <n>': help.questionsOpen,
+        '--questions-daily <n>': help.questionsDaily,
+        '--tokens-daily <n>': help.tokensDaily,
+      },
       load: async () => (await import('./contacts.ts')).set,
     },
     {
@@ -67,7 +90,8 @@ export function askingCommands(): CommandSpec[] {
         '--wait <seconds>': help.askWait,
         '--no-wait': help.noWait,
         '--follow-up <ticket>': help.followUp,
-        '--allow-secrets': allowSecrets,
+        '--file <path>': { about: help.file, repeats: true },
+        ...secrets,
       },
       load: async () => (await import('./ask.ts')).ask,
     },
@@ -75,22 +99,43 @@ export function askingCommands(): CommandSpec[] {
       usage: 'ticket <id>',
       about: help.ticket,
       example: 'ticket 7c1e --wait 60',
-      options: { '--wait <seconds>': help.ticketWait },
+      options: { '--wait <seconds>': help.ticketWait, '--withdraw': help.withdraw, '--markdown': help.markdown },
       load: async () => (await import('./tickets.ts')).ticket,
     },
     {
       usage: 'tickets',
       about: help.tickets,
       example: 'tickets --open',
-      options: { '--open': help.open, '--contact <name>': help.ofContact },
+      options: {
+        '--open': help.open,
+        '--contact <name>': help.ofContact,
+        '--search <words>': help.search,
+        '--since <date>': help.since,
+        '--n <n>': help.newest,
+        '--passes': help.passes,
+      },
       load: async () => (await import('./tickets.ts')).tickets,
     },
     {
       usage: 'answer <id> [text]',
       about: help.answer,
       example: `answer 7c1e "${samples().answer}"`,
-      options: { '--decline': help.decline, '--allow-secrets': allowSecrets },
+      options: { '--decline': help.decline, '--confidence <level>': help.confidence, ...secrets },
       load: async () => (await import('./answer.ts')).answer,
+    },
+    {
+      usage: 'usage',
+      about: help.usage,
+      example: 'usage --days 7',
+      options: { '--days <n>': help.days },
+      load: async () => (await import('./usage.ts')).usage,
+    },
+    {
+      usage: 'about [text...]',
+      about: help.about,
+      example: 'about "payments, refunds"',
+      options: secrets,
+      load: async () => (await import('./contacts.ts')).about,
     },
   ]
 }

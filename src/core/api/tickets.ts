@@ -1,18 +1,44 @@
 // Asking, answering by hand, and reading tickets.
 import { findContact } from '../contacts/contacts.ts'
 import type { Home } from '../home.ts'
-import type { Ticket } from '../tickets/tickets.ts'
+import { attachedTo } from '../tickets/files.ts'
+import {
+  type ContactUsage,
+  markAnswersRead,
+  searchTickets,
+  type TicketFilter,
+  usageSince,
+  wholeThread,
+} from '../tickets/history.ts'
 import * as tickets from '../tickets/tickets.ts'
+import type { QuestionFile, Ticket } from '../tickets/types.ts'
 import type { Activity, TicketHead, TicketSearch } from '../tickets/window.ts'
 import * as window from '../tickets/window.ts'
+import { DAY } from '../time.ts'
 
 export { answerByHand, type OwnersWord } from '../tickets/answering.ts'
-export { type AskOptions, ask, awaitTicket, checkQuestion } from '../tickets/asking.ts'
-export { type Detail, isOpen, type Reason, type TicketState } from '../tickets/states.ts'
-export type { Answer, Citation, Step, Usage as TicketUsage } from '../tickets/tickets.ts'
+export {
+  type AskOptions,
+  ask,
+  awaitTicket,
+  checkQuestion,
+  type QuestionOptions,
+  withdrawQuestion,
+} from '../tickets/asking.ts'
+export { readQuestionFiles } from '../tickets/attaching.ts'
+export { MAX_ATTACHED_BYTES, MAX_QUESTION_FILES } from '../tickets/files.ts'
+export { type Detail, isOpen, type Reason, type TicketState, type WaitingFor } from '../tickets/states.ts'
+export {
+  type Answer,
+  type Citation,
+  CONFIDENCES,
+  type Confidence,
+  type Step,
+  type TicketUsage,
+} from '../tickets/types.ts'
 export { type TicketView, viewTicket } from '../tickets/view.ts'
 export { ticketKey } from '../tickets/wire.ts'
-export type { Activity, Ticket, TicketHead, TicketSearch }
+export type { Activity, ContactUsage, QuestionFile, Ticket, TicketHead, TicketSearch }
 
 /** By its id, or a unique start of it. */
 export function findTicket({ store }: Home, id: string): Promise<Ticket> {
@@ -26,10 +52,30 @@ export function getTicket({ store }: Home, id: string): Promise<Ticket | undefin
 /** Newest first. */
 export async function listTickets(
   { store }: Home,
-  filter: { open?: boolean; contact?: string } = {},
+  { contact, ...filter }: Omit<TicketFilter, 'pubkey'> & { contact?: string } = {},
 ): Promise<Ticket[]> {
-  const pubkey = filter.contact === undefined ? undefined : (await findContact(store, filter.contact)).pubkey
-  return tickets.listTickets(store, { open: filter.open, pubkey })
+  const pubkey = contact === undefined ? undefined : (await findContact(store, contact)).pubkey
+  return searchTickets(store, { ...filter, pubkey })
+}
+
+/** The ticket with all that it follows up and all that follows it up, oldest first. */
+export function threadOf({ store }: Home, ticket: Ticket): Promise<Ticket[]> {
+  return wholeThread(store, ticket)
+}
+
+/** The texts that came with the question. */
+export function filesOf({ store }: Home, ticket: Ticket): Promise<QuestionFile[]> {
+  return attachedTo(store, ticket)
+}
+
+/** Call it once their answers have been shown. Until then `history-days` spares them. */
+export function markRead({ store }: Home, shown: readonly Ticket[]): Promise<void> {
+  return markAnswersRead(store, shown)
+}
+
+/** What each contact's questions have cost, dearest first. */
+export function readUsage({ store }: Home, days: number): Promise<ContactUsage[]> {
+  return usageSince(store, Date.now() - days * DAY)
 }
 
 /** Newest first: up to `reach` on each side of `seq`. */

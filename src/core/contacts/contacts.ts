@@ -2,10 +2,13 @@ import { distance } from 'fastest-levenshtein'
 import { MAX_NAME, parseName } from '../config.ts'
 import { hasten, type Route } from '../courier/outbox.ts'
 import { BridgeError } from '../errors.ts'
-import { setting } from '../store/settings.ts'
 import type { Reader, Transaction } from '../store/store.ts'
 import { clip, fold, oneLine } from '../text.ts'
-import type { Permission } from './permissions.ts'
+import { normalize } from '../unicode.ts'
+import { BASE_CAPABILITIES, CAPABILITIES, type Capability, takes } from './accepts.ts'
+import { believable, supersedes } from './dates.ts'
+import { withGrants } from './grants.ts'
+import type { Contact, ContactBudget, ContactChanges, SharedTeam } from './types.ts'
 
 declare module '../errors.ts' {
   interface ErrorDetails {
@@ -15,54 +18,41 @@ declare module '../errors.ts' {
   }
 }
 
-export interface Contact {
-  readonly pubkey: string
-  /** My name for them. */
-  readonly name: string
-  /** A removed contact is kept out of sight, for their generation and their tickets. */
-  readonly removed: boolean
-  readonly relays: readonly string[]
-  /** The date of the rumor that last changed `relays`. */
-  readonly relaysAt: number
-  /** Addresses that the owner gave for them, exempt from the address guard. */
-  readonly trustedRelays: readonly string[]
-  /** They run this program: they take unmined wraps and kind 8060. */
-  readonly native: boolean
-  readonly peer: boolean
-  readonly asksMe: Permission
-  /** Of their permission to ask me. */
-  readonly generation: number
-  readonly theirRequestId: string | null
-  readonly theirRequestAt: number
-  readonly scope: string | null
-  readonly review: boolean
-  readonly iAsk: Permission
-  /** The highest seen, of my permission to ask them. */
-  readonly theirGeneration: number
-  readonly myRequestId: string | null
-}
-
-export type ContactChanges = Partial<Omit<Contact, 'pubkey' | 'name' | 'removed'>>
-
-/** Off in a home restored from a key bundle, which then leaves requests and questions to the machine that answers. */
-export const answering = setting('answering', true)
+export { claimed as answering } from '../claim.ts'
+export type { Contact, ContactChanges }
 
 export const shortKey = (pubkey: string): string => pubkey.slice(0, 8)
 
-const SELECT = `SELECT pubkey, c.name, name_key IS NULL AS removed, c.relays, relays_at AS relaysAt,
-  trusted_relays AS trustedRelays, c.native, peer, coalesce(r.state, asks_me) AS asksMe, generation,
-  their_request_id AS theirRequestId, their_request_at AS theirRequestAt, scope, review, i_ask AS iAsk,
-  their_generation AS theirGeneration, my_request_id AS myRequestId
-  FROM contacts c LEFT JOIN requests r USING (pubkey)`
+const SHARED_TEAMS = `SELECT json_group_array(json_object('id', t.id, 'name', t.name, 'version', t.version,
+    'scope', t.scope, 'review', t.review, 'answers', m.answers, 'generation', m.generation, 'myGeneration', t.generation) ORDER BY t.seq)
+  FROM teammates m CROSS JOIN teams t ON t.id = m.team WHERE m.pubkey = c.pubkey`
+
+const SELECT = `SELECT pubkey, name, name_key IS NULL AS removed, barred, relays, relays_at AS relaysAt,
+  trusted_relays AS trustedRelays, accepts, about, about_at AS aboutAt, peer, (${SHARED_TEAMS}) AS teams,
+  coalesce((SELECT state FROM requests r WHERE r.pubkey = c.pubkey AND team = ''), asks_me) AS asksMe, generation,
+  their_request_id AS theirRequestId, their_request_at AS theirRequestAt, scope, review, offer, i_ask AS iAsk,
+  their_generation AS theirGeneration, my_request_id AS myRequestId,
+  questions_open AS questionsOpen, questions_daily AS questionsDaily, tokens_daily AS tokensDaily
+  FROM contacts c`
+
+type JsonField = 'relays' | 'trustedRelays' | 'accepts' | 'teams'
+type ContactRow = Omit<Contact, JsonField | 'offer'> & Record<JsonField, string> & { offer: string | null }
 
 async function select(db: Reader, where: string, ...values: string[]): Promise<Contact[]> {
-  type Row = Omit<Contact, 'relays' | 'trustedRelays'> & { relays: string; trustedRelays: string }
-  return (await db.all<Row>(`${SELECT} WHERE ${where}`, ...values)).map((row) => ({
+  return (await db.all<ContactRow>(`${SELECT} WHERE ${where}`, ...values)).map((row) => ({
     ...row,
     relays: JSON.parse(row.relays),
     trustedRelays: JSON.parse(row.trustedRelays),
+    accepts: JSON.parse(row.accepts),
+    native: row.accepts !== '[]',
+    offer: JSON.parse(row.offer ?? 'null'),
+    teams: JSON.parse(row.teams).map((team: SharedTeam) => ({
+      ...team,
+      review: Boolean(team.review),
+      answers: Boolean(team.answers),
+    })),
     removed: Boolean(row.removed),
-    native: Boolean(row.native),
+    barred: Boolean(row.barred),
     peer: Boolean(row.peer),
     review: Boolean(row.review),
   }))
@@ -92,16 +82,50 @@ export async function findContact(db: Reader, name: string): Promise<Contact> {
   throw new BridgeError('unknown_contact', { name, similar: matches[0] ?? misspelt?.name })
 }
 
-export async function updateContact(tx: Transaction, pubkey: string, changes: ContactChanges): Promise<Contact> {
+export async function updateContact(
+  tx: Transaction,
+  pubkey: string,
+  { native, ...changes }: ContactChanges,
+): Promise<Contact> {
+  if (native) await noteAccepts(tx, pubkey, BASE_CAPABILITIES)
+  else if (native === false) await updateContact(tx, pubkey, { accepts: [] })
+  if (await namesNewRelay(tx, pubkey, changes)) await hasten(tx, pubkey)
   const entries = Object.entries(changes).filter(([, value]) => value !== undefined)
-  const columns = entries.map(([field]) => `${field.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`)} = ?`)
-  const values = entries.map(([, value]) => (Array.isArray(value) ? JSON.stringify(value) : (value as string)))
-  const before = (changes.relays || changes.trustedRelays) && (await getContact(tx, pubkey))
-  const known = before ? [...before.relays, ...before.trustedRelays] : []
-  const named = [...(changes.relays ?? []), ...(changes.trustedRelays ?? [])]
-  if (named.some((url) => !known.includes(url))) await hasten(tx, pubkey)
+  const columns = entries.map(([field]) => `${columnOf(field)} = ?`)
+  const values = entries.map(([, value]) => (value && typeof value === 'object' ? JSON.stringify(value) : value))
   if (entries.length > 0) await tx.run(`UPDATE contacts SET ${columns.join(', ')} WHERE pubkey = ?`, ...values, pubkey)
   return (await getContact(tx, pubkey)) as Contact
+}
+
+const columnOf = (field: string): string => field.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`)
+
+async function namesNewRelay(
+  db: Reader,
+  pubkey: string,
+  { relays = [], trustedRelays = [] }: ContactChanges,
+): Promise<boolean> {
+  const named = [...relays, ...trustedRelays]
+  const before = named.length > 0 ? await getContact(db, pubkey) : undefined
+  const known = before ? [...before.relays, ...before.trustedRelays] : []
+  return named.some((url) => !known.includes(url))
+}
+
+/** Adds to what they accept. It never takes away, since an older message may arrive after a newer one. */
+export async function noteAccepts(
+  tx: Transaction,
+  pubkey: string,
+  announced: readonly Capability[],
+): Promise<Contact | undefined> {
+  const contact = await getContact(tx, pubkey)
+  if (!contact || announced.every((capability) => takes(contact, capability))) return contact
+  const accepts = CAPABILITIES.filter((capability) => takes(contact, capability) || announced.includes(capability))
+  return updateContact(tx, pubkey, { accepts })
+}
+
+/** Their relays, unless a later message has named others. */
+export function relaysAsOf(contact: Contact, relays: readonly string[], writtenAt: number): ContactChanges {
+  const relaysAt = believable(writtenAt)
+  return relays.length > 0 && supersedes(relaysAt, contact.relaysAt) ? { relays, relaysAt } : {}
 }
 
 export interface Naming {
@@ -142,7 +166,7 @@ export async function chooseName(db: Reader, pubkey: string, { as, claimed = '' 
   if (existing && !existing.removed && existing.name !== shortKey(pubkey)) return existing.name
   // Invisible characters would let two names look the same, and a leading dash or @ would read as a flag or a channel.
   const visible = oneLine(claimed.replace(/\p{Default_Ignorable_Code_Point}/gu, '')).replace(/^[-@\s]+/, '')
-  const base = clip(visible.normalize(), MAX_NAME - 9)
+  const base = clip(normalize(visible), MAX_NAME - 9)
   for (const name of fold(base) ? [base, `${base}-${shortKey(pubkey)}`] : [shortKey(pubkey)]) {
     if (await isFree(name)) return name
   }
@@ -157,11 +181,25 @@ export async function routeTo(db: Reader, pubkey: string): Promise<Route | undef
   const contact = await getContact(db, pubkey)
   if (!contact) return undefined
   const urls = [...new Set([...contact.trustedRelays, ...contact.relays])]
-  return { relays: urls.map((url) => ({ url, trusted: contact.trustedRelays.includes(url) })), unmined: contact.native }
+  return {
+    relays: urls.map((url) => ({ url, trusted: contact.trustedRelays.includes(url) })),
+    unmined: takes(contact, 'unmined'),
+  }
 }
 
-export type ContactView = Pick<Contact, 'name' | 'pubkey' | 'asksMe' | 'iAsk' | 'peer' | 'scope' | 'review'>
+/** A contact as scripts see them. */
+export interface ContactView
+  extends Pick<Contact, 'name' | 'pubkey' | 'asksMe' | 'iAsk' | 'peer' | 'scope' | 'review' | 'about'> {
+  readonly teams: readonly string[]
+  readonly budget: ContactBudget
+}
 
-export function viewContact({ name, pubkey, asksMe, iAsk, peer, scope, review }: Contact): ContactView {
-  return { name, pubkey, asksMe, iAsk, peer, scope: asksMe === 'approved' ? scope : null, review }
+export function viewContact(contact: Contact): ContactView {
+  const { name, pubkey, asksMe, iAsk, peer, scope, review, about, teams } = withGrants(contact)
+  const { questionsOpen, questionsDaily, tokensDaily } = contact
+  return {
+    ...{ name, pubkey, asksMe, iAsk, peer, scope: asksMe === 'approved' ? scope : null, review, about },
+    teams: teams.map((team) => team.name),
+    budget: { questionsOpen, questionsDaily, tokensDaily },
+  }
 }

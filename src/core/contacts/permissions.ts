@@ -14,11 +14,20 @@ export const ASKS_ME: Transitions<Permission, 'request' | 'approve' | 'reject' |
 /** Whether I may ask them. `outdated` is an approval that arrives after the revocation which ended it. */
 export const I_ASK: Transitions<
   Permission,
-  'connect' | 'approval' | 'outdated' | 'rejection' | 'revocation' | 'expiry'
+  'connect' | 'offer' | 'approval' | 'outdated' | 'rejection' | 'revocation' | 'expiry'
 > = {
-  none: { connect: 'pending' },
-  pending: { connect: 'pending', approval: 'approved', outdated: 'revoked', rejection: 'rejected', expiry: 'none' },
+  // A teammate, whom I never had to ask for permission, can revoke me too.
+  none: { connect: 'pending', revocation: 'revoked', offer: 'approved' },
+  pending: {
+    connect: 'pending',
+    offer: 'approved',
+    approval: 'approved',
+    outdated: 'revoked',
+    rejection: 'rejected',
+    expiry: 'none',
+  },
   approved: { revocation: 'revoked' },
-  rejected: { connect: 'pending' },
-  revoked: { connect: 'pending' },
+  rejected: { connect: 'pending', revocation: 'revoked', offer: 'approved' },
+  // An approval that I did not ask for reaches a home that was restored from before it asked.
+  revoked: { connect: 'pending', approval: 'approved', offer: 'approved' },
 }

@@ -1,14 +1,18 @@
 // My own name and relays, as my contacts know them.
 import { config, parseName } from '../config.ts'
 import { replaceRelays } from '../courier/my-relays.ts'
-import { enqueue, type OutboxKey } from '../courier/outbox.ts'
+import { enqueue } from '../courier/outbox.ts'
 import { createIdentity } from '../crypto/identity.ts'
 import { formatLink } from '../crypto/link.ts'
 import { type Home, savedRelays } from '../home.ts'
 import { setting } from '../store/settings.ts'
 import type { Transaction } from '../store/store.ts'
+import { takes } from './accepts.ts'
 import { type Contact, listContacts } from './contacts.ts'
-import { nativeRumor } from './wire.ts'
+import { relaysKey } from './keys.ts'
+import { extensionRumor } from './wire.ts'
+
+export { relaysKey }
 
 export interface Profile {
   readonly pubkey: string
@@ -19,8 +23,6 @@ export interface Profile {
 
 /** When I last announced my relays. An acknowledgement names it. */
 export const announcedAt = setting('relays-announced-at', 0)
-
-export const relaysKey = (recipient: string): OutboxKey => ({ topic: 'relays', subject: '', recipient })
 
 export async function whoami(home: Home): Promise<Profile> {
   const { pubkey } = home.keys
@@ -49,12 +51,9 @@ export async function changeRelays(tx: Transaction, home: Home, relays: readonly
   await replaceRelays(tx, relays, contacts.length > 0)
   const at = Math.max(Date.now(), (await announcedAt.read(tx)) + 1)
   await announcedAt.write(tx, at)
-  for (const { pubkey } of contacts.filter(({ native }) => native)) {
-    await enqueue(tx, {
-      ...relaysKey(pubkey),
-      rumor: nativeRumor(home.keys, { type: 'relays', relays, at }),
-      policy: 'repeat',
-    })
+  for (const { pubkey } of contacts.filter((contact) => takes(contact, '8060'))) {
+    const rumor = extensionRumor(home.keys, { type: 'relays', relays, at })
+    await enqueue(tx, { ...relaysKey(pubkey), rumor, policy: 'announcement' })
   }
   return contacts
 }

@@ -3,7 +3,8 @@ import { MAX_NAME } from '../config.ts'
 import type { Rumor } from '../crypto/event.ts'
 import { MAX_RELAY_LENGTH, MAX_RELAYS, usableRelays } from '../relays/url.ts'
 import { parseJson } from '../text.ts'
-import { MAX_NOTE, NATIVE_KIND, TICKET_KIND, withinLimit } from './wire.ts'
+import { MAX_ABOUT, MAX_NOTE, withinLimit } from './limits.ts'
+import { EXTENSION_KIND, TICKET_KIND } from './wire.ts'
 
 export const uuid = z.guid()
 export const generation = z.int().check(z.positive())
@@ -57,10 +58,12 @@ export const readPermission = reader(
   ]),
 )
 
-export const readRelayChange = reader(
-  NATIVE_KIND,
+export const readProfile = reader(
+  EXTENSION_KIND,
   z.discriminatedUnion('type', [
     z.object({ type: z.literal('relays'), relays: relayList, at: generation }),
     z.object({ type: z.literal('relays_ack'), at: generation }),
+    z.object({ type: z.literal('hello') }),
+    z.object({ type: z.literal('about'), text: limited(MAX_ABOUT), at: z.int() }),
   ]),
 )

@@ -2,42 +2,46 @@
 import { createRumor, type Draft, type Rumor } from '../crypto/event.ts'
 import type { Keys } from '../crypto/keys.ts'
 import { toSeconds } from '../time.ts'
+import { ACCEPTS_TAG } from './accepts.ts'
 
 /** Permissions and tickets. AgentBridge 0.4 drops a message with an unknown field, so all that we add goes in tags. */
 export const TICKET_KIND = 8059
-/** Between our own installs. Unknown types and fields are ignored. */
-export const NATIVE_KIND = 8060
+/** All that 0.4 does not know. Unknown types and fields are ignored. */
+export const EXTENSION_KIND = 8060
 
-/** Announces that the sender takes unmined wraps and kind 8060. */
-export const NATIVE_TAG = ['accepts', 'unmined', String(NATIVE_KIND)]
-
-export const MAX_NOTE = 500
-const MAX_TEXT_BYTES = 16 * 1024
-
-export interface Message {
+export interface WireMessage {
   readonly type: string
   readonly [field: string]: unknown
 }
 
-export function isNative({ tags }: Rumor): boolean {
-  return tags.some((tag) => NATIVE_TAG.every((part, index) => tag[index] === part))
-}
-
-/** Text limits count UTF-16 units, and UTF-8 bytes too. */
-export function withinLimit(text: string, units: number): boolean {
-  return text.length <= units && Buffer.byteLength(text) <= MAX_TEXT_BYTES
-}
-
 /** The same message and time always give the same draft, which is how a reply is sent again. */
-export function ticketDraft(message: Message, tags: string[][] = [], time: number = Date.now()): Draft {
+export function ticketDraft(message: WireMessage, tags: string[][] = [], time: number = Date.now()): Draft {
   const content = JSON.stringify({ v: 1, ...message })
-  return { kind: TICKET_KIND, tags: [NATIVE_TAG, ...tags], content, created_at: toSeconds(time) }
+  return { kind: TICKET_KIND, tags: [ACCEPTS_TAG, ...tags], content, created_at: toSeconds(time) }
 }
 
-export function ticketRumor(keys: Keys, message: Message, tags?: string[][], time?: number): Rumor {
+export function ticketRumor(keys: Keys, message: WireMessage, tags?: string[][], time?: number): Rumor {
   return createRumor(keys.pubkey, ticketDraft(message, tags, time))
 }
 
-export function nativeRumor(keys: Keys, message: Message): Rumor {
-  return createRumor(keys.pubkey, { kind: NATIVE_KIND, tags: [], content: JSON.stringify(message) })
+export function extensionRumor(keys: Keys, message: WireMessage, tags: string[][] = []): Rumor {
+  return createRumor(keys.pubkey, { kind: EXTENSION_KIND, tags, content: JSON.stringify(message) })
+}
+
+/** Every message that concerns a team names the version of its roster that the sender has. */
+export function teamTag({ id, version }: { readonly id: string; readonly version: number }): string[] {
+  return ['team', id, String(version)]
+}
+
+/** A tag's value as a whole number. Twelve digits hold any date in seconds, and leave room to count on. */
+export function numberIn({ tags }: Pick<Rumor, 'tags'>, name: string, place = 1): number | undefined {
+  const text = tags.find(([each]) => each === name)?.[place] ?? ''
+  return /^\d{1,12}$/.test(text) ? Number(text) : undefined
+}
+
+export {
+  ACCEPTS_TAG as NATIVE_TAG,
+  EXTENSION_KIND as NATIVE_KIND,
+  extensionRumor as nativeRumor,
+  type WireMessage as Message,
 }

@@ -1,10 +1,11 @@
 // NIP-19: https://github.com/nostr-protocol/nips/blob/master/19.md
 import { decode, nprofileEncode } from 'nostr-tools/nip19'
-import { BridgeError } from '../errors.ts'
+import { BridgeError, type NoDetails } from '../errors.ts'
 import { isPubkey } from './keys.ts'
 
 declare module '../errors.ts' {
   interface ErrorDetails {
+    team_link: NoDetails
     invalid_link: { problem: 'not_a_link' | 'mangled' | 'secret_key' | 'no_relays' }
   }
 }
@@ -27,11 +28,18 @@ export function tidyCode(pasted: string): string {
     .replace(/^((agentbridge|nostr):(\/\/)?)+|[.,;!]+$/g, '')
 }
 
+/** Whether it is meant as a link or a key, however mangled, rather than as a name. */
+export function looksLikeLink(pasted: string): boolean {
+  const code = tidyCode(pasted)
+  return isPubkey(code) || /^(nprofile|npub|naddr|nsec|ncryptsec)1/.test(code)
+}
+
 /** Reads a link, an npub or a hex key. The last two carry no relays. */
 export function parseAddress(pasted: string): Address {
   const code = tidyCode(pasted)
   if (isPubkey(code)) return { pubkey: code, relays: [] }
   if (/^(nsec|ncryptsec)1/.test(code)) throw new BridgeError('invalid_link', { problem: 'secret_key' })
+  if (code.startsWith('naddr1')) throw new BridgeError('team_link', {})
   if (!/^(nprofile|npub)1/.test(code)) throw new BridgeError('invalid_link', { problem: 'not_a_link' })
   const address = decodeAddress(code)
   if (!address || !isPubkey(address.pubkey)) throw new BridgeError('invalid_link', { problem: 'mangled' })

@@ -1,23 +1,27 @@
 import * as z from 'zod/mini'
-import { config } from '../config.ts'
-import { answering, type Contact, updateContact } from '../contacts/contacts.ts'
+import { claimed } from '../claim.ts'
+import { type Contact, updateContact } from '../contacts/contacts.ts'
 import { senderOf } from '../contacts/handler.ts'
 import { I_ASK } from '../contacts/permissions.ts'
 import { filled, generation, limited, reader, uuid, version } from '../contacts/schemas.ts'
-import { TICKET_KIND } from '../contacts/wire.ts'
+import { EXTENSION_KIND, TICKET_KIND } from '../contacts/wire.ts'
 import type { Handler } from '../courier/handler.ts'
+import { acknowledge } from '../courier/notices.ts'
 import { type OutboxKey, slowDown, withdraw } from '../courier/outbox.ts'
-import { type Rumor, tagValue } from '../crypto/event.ts'
+import type { Rumor } from '../crypto/event.ts'
 import type { Home } from '../home.ts'
-import type { Transaction } from '../store/store.ts'
-import { DAY, LIFETIME, SECOND } from '../time.ts'
-import { admit } from './admission.ts'
-import { openIncoming, refuse } from './answering.ts'
-import { DETAILS, type OutgoingEvent, REASONS } from './states.ts'
-import { moveTicket, ticketOnWire } from './tickets.ts'
-import { MAX_ANSWER, MAX_QUESTION, MAX_SOURCE, readCitations, ticketKey } from './wire.ts'
-
-const CONFIDENCE = { seguro: 'sure', creo: 'likely', no_se: 'unknown' } as const
+import type { Reader, Transaction } from '../store/store.ts'
+import { noteReply } from '../teams/messages.ts'
+import { LIFETIME } from '../time.ts'
+import { admit, receiveWithdrawal } from './admission.ts'
+import { announceOutcome, refuse, stopAnswer } from './answering.ts'
+import { pruneHistory } from './history.ts'
+import { answerMayLeave, grantOf } from './release.ts'
+import { REVOKED } from './revoke.ts'
+import { isOpen, REASONS, WAITING_FOR } from './states.ts'
+import { moveTicket, openTickets, setWaiting, ticketOnWire } from './tickets.ts'
+import type { Ticket } from './types.ts'
+import { MAX_ANSWER, MAX_QUESTION, MAX_SOURCE, readAnswer, readRefusal, ticketKey } from './wire.ts'
 
 const common = { v: version, questionId: uuid }
 const readMessage = reader(
@@ -35,30 +39,49 @@ const readMessage = reader(
     z.strictObject({ ...common, type: z.literal('rejected'), reason: z.enum(REASONS) }),
   ]),
 )
+const readWithdrawal = reader(EXTENSION_KIND, z.object({ type: z.literal('withdraw'), questionId: uuid }))
 
-type Reply = Exclude<ReturnType<typeof readMessage>, { type: 'question' } | undefined>
+type TicketReply = Exclude<ReturnType<typeof readMessage>, { type: 'question' } | undefined>
 
 export function ticketsHandler(home: Home): Handler {
   return {
     async receive(tx, incoming) {
-      const { rumor } = incoming
-      const message = readMessage(rumor)
+      const message = readMessage(incoming.rumor) ?? readWithdrawal(incoming.rumor)
       const contact = message && (await senderOf(tx, incoming))
       if (!message || !contact) return false
-      if (message.type !== 'question') return receiveReply(tx, contact, message, rumor)
-      // Someone who was never approved is a stranger here, and gets no reply.
-      if (contact.generation === 0 || !(await answering.read(tx))) return false
-      await admit(tx, home, contact, {
-        ...message,
-        follows: tagValue(rumor, 'follows'),
-        writtenAt: rumor.created_at * SECOND,
-      })
-      return true
+      if (message.type !== 'question' && message.type !== 'withdraw')
+        return receiveReply(tx, contact, message, incoming.rumor)
+      if (!(await claimed.read(tx))) return false
+      if (message.type === 'question') return admit(tx, home, contact, message, incoming)
+      await receiveWithdrawal(tx, home, contact, message.questionId)
+      return acknowledge(tx, home.keys, incoming, `withdraw ${message.questionId.slice(0, 2)}`)
     },
-    sent: (tx, key) => moveAsked(tx, key, 'published'),
-    expired: (tx, key) => moveAsked(tx, key, 'expiry'),
+    async sent(tx, key) {
+      const asked = await ticketOf(tx, key, 'question')
+      if (asked) await moveTicket(tx, asked, 'published')
+    },
+    // A revocation, by me on another machine or by a team's admin, may be waiting on a relay.
+    waitsForReading: ['outcome'],
+    async mayLeave(key, rumor) {
+      const isAnswer = key.topic === 'outcome' && readMessage(rumor)?.type === 'answer'
+      const ticket = isAnswer ? await ticketOf(home.store, key, 'outcome') : undefined
+      return !ticket || answerMayLeave(home, home.store, ticket)
+    },
+    async vetoed(tx, key) {
+      const ticket = await ticketOf(tx, key, 'outcome')
+      if (!ticket) return
+      const refusal = (await grantOf(tx, ticket)) ? ({ reason: 'unanswered', detail: 'withheld' } as const) : REVOKED
+      const stopped = await stopAnswer(tx, ticket, refusal)
+      if (stopped) await announceOutcome(tx, home, stopped, 'once')
+    },
+    async expired(tx, key) {
+      const asked = await ticketOf(tx, key, 'question')
+      if (asked) await moveTicket(tx, asked, 'expiry')
+      const decided = await ticketOf(tx, key, 'outcome')
+      if (decided) await stopAnswer(tx, decided, { reason: 'expired' })
+    },
     async tidy(tx) {
-      for (const ticket of await openIncoming(tx)) {
+      for (const ticket of await openTickets(tx, 'in')) {
         if (ticket.createdAt < Date.now() - LIFETIME) await refuse(tx, home, ticket, 'expired')
       }
       await pruneHistory(tx)
@@ -66,49 +89,38 @@ export function ticketsHandler(home: Home): Handler {
   }
 }
 
-async function moveAsked(
-  tx: Transaction,
-  { topic, subject, recipient }: OutboxKey,
-  event: OutgoingEvent,
-): Promise<void> {
-  const ticket = topic === 'question' && (await ticketOnWire(tx, recipient, 'out', subject))
-  if (ticket) await moveTicket(tx, ticket, event)
+/** The ticket behind an outbox row, if the row has this topic. */
+async function ticketOf(db: Reader, key: OutboxKey, topic: 'question' | 'outcome'): Promise<Ticket | undefined> {
+  if (key.topic !== topic) return undefined
+  return ticketOnWire(db, key.recipient, topic === 'question' ? 'out' : 'in', key.subject)
 }
 
-async function receiveReply(tx: Transaction, contact: Contact, reply: Reply, rumor: Rumor): Promise<boolean> {
+async function receiveReply(tx: Transaction, contact: Contact, reply: TicketReply, rumor: Rumor): Promise<boolean> {
   const ticket = await ticketOnWire(tx, contact.pubkey, 'out', reply.questionId)
   if (!ticket) return false
-  const key = ticketKey('question', ticket)
+  if (ticket.teamId) await noteReply(tx, ticket.teamId, contact.pubkey)
   if (reply.type === 'receipt') {
-    if (await moveTicket(tx, ticket, 'receipt')) await slowDown(tx, key)
+    await receiveReceipt(tx, ticket, rumor)
     return true
   }
-  await withdraw(tx, key)
+  await withdraw(tx, ticketKey('question', ticket))
   if (reply.type === 'answer') {
-    const { text, source, confidence } = reply
-    await moveTicket(tx, ticket, 'answer', {
-      answer: { text, confidence: CONFIDENCE[confidence], source, citations: readCitations(rumor) },
-    })
+    await moveTicket(tx, ticket, 'answer', { answer: readAnswer(reply, rumor), unread: true })
     return true
   }
-  const detail = DETAILS.find((known) => known === tagValue(rumor, 'detail')) ?? null
-  await moveTicket(tx, ticket, 'refusal', { reason: reply.reason, detail })
+  await moveTicket(tx, ticket, 'refusal', readRefusal(reply.reason, rumor))
   // The revocation itself may have been lost, or gone to another home of mine.
-  if (reply.reason === 'stale_generation' && ticket.generation === contact.theirGeneration) {
-    await updateContact(tx, contact.pubkey, { iAsk: I_ASK[contact.iAsk].revocation })
-  }
+  const endsApproval =
+    ticket.teamId === null && ticket.generation === contact.theirGeneration && contact.iAsk === 'approved'
+  if (reply.reason === 'stale_generation' && endsApproval)
+    await updateContact(tx, contact.pubkey, { iAsk: I_ASK.approved.revocation })
   return true
 }
 
-/** Text goes and the decision stays. What I answered is kept for as long as its asker may still repeat the question. */
-async function pruneHistory(tx: Transaction): Promise<void> {
-  const kept = (await config['history-days'].read(tx)) * DAY
-  if (kept === 0) return
-  const pruned = await tx.all<{ id: string }>(
-    `UPDATE tickets INDEXED BY tickets_closed SET question = '', answer = NULL, pruned = 1
-     WHERE NOT pruned AND closed_at < ? AND (direction = 'out' OR closed_at < ?) RETURNING id`,
-    Date.now() - kept,
-    Date.now() - LIFETIME,
-  )
-  await tx.run("DELETE FROM steps WHERE ticket IN (SELECT value ->> 'id' FROM json_each(?))", JSON.stringify(pruned))
+async function receiveReceipt(tx: Transaction, ticket: Ticket, { tags }: Rumor): Promise<void> {
+  if (await moveTicket(tx, ticket, 'receipt')) await slowDown(tx, ticketKey('question', ticket))
+  const [, word, time] = tags.find(([name]) => name === 'waiting') ?? []
+  const waitingFor = WAITING_FOR.find((known) => known === word)
+  const isNewer = Number.isSafeInteger(Number(time)) && Number(time) > ticket.waitingAt
+  if (waitingFor && isNewer && isOpen(ticket)) await setWaiting(tx, ticket, waitingFor, Number(time))
 }

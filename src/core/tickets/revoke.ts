@@ -1,45 +1,73 @@
+// Ending what a contact may do. Each is one local transaction, and takes effect offline.
 import { partWith } from '../channels/membership.ts'
-import { closeRequest } from '../contacts/connect.ts'
+import { requireClaim } from '../claim.ts'
 import { type Contact, findContact, hideContact, updateContact } from '../contacts/contacts.ts'
-import { endPermission } from '../contacts/requests.ts'
+import { grantsOf } from '../contacts/grants.ts'
+import { decisionKey } from '../contacts/keys.ts'
+import { closeRequest } from '../contacts/my-requests.ts'
+import { dropRequest } from '../contacts/request-list.ts'
+import { announceRevocation, endPermission } from '../contacts/requests.ts'
 import { meetAt } from '../courier/meeting-relays.ts'
-import { withdrawAll } from '../courier/outbox.ts'
+import { progressOf, withdrawAll, withdrawEverything } from '../courier/outbox.ts'
 import type { Home } from '../home.ts'
 import type { Transaction } from '../store/store.ts'
-import { announceOutcome, openIncoming, refuse } from './answering.ts'
-import { moveTicket, ticketOnWire } from './tickets.ts'
+import { announceOutcome, refuse, stopAnswer } from './answering.ts'
+import { endQuestion } from './asking.ts'
+import { grantOf } from './release.ts'
+import { openTickets, ticketOnWire } from './tickets.ts'
 
-/** One local transaction, effective offline. The responder sees the tickets end, and stops their engines. */
+export const REVOKED = { reason: 'stale_generation', detail: 'revoked' } as const
+
+/** The responder sees their tickets end, and stops the engines. */
 export function revoke(home: Home, name: string): Promise<Contact> {
-  return home.store.transaction(async (tx) => revokeContact(tx, home, await findContact(tx, name)))
+  return home.store.transaction(async (tx) => {
+    await requireClaim(tx)
+    return revokeContact(tx, home, await findContact(tx, name))
+  })
+}
+
+export async function revokeContact(tx: Transaction, home: Home, contact: Contact): Promise<Contact> {
+  const { pubkey } = contact
+  const revoked = await endPermission(tx, home, contact)
+  for (const { subject, policy } of await withdrawAll(tx, 'outcome', pubkey)) {
+    // An answer that was going out again has left once already, so its ticket stays answered.
+    const ticket = policy === 'once' ? await ticketOnWire(tx, pubkey, 'in', subject) : undefined
+    if (ticket) await announceOutcome(tx, home, (await stopAnswer(tx, ticket, REVOKED)) ?? ticket, 'once')
+  }
+  await endUngrantedTickets(tx, home, pubkey)
+  return revoked
+}
+
+/** Ends each open ticket whose grant has ended. With a key, it looks only at that contact's. */
+export async function endUngrantedTickets(tx: Transaction, home: Home, pubkey?: string): Promise<void> {
+  for (const ticket of await openTickets(tx, 'in', pubkey)) {
+    if (!(await grantOf(tx, ticket))) await refuse(tx, home, ticket, REVOKED.reason, REVOKED.detail)
+  }
 }
 
 /** Ends all three permissions, and frees the name. */
 export function removeContact(home: Home, name: string): Promise<Contact> {
   return home.store.transaction(async (tx) => {
-    const contact = await findContact(tx, name)
-    if (contact.asksMe === 'approved') await revokeContact(tx, home, contact)
-    await closeRequest(tx, contact, 'expiry')
-    await partWith(tx, home, contact.pubkey)
-    await hideContact(tx, contact.pubkey)
-    await meetAt(tx, contact.pubkey)
-    return updateContact(tx, contact.pubkey, { peer: false, iAsk: 'none', theirGeneration: 0 })
+    await requireClaim(tx)
+    return dropContact(tx, home, await findContact(tx, name))
   })
 }
 
-async function revokeContact(tx: Transaction, home: Home, contact: Contact): Promise<Contact> {
+/** Of all that waited for them, only the revocation still goes. */
+export async function dropContact(tx: Transaction, home: Home, contact: Contact): Promise<Contact> {
   const { pubkey } = contact
-  const revoked = await endPermission(tx, home, contact)
-  const ended = { answer: null, reason: 'stale_generation', detail: 'revoked' } as const
-  for (const { subject, policy } of await withdrawAll(tx, 'outcome', pubkey)) {
-    const ticket = await ticketOnWire(tx, pubkey, 'in', subject)
-    // An answer that was going out again has left once already, so its ticket stays answered.
-    const refused =
-      ticket && policy === 'once' ? ((await moveTicket(tx, ticket, 'withdrawal', ended)) ?? ticket) : undefined
-    if (refused) await announceOutcome(tx, home, refused, 'once')
-  }
-  for (const ticket of await openIncoming(tx)) {
-    if (ticket.pubkey === pubkey) await refuse(tx, home, ticket, ended.reason, ended.detail)
-  }
-  return revoked
+  const couldAsk = grantsOf(contact).length > 0 || contact.offer !== null
+  const ended = couldAsk ? await revokeContact(tx, home, contact) : contact
+  for (const ticket of await openTickets(tx, 'out', pubkey)) await endQuestion(tx, ticket)
+  await closeRequest(tx, ended, 'expiry')
+  if (contact.asksMe === 'pending') await dropRequest(tx, pubkey)
+
+  const owesRevocation = await progressOf(tx, decisionKey(pubkey))
+  // A roster still goes: it is how a member of my team learns whom else to shut out.
+  await withdrawEverything(tx, pubkey, ['team_roster'])
+  if (owesRevocation) await announceRevocation(tx, home, ended, 'once')
+  await partWith(tx, home, pubkey)
+  await hideContact(tx, pubkey)
+  await meetAt(tx, pubkey)
+  return updateContact(tx, pubkey, { barred: true, peer: false, iAsk: 'none', theirGeneration: 0 })
 }

@@ -21,7 +21,7 @@ export const INCOMING: Transitions<IncomingState, IncomingEvent> = {
   queued: { start: 'answering', hold: 'held', answer: 'answered', refusal: 'rejected' },
   answering: { put_back: 'queued', hold: 'held', answer: 'answered', refusal: 'rejected' },
   held: { answer: 'answered', refusal: 'rejected' },
-  // A revocation takes back an answer that no relay has yet.
+  // An answer that waits to leave is stopped: its permission has ended, or a file that it came from is closed.
   answered: { withdrawal: 'rejected' },
   rejected: {},
 }
@@ -33,6 +33,23 @@ export function isOpen({ state }: { readonly state: TicketState }): boolean {
 export const REASONS = ['expired', 'limit', 'unanswered', 'stale_generation'] as const
 export type Reason = (typeof REASONS)[number]
 
-/** What a refusal adds to its reason, in a tag. */
-export const DETAILS = ['open_limit', 'daily_limit', 'declined', 'failed', 'revoked'] as const
+/** What a refusal adds to its reason, in a tag. Only version 1.0 sends `open_limit`. */
+export const DETAILS = [
+  'open_limit',
+  'daily_limit',
+  'token_limit',
+  'total_token_limit',
+  'declined',
+  'failed',
+  'revoked',
+  'withdrawn',
+  'withheld',
+  'damaged',
+  'not_shared',
+  'passed',
+] as const
 export type Detail = (typeof DETAILS)[number]
+
+/** Why a question that has arrived has no outcome yet. `responder` means that nothing is answering there. */
+export const WAITING_FOR = ['person', 'responder', 'engine'] as const
+export type WaitingFor = (typeof WAITING_FOR)[number]

@@ -1,20 +1,23 @@
+// Tickets in the store.
+import { progressOfAll } from '../courier/outbox.ts'
 import { BridgeError } from '../errors.ts'
-import type { Lines } from '../fence/types.ts'
-import type { RelayTrouble } from '../relays/types.ts'
 import type { Value } from '../store/connection.ts'
 import type { Reader, Transaction } from '../store/store.ts'
 import { fold } from '../text.ts'
 import type { Transitions } from '../transitions.ts'
 import {
-  type Detail,
   INCOMING,
   type IncomingEvent,
   isOpen,
   OUTGOING,
   type OutgoingEvent,
-  type Reason,
   type TicketState,
+  type WaitingFor,
 } from './states.ts'
+import type { Ticket, TicketChanges } from './types.ts'
+import { ticketKey } from './wire.ts'
+
+export type { Answer, Citation, Step, Ticket, TicketChanges, TicketUsage, TicketUsage as Usage } from './types.ts'
 
 declare module '../errors.ts' {
   interface ErrorDetails {
@@ -22,80 +25,39 @@ declare module '../errors.ts' {
   }
 }
 
-export interface Citation extends Lines {
-  /** The answerer's machine saw those lines shown to the engine. */
-  readonly verified: boolean
-}
-
-export interface Answer {
-  readonly text: string
-  readonly confidence: 'sure' | 'likely' | 'unknown'
-  readonly source: string
-  readonly citations: readonly Citation[]
-}
-
-/** One thing that the engine did through the fence. */
-export type Step =
-  | { readonly tool: 'list'; readonly path: string }
-  | { readonly tool: 'search'; readonly query: string; readonly hits: readonly Lines[] }
-  | ({ readonly tool: 'read' } & Lines)
-
-export interface Usage {
-  readonly engine: string
-  readonly model?: string
-  readonly inputTokens?: number
-  readonly outputTokens?: number
-  readonly costUsd?: number
-}
-
-export interface Ticket {
-  /** Rises with each ticket in this home. */
-  readonly seq: number
-  readonly id: string
-  readonly direction: 'out' | 'in'
-  readonly contact: string
-  readonly pubkey: string
-  /** The id on the wire. It is `id` too, unless the asker chose one that was taken. */
-  readonly questionId: string
-  readonly generation: number
-  /** The `id` of the ticket that this one follows up. */
-  readonly follows: string | null
-  readonly question: string
-  readonly state: TicketState
-  readonly reason: Reason | null
-  readonly detail: Detail | null
-  /** While held, the draft. */
-  readonly answer: Answer | null
-  readonly steps: readonly Step[]
-  readonly usage: Usage | null
-  readonly tries: number
-  /** The question, or for an incoming ticket its outcome, is on no relay yet. */
-  readonly unsent: boolean
-  /** Why not. */
-  readonly trouble: RelayTrouble | null
-  readonly createdAt: number
-  readonly startedAt: number | null
-  readonly closedAt: number | null
-}
-
-export type TicketChanges = Partial<Pick<Ticket, 'reason' | 'detail' | 'answer' | 'usage' | 'tries' | 'startedAt'>>
-
 const SELECT = `SELECT t.seq, t.id, direction, c.name AS contact, t.pubkey, question_id AS questionId, t.generation, follows,
-  question, state, reason, detail, answer, usage, t.tries, created_at AS createdAt, started_at AS startedAt,
-  closed_at AS closedAt, o.sends = 0 AND o.policy != 'again' AS unsent, o.trouble,
-  (SELECT json_group_array(json(step)) FROM steps WHERE ticket = t.id) AS steps
-  FROM tickets t CROSS JOIN contacts c ON c.pubkey = t.pubkey
-  LEFT JOIN outbox o ON o.topic = iif(direction = 'out', 'question', 'outcome') AND o.subject = question_id AND o.recipient = t.pubkey`
+  t.team AS teamId, (SELECT name FROM teams WHERE id = t.team) AS team, to_team AS toTeam,
+  question, state, iif(open, waiting_for, NULL) AS waitingFor, waiting_at AS waitingAt, reason, detail, note,
+  quota AS "limit", answer, unread, usage, tries, created_at AS createdAt, started_at AS startedAt, closed_at AS closedAt,
+  (SELECT json_group_array(json(step)) FROM steps WHERE ticket = t.id) AS steps,
+  (SELECT json_group_array(json_object('name', name, 'bytes', bytes) ORDER BY rowid) FROM ticket_files WHERE ticket = t.id) AS files
+  FROM tickets t CROSS JOIN contacts c ON c.pubkey = t.pubkey`
+
+type JsonColumn = 'answer' | 'usage' | 'limit' | 'steps' | 'files'
+type TicketRow = Omit<Ticket, JsonColumn> & Record<JsonColumn, string | null>
+
+const parse = (json: string | null) => JSON.parse(json ?? 'null')
+const stringify = (value: object | null): string | null => value && JSON.stringify(value)
 
 /** `where` is fixed SQL over `t`, and may end in ORDER BY and LIMIT. */
 export async function selectTickets(db: Reader, where: string, ...values: Value[]): Promise<Ticket[]> {
-  type Row = Omit<Ticket, 'answer' | 'usage' | 'steps'> & { answer: string | null; usage: string | null; steps: string }
-  return (await db.all<Row>(`${SELECT} WHERE ${where}`, ...values)).map((row) => ({
+  const rows = await db.all<TicketRow>(`${SELECT} WHERE ${where}`, ...values)
+  // An open question of mine, or a decided one of theirs, is all that can have a row in the outbox.
+  const leaving = rows.filter((row) => isOpen(row) === (row.direction === 'out'))
+  const keys = leaving.map((row) => ticketKey(row.direction === 'out' ? 'question' : 'outcome', row))
+  const progress = new Map((await progressOfAll(db, keys)).map((each, index) => [leaving[index], each]))
+  return rows.map((row) => ({
     ...row,
-    answer: JSON.parse(row.answer ?? 'null'),
-    usage: JSON.parse(row.usage ?? 'null'),
-    steps: JSON.parse(row.steps),
-    unsent: Boolean(row.unsent),
+    answer: parse(row.answer),
+    usage: parse(row.usage),
+    limit: parse(row.limit),
+    steps: parse(row.steps),
+    files: parse(row.files),
+    toTeam: Boolean(row.toTeam),
+    unread: Boolean(row.unread),
+    mayHaveArrived: row.state === 'rejected' && row.answer !== null,
+    unsent: progress.get(row)?.unsent ?? false,
+    trouble: progress.get(row)?.trouble ?? null,
   }))
 }
 
@@ -122,39 +84,37 @@ export async function findTicket(db: Reader, id: string): Promise<Ticket> {
   return matches[0]
 }
 
-/** Newest first. */
-export function listTickets(db: Reader, { open, pubkey }: { open?: boolean; pubkey?: string } = {}): Promise<Ticket[]> {
-  const where = [
-    open && 't.seq IN (SELECT seq FROM tickets INDEXED BY tickets_open WHERE open)',
-    pubkey && 't.pubkey = ?',
-  ]
-  return selectTickets(
-    db,
-    `${where.filter(Boolean).join(' AND ') || 'true'} ORDER BY t.seq DESC`,
-    ...(pubkey ? [pubkey] : []),
-  )
+/** Oldest first; with a key, only that contact's. */
+export function openTickets(db: Reader, direction: Ticket['direction'], pubkey?: string): Promise<Ticket[]> {
+  const open = `SELECT seq FROM tickets INDEXED BY tickets_open WHERE open AND direction = ?${pubkey ? ' AND pubkey = ?' : ''}`
+  return selectTickets(db, `t.seq IN (${open}) ORDER BY t.seq`, direction, ...(pubkey ? [pubkey] : []))
+}
+
+/** Every ticket, newest first. */
+export function listTickets(db: Reader): Promise<Ticket[]> {
+  return selectTickets(db, 'true ORDER BY t.seq DESC')
 }
 
 export async function countOpenTickets(db: Reader): Promise<number> {
-  return (
-    (await db.get<{ count: number }>('SELECT count(*) AS count FROM tickets INDEXED BY tickets_open WHERE open'))
-      ?.count ?? 0
+  const row = await db.get<{ count: number }>(
+    'SELECT count(*) AS count FROM tickets INDEXED BY tickets_open WHERE open',
   )
+  return row?.count ?? 0
 }
 
 export type NewTicket = Pick<
   Ticket,
   'id' | 'direction' | 'pubkey' | 'questionId' | 'generation' | 'follows' | 'question'
->
+> &
+  Partial<Pick<Ticket, 'teamId' | 'toTeam'>>
 
 export async function addTicket(tx: Transaction, ticket: NewTicket): Promise<Ticket> {
-  const { id, direction, pubkey, questionId, generation, follows, question } = ticket
+  const { id, direction, pubkey, questionId, generation, follows, question, teamId = null, toTeam = false } = ticket
+  const state = direction === 'out' ? 'sending' : 'queued'
   await tx.run(
-    `INSERT INTO tickets (id, direction, pubkey, question_id, generation, follows, question, state, created_at)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-    ...[id, direction, pubkey, questionId, generation, follows, question],
-    direction === 'out' ? 'sending' : 'queued',
-    Date.now(),
+    `INSERT INTO tickets (id, direction, pubkey, question_id, generation, follows, question, team, to_team, state, created_at)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    ...[id, direction, pubkey, questionId, generation, follows, question, teamId, toTeam, state, Date.now()],
   )
   return (await getTicket(tx, id)) as Ticket
 }
@@ -169,21 +129,36 @@ export async function moveTicket(
   const table: Transitions<string, string> = ticket.direction === 'out' ? OUTGOING : INCOMING
   const state = table[ticket.state]?.[event] as TicketState | undefined
   if (!state) return undefined
-  const moved = { ...ticket, ...changes, state, closedAt: isOpen({ state }) ? null : Date.now() }
-  const { reason, detail, answer, usage, tries, startedAt, closedAt, seq } = moved
+  const closing = isOpen({ state }) ? { closedAt: null } : { closedAt: Date.now(), waitingFor: null }
+  const moved = { ...ticket, ...changes, state, ...closing }
+  const { reason, detail, note, limit, answer, unread, usage, tries, startedAt, closedAt, seq } = moved
   await tx.run(
-    'UPDATE tickets SET state = ?, reason = ?, detail = ?, answer = ?, usage = ?, tries = ?, started_at = ?, closed_at = ? WHERE seq = ?',
-    ...[
-      state,
-      reason,
-      detail,
-      answer && JSON.stringify(answer),
-      usage && JSON.stringify(usage),
-      tries,
-      startedAt,
-      closedAt,
-      seq,
-    ],
+    `UPDATE tickets SET state = ?, reason = ?, detail = ?, note = ?, quota = ?, answer = ?, unread = ?, usage = ?,
+       tries = ?, started_at = ?, closed_at = ? WHERE seq = ?`,
+    ...[state, reason, detail, note, stringify(limit), stringify(answer), unread, stringify(usage)],
+    ...[tries, startedAt, closedAt, seq],
   )
   return moved
+}
+
+export async function setWaiting(
+  tx: Transaction,
+  ticket: Ticket,
+  waitingFor: WaitingFor,
+  waitingAt: number,
+): Promise<Ticket> {
+  await tx.run('UPDATE tickets SET waiting_for = ?, waiting_at = ? WHERE seq = ?', waitingFor, waitingAt, ticket.seq)
+  return { ...ticket, waitingFor, waitingAt }
+}
+
+/** What a ticket waited for before it closed, so that its receipt can be repeated exactly. */
+export async function lastWaitedFor(db: Reader, { seq }: Ticket): Promise<WaitingFor | null> {
+  return (
+    (await db.get<{ word: WaitingFor | null }>('SELECT waiting_for AS word FROM tickets WHERE seq = ?', seq))?.word ??
+    null
+  )
+}
+
+export function recordSteps(tx: Transaction, id: string, steps: Ticket['steps']): Promise<void> {
+  return tx.run('INSERT INTO steps (ticket, step) SELECT ?, value FROM json_each(?)', id, JSON.stringify(steps))
 }

@@ -1,14 +1,15 @@
 // What a list that is left open needs of the tickets. Its cost follows the rows in view, not the history.
 import type { Reader } from '../store/store.ts'
 import { fold } from '../text.ts'
+import { normalize } from '../unicode.ts'
 import type { TicketState } from './states.ts'
-import type { Ticket } from './tickets.ts'
+import type { Ticket } from './types.ts'
 
-/** `question` is only its start. */
+/** `question` and `reply`, the answer's text, are only their starts. */
 export type TicketHead = Pick<
   Ticket,
   'seq' | 'id' | 'direction' | 'contact' | 'pubkey' | 'state' | 'question' | 'createdAt' | 'startedAt'
->
+> & { readonly reply?: string | null }
 
 /** A ticket matches by any one of these. */
 export interface TicketSearch {
@@ -19,23 +20,29 @@ export interface TicketSearch {
 
 const ACCENTED = [...'áàâäãåçéèêëíìîïñóòôöõúùûüýÿ']
 const MATCHES = `(?4 IS NULL OR t.pubkey IN (SELECT value FROM json_each(?5))
-  OR state IN (SELECT value FROM json_each(?6)) OR id GLOB substr(?4, 2) OR question GLOB ?4)`
+  OR state IN (SELECT value FROM json_each(?6)) OR id GLOB substr(?4, 2) OR question GLOB ?4 OR answer ->> 'text' GLOB ?4)`
 
 /** SQLite folds neither accents nor, beyond ASCII, case; so each letter lists its spellings. */
 function pattern(text: string): string {
-  const spellings = (letter: string): string => letter + ACCENTED.filter((each) => fold(each) === letter).join('')
-  const each = (letter: string): string =>
-    /\p{L}/u.test(letter) ? `[${spellings(letter)}${spellings(letter).toUpperCase()}]` : letter.replace(/[*?[]/, '[$&]')
-  return `*${[...fold(text).normalize()].slice(0, 200).map(each).join('')}*`
+  const characters = [...normalize(text.trim().toLowerCase())].slice(0, 200)
+  return `*${characters.map(spellingsOf).join('')}*`
+}
+
+function spellingsOf(character: string): string {
+  if (!/\p{L}/u.test(character)) return character.replace(/[*?[]/, '[$&]')
+  const plain = fold(character)
+  const lower = [character, plain, ...ACCENTED.filter((accented) => fold(accented) === plain)].join('')
+  return `[${lower}${lower.toUpperCase()}]`
 }
 
 /** Newest first: up to `reach` on each side of `seq`. */
 export async function ticketsAround(db: Reader, seq: number, reach: number, search?: TicketSearch) {
   const side = (where: string, order: string): string =>
     `SELECT * FROM (SELECT seq, id, direction, c.name AS contact, t.pubkey, state, substr(question, 1, ?3) AS question,
+     substr(answer ->> 'text', 1, ?3) AS reply,
      created_at AS createdAt, started_at AS startedAt
      FROM tickets t CROSS JOIN contacts c ON c.pubkey = t.pubkey
-     WHERE seq ${where} ?1 AND ${MATCHES} ORDER BY seq ${order} LIMIT ?2)`
+     WHERE seq ${where} ?1 AND detail IS NOT 'passed' AND ${MATCHES} ORDER BY seq ${order} LIMIT ?2)`
   const terms = [
     search ? pattern(search.text) : null,
     ...[search?.pubkeys, search?.states].map((each) => JSON.stringify(each ?? [])),

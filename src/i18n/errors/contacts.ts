@@ -21,6 +21,39 @@ export const contactsErrors = errorCatalogue(
       `There is no scope called "${scope}", so the request is still pending.`,
       `Create it with: agentbridge scope add ${shellWord(scope)} <folder>`,
     ],
+    several_requests: ({ id, teams }) => [
+      `${id} has more than one request.`,
+      `Say which: ${teams.map((team) => `--team ${shellWord(team)}`).join(', ')}, or --no-team for one to ask you.`,
+    ],
+    one_name_for_many: () => [
+      '--as can name only one contact.',
+      'Rename them afterwards: agentbridge contact set <name> --as <new>',
+    ],
+    older_program: ({ name, lacks }) => [
+      {
+        files: `${name}'s program cannot take attached files.`,
+        long_question: `${name}'s program cannot take a question of over 4000 characters.`,
+        reasons: `${name}'s program cannot show the reason for a decline.`,
+      }[lacks],
+      lacks === 'reasons'
+        ? 'Decline with no text, or send the text as an answer.'
+        : 'Ask within 4000 characters and with no files, or ask them to upgrade agentbridge.',
+    ],
+    needless_offer: ({ name, because }) =>
+      because === 'they_ask'
+        ? [`${name} may already ask you.`, 'Connect without --offer.']
+        : [
+            `You may already ask ${name}, so there is no request to carry an offer.`,
+            'They can request it with: agentbridge connect <your name>',
+          ],
+    reviewed_by_team: ({ name, team }) => [
+      `${name} is reviewed because all of ${team} is.`,
+      `End that with: agentbridge team set ${shellWord(team)} --no-review`,
+    ],
+    about_too_long: ({ length, max }) => [
+      `That is ${length} characters, where ${max} is the most.`,
+      'Name the topics only.',
+    ],
     own_link: () => ['That is your own link.', 'Send it to people who want to ask you, and use theirs here.'],
     note_too_long: ({ max }) => [`The note is over ${max} characters.`, 'Say only who you are and why you ask.'],
     private_relays: ({ relays }) => [
@@ -50,6 +83,36 @@ export const contactsErrors = errorCatalogue(
       `No existe el ámbito «${scope}», así que la solicitud sigue pendiente.`,
       `Créalo con: agentbridge scope add ${shellWord(scope)} <carpeta>`,
     ],
+    several_requests: ({ id, teams }) => [
+      `${id} tiene más de una solicitud.`,
+      `Indica cuál: ${teams.map((team) => `--team ${shellWord(team)}`).join(', ')}, o --no-team para la de preguntarte.`,
+    ],
+    one_name_for_many: () => [
+      '--as solo puede nombrar a un contacto.',
+      'Renómbralos después: agentbridge contact set <nombre> --as <nuevo>',
+    ],
+    older_program: ({ name, lacks }) => [
+      {
+        files: `El programa de ${name} no admite archivos adjuntos.`,
+        long_question: `El programa de ${name} no admite preguntas de más de 4000 caracteres.`,
+        reasons: `El programa de ${name} no puede mostrar el motivo de un rechazo.`,
+      }[lacks],
+      lacks === 'reasons'
+        ? 'Rechaza sin texto, o envía el texto como respuesta.'
+        : 'Pregunta en 4000 caracteres y sin archivos, o pídele que actualice agentbridge.',
+    ],
+    needless_offer: ({ name, because }) =>
+      because === 'they_ask'
+        ? [`${name} ya puede preguntarte.`, 'Conecta sin --offer.']
+        : [
+            `Ya puedes preguntar a ${name}, así que no hay solicitud que lleve la oferta.`,
+            'Puede solicitarlo con: agentbridge connect <tu nombre>',
+          ],
+    reviewed_by_team: ({ name, team }) => [
+      `${name} tiene revisión porque la tiene todo ${team}.`,
+      `Quítala con: agentbridge team set ${shellWord(team)} --no-review`,
+    ],
+    about_too_long: ({ length, max }) => [`Son ${length} caracteres y el máximo es ${max}.`, 'Nombra solo los temas.'],
     own_link: () => [
       'Ese es tu propio enlace.',
       'Envíaselo a quien quiera preguntarte, y usa aquí el de la otra persona.',

@@ -1,0 +1,46 @@
+// Reads the files that the asker attaches to a question.
+import { readFileSync, statSync } from 'node:fs'
+import { basename } from 'node:path'
+import { decodeText } from '../decode.ts'
+import { BridgeError } from '../errors.ts'
+import type { Home } from '../home.ts'
+import { readAttachable } from '../scopes/attaching.ts'
+import { MAX_ATTACHED_BYTES, MAX_QUESTION_FILES } from './files.ts'
+import type { QuestionFile } from './types.ts'
+
+/** A file in UTF-16 is twice as large as the text that travels. */
+const MAX_BYTES_ON_DISK = 2 * MAX_ATTACHED_BYTES + 2
+
+export interface AttachingRules {
+  /** False lets the owner send what the vault closes. It does not apply with `projects`. */
+  readonly guarded?: boolean
+  /** For an agent: the real paths of the folders in one of which each file must lie. */
+  readonly projects?: readonly string[]
+}
+
+export async function readQuestionFiles(
+  home: Home,
+  paths: readonly string[],
+  rules: AttachingRules = {},
+): Promise<QuestionFile[]> {
+  const tooLarge = new BridgeError('question_too_large', { files: MAX_QUESTION_FILES, bytes: MAX_ATTACHED_BYTES })
+  if (paths.length > MAX_QUESTION_FILES) throw tooLarge
+  const files: QuestionFile[] = []
+  for (const path of paths) {
+    const bytes = await readBytes(home, path, rules).catch((error: BridgeError<'not_attachable'>) => {
+      throw error.details?.problem === 'too_large' ? tooLarge : error
+    })
+    const { text, hasBadByte, hasNul } = decodeText(bytes)
+    if (hasBadByte || hasNul) throw new BridgeError('not_text', { path })
+    files.push({ name: basename(path), text })
+  }
+  return files
+}
+
+async function readBytes(home: Home, path: string, { guarded = true, projects }: AttachingRules): Promise<Buffer> {
+  if (guarded || projects) return (await readAttachable(home, path, { maxBytes: MAX_BYTES_ON_DISK, projects })).bytes
+  const stats = statSync(path, { throwIfNoEntry: false })
+  if (!stats?.isFile()) throw new BridgeError('not_attachable', { path, problem: 'not_a_file' })
+  if (stats.size > MAX_BYTES_ON_DISK) throw new BridgeError('not_attachable', { path, problem: 'too_large' })
+  return readFileSync(path)
+}
