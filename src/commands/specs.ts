@@ -9,6 +9,7 @@ import { scopesCommands } from './scopes/specs.ts'
 import type { CommandSpec } from './spec.ts'
 import { startCommands } from './start/specs.ts'
 import { systemCommands } from './system/specs.ts'
+import { teamsCommands } from './teams/specs.ts'
 import { togetherCommands } from './together/specs.ts'
 
 /** Every command, under its heading in the help. */
@@ -16,7 +17,7 @@ export function commandGroups(): [heading: string, specs: CommandSpec[]][] {
   const { groups } = programHelp()
   return [
     [groups.start, [...startCommands(), ...relayCommands()]],
-    [groups.ask, [...askingCommands(), ...scopesCommands(), ...responderCommands()]],
+    [groups.ask, [...askingCommands(), ...teamsCommands(), ...scopesCommands(), ...responderCommands()]],
     [groups.talk, [...peersCommands(), ...channelsCommands(), ...togetherCommands()]],
     [groups.install, [...installCommands(), ...systemCommands(everyCommand)]],
   ]

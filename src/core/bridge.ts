@@ -21,7 +21,8 @@ async function followRelayList(tx: Transaction, list: RelayList): Promise<void> 
 }
 
 export async function handlersFor(home: Home): Promise<Handler[]> {
-  const [tickets, contacts, channels, cases, courier] = await Promise.all([
+  const [teams, tickets, contacts, channels, cases, courier] = await Promise.all([
+    import('./teams/handler.ts'),
     import('./tickets/handler.ts'),
     import('./contacts/handler.ts'),
     import('./channels/handler.ts'),
@@ -29,6 +30,7 @@ export async function handlersFor(home: Home): Promise<Handler[]> {
     import('./courier/own-handler.ts'),
   ])
   const features = [
+    teams.teamsHandler(home),
     tickets.ticketsHandler(home),
     contacts.contactsHandler(home),
     ...channels.channelHandlers(home, cases.caseListeners),

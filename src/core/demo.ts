@@ -2,6 +2,7 @@
 import { cp, mkdtemp, rm } from 'node:fs/promises'
 import { join, parse } from 'node:path'
 import { startCourier } from './bridge.ts'
+import { CAPABILITIES } from './contacts/accepts.ts'
 import { connect, requestKey } from './contacts/connect.ts'
 import { getContact } from './contacts/contacts.ts'
 import { setUp, whoami } from './contacts/profile.ts'
@@ -111,7 +112,7 @@ async function acquaint(asker: Home, answerer: Home): Promise<void> {
     ...(await whoami(asker)),
     requestId: myRequestId ?? '',
     note: '',
-    native: true,
+    accepts: CAPABILITIES,
     writtenAt: Date.now(),
   }
   await answerer.store.transaction((tx) => receiveRequest(tx, answerer, request))

@@ -37,7 +37,10 @@ test('a ticket shows each state only once it is true', async () => {
   await receive(owner, question)
   expect(await seen(id)).toMatchObject({ state: 'received', answer: null })
   await answerByHand(owner, id, { text: 'Because.' })
-  expect(await seen(id)).toMatchObject({ state: 'answered', answer: { text: 'Because.', confidence: 'likely', by: 'person' } })
+  expect(await seen(id)).toMatchObject({
+    state: 'answered',
+    answer: { text: 'Because.', confidence: 'likely', by: 'person' },
+  })
   expect(await collect(asker, owner)).toEqual([])
 })
 
@@ -60,8 +63,16 @@ test('revoking ends open tickets and stops an answer on its way, which its ticke
   await answerByHand(owner, unsent, { text: 'Because.' })
   await revoke(owner, 'mobile')
   const ended = { state: 'rejected', reason: 'stale_generation', answer: null, mayHaveArrived: false }
-  expect([await seen(open), await seen(unsent), await getTicket(owner.store, open)]).toMatchObject([ended, ended, ended])
-  expect(await getTicket(owner.store, unsent)).toMatchObject({ ...ended, answer: { text: 'Because.' }, mayHaveArrived: true })
+  expect([await seen(open), await seen(unsent), await getTicket(owner.store, open)]).toMatchObject([
+    ended,
+    ended,
+    ended,
+  ])
+  expect(await getTicket(owner.store, unsent)).toMatchObject({
+    ...ended,
+    answer: { text: 'Because.' },
+    mayHaveArrived: true,
+  })
 })
 
 test('questions past questions-open wait their turn, and an answer makes room', async () => {
@@ -69,7 +80,10 @@ test('questions past questions-open wait their turn, and an answer makes room', 
   await setConfig(owner.store, 'questions-open', '1')
   const [first, second] = [await send(), await send()]
   await owner.store.transaction(async (tx) => holdTicket(tx, owner, await getTicket(tx, first)))
-  expect([await seen(second), await mayStart(owner, second)]).toMatchObject([{ state: 'received', waitingFor: 'person' }, false])
+  expect([await seen(second), await mayStart(owner, second)]).toMatchObject([
+    { state: 'received', waitingFor: 'person' },
+    false,
+  ])
   await answerByHand(owner, first, { decline: true })
   expect(await mayStart(owner, second)).toBe(true)
 })

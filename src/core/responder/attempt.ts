@@ -5,7 +5,8 @@ import type { Home } from '../home.ts'
 import { fenceFor, scopeOf } from '../scopes/scopes.ts'
 import type { Reader, Transaction } from '../store/store.ts'
 import { clip } from '../text.ts'
-import { recordSteps, refuse, sendAnswer, threadOf } from '../tickets/answering.ts'
+import { recordSteps, refuse, sendAnswer } from '../tickets/answering.ts'
+import { threadOf } from '../tickets/release.ts'
 import { type Answer, getTicket, moveTicket, type Step, type Ticket } from '../tickets/tickets.ts'
 import { SECOND } from '../time.ts'
 import type { EngineOutcome, EngineTrouble, EngineUsage } from './engine.ts'
@@ -115,7 +116,7 @@ export class AnswerAttempt {
   async #question(): Promise<Question> {
     this.#revealed = true
     const { ticket } = this.task
-    const earlier = (await threadOf(this.home.store, ticket)).map(({ question, answer }) => ({
+    const earlier = (await threadOf(this.home, ticket)).map(({ question, answer }) => ({
       question: clip(question, 1500),
       answer: answer && clip(answer.text, 3000),
     }))

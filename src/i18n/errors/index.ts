@@ -13,6 +13,7 @@ import { relaysErrors } from './relays.ts'
 import { responderErrors } from './responder.ts'
 import { secretsErrors } from './secrets.ts'
 import { serviceErrors } from './service.ts'
+import { teamsErrors } from './teams.ts'
 import { ticketsErrors } from './tickets.ts'
 
 export { machineTrouble } from './machine.ts'
@@ -31,6 +32,7 @@ function errorWords(): ErrorWords<ErrorCode> {
     ...relaysErrors(),
     ...contactsErrors(),
     ...ticketsErrors(),
+    ...teamsErrors(),
     ...fenceErrors(),
     ...secretsErrors(),
     ...responderErrors(),
