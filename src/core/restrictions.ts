@@ -24,7 +24,7 @@ interface FolderNarrowed {
   readonly pins: readonly Pin[]
 }
 
-export interface Decision {
+export interface DatedRestriction {
   /** What was decided on, such as `revoked <key>`. A later decision on it replaces an earlier one. */
   readonly subject: string
   readonly at: number
@@ -44,7 +44,7 @@ export async function decide(tx: Transaction, subject: string, restriction: Rest
 }
 
 /** Keeps a restriction that a note brought. False if this home knows of it already, or has a later word. */
-export async function learn(tx: Transaction, { subject, at, restriction }: Decision): Promise<boolean> {
+export async function learn(tx: Transaction, { subject, at, restriction }: DatedRestriction): Promise<boolean> {
   const kept = await tx.get(
     `INSERT INTO decisions (subject, at, restriction, unsent) VALUES (?1, ?2, ?3, 0)
      ON CONFLICT DO UPDATE SET at = ?2, restriction = ?3, unsent = 0 WHERE at < ?2 RETURNING 1`,
@@ -67,17 +67,17 @@ export async function hasUnsentRestrictions(db: Reader): Promise<boolean> {
   return (await db.get('SELECT 1 FROM decisions WHERE unsent LIMIT 1')) !== undefined
 }
 
-export async function takeUnsentRestrictions(tx: Transaction): Promise<Decision[]> {
+export async function takeUnsentRestrictions(tx: Transaction): Promise<DatedRestriction[]> {
   return parsed(await tx.all('UPDATE decisions SET unsent = 0 WHERE unsent RETURNING subject, at, restriction'))
 }
 
 /** Oldest first. */
-export async function narrowedFolders(db: Reader, scope: string): Promise<Decision[]> {
+export async function narrowedFolders(db: Reader, scope: string): Promise<DatedRestriction[]> {
   const sql = `SELECT subject, at, restriction FROM decisions
     WHERE restriction ->> 'kind' = 'folder_narrowed' AND restriction ->> 'scope' = ? ORDER BY at`
   return parsed(await db.all(sql, scope))
 }
 
-function parsed(rows: { subject: string; at: number; restriction: string }[]): Decision[] {
+function parsed(rows: { subject: string; at: number; restriction: string }[]): DatedRestriction[] {
   return rows.map((row) => ({ ...row, restriction: JSON.parse(row.restriction) }))
 }

@@ -1,9 +1,12 @@
-import { readFileSync } from 'node:fs'
+import { readFileSync, statSync, truncateSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
+import { Home } from '../../src/core/home.ts'
 import { Database } from '../../src/core/store/database.ts'
 import { Duty } from '../../src/core/store/duty.ts'
 import { isLocked, tryLock } from '../../src/core/store/lock.ts'
+import { migrations } from '../../src/core/store/migrations/index.ts'
+import { journalMode } from '../../src/core/store/opening.ts'
 import { setting } from '../../src/core/store/settings.ts'
 import { Store, storeFile } from '../../src/core/store/store.ts'
 import { start } from '../support/command.ts'
@@ -100,4 +103,32 @@ test('a transaction reads its own writes to a setting, and not those that it und
   })
   await store.close()
   expect(seen).toEqual(['none', 'blue', 'red'])
+})
+
+test('once a newer version has migrated the store, a running process reads, writes and holds nothing', async () => {
+  const [store, duty] = [await opened(), new Duty('test')]
+  const events = []
+  await duty.take(store, () => ({ stop: async () => void events.push('stopped') }))
+  await (await Database.open(store.file, [...migrations, 'SELECT 1'])).close()
+
+  const movedOn = { code: 'store_moved_on' }
+  await expect(store.transaction(raise)).rejects.toMatchObject(movedOn)
+  await expect(counter.read(store)).rejects.toMatchObject(movedOn)
+  await expect(store.until(async () => true)).rejects.toMatchObject(movedOn)
+  await expect.poll(() => isLocked(store.dir, 'test')).toBe(false)
+  expect(events).toEqual(['stopped'])
+})
+
+test('an emptied state.db beside an identity is damage, and stays as it is', async () => {
+  const dir = folder({ 'identity.json': '{}' })
+  await (await Home.open(dir)).close()
+  truncateSync(storeFile(dir))
+  await expect(Home.open(dir)).rejects.toMatchObject({ code: 'store_damaged' })
+  expect(statSync(storeFile(dir)).size).toBe(0)
+})
+
+test("a network's file system gets no WAL", () => {
+  const [ext4, nfs, cifs] = [0xef53, 0x6969, 0xff534d42]
+  expect([ext4, nfs, cifs].map((type) => journalMode('/home/state.db', type))).toEqual(['WAL', 'DELETE', 'DELETE'])
+  expect(journalMode('\\\\server\\home\\state.db', 0)).toBe('DELETE')
 })

@@ -1,17 +1,17 @@
-import { type Profile, whoami as readProfile } from '../../core/contacts/profile.ts'
+import { type Profile, whoami as readProfile } from '../../core/api/contacts.ts'
 import { VERSION } from '../../core/package.ts'
 import { startWords } from '../../i18n/start.ts'
 import type { Cli } from '../cli.ts'
 import { table } from '../table.ts'
 
-export function printProfile(cli: Cli, profile: Profile): void {
+export function printProfile(cli: Cli, profile: Profile, more?: object): void {
   const words = startWords()
   const rows = [
     [words.name, profile.name],
     [words.key, profile.pubkey],
     [words.link, profile.link],
   ]
-  cli.print(profile, table([...rows, ...profile.relays.map((url) => [words.relay, url])]))
+  cli.print({ ...profile, ...more }, table([...rows, ...profile.relays.map((url) => [words.relay, url])]))
 }
 
 export async function whoami(cli: Cli): Promise<void> {

@@ -8,6 +8,17 @@ import type { Cli } from '../cli.ts'
 import { catchUp } from '../network.ts'
 import { table } from '../table.ts'
 
+const COUNTS = [
+  'requests',
+  'approvals',
+  'openTickets',
+  'unread',
+  'unsent',
+  'unacknowledged',
+  'heldBack',
+  'lost',
+] as const
+
 function relayState({ connected, latency, trouble, detail }: Status['relays'][number]): string {
   const state = connected ? startWords().connected(latency) : startWords().notConnected
   if (!trouble) return state
@@ -19,10 +30,11 @@ export async function status(cli: Cli): Promise<void> {
   const status = await readStatus(await catchUp(cli))
   const words = startWords()
   const { running, engine, paused } = status.responder
-  const counts = (['requests', 'openTickets', 'unread', 'unsent'] as const).map((key) => [words[key], `${status[key]}`])
+  const counts = COUNTS.map((key) => [words[key], `${status[key]}`])
   const rows = [
     [words.responder, running ? (paused ? words.paused : words.running(engine)) : words.stopped],
     ...counts,
+    ...(status.watchFailed > 0 ? [[words.watchFailed, `${status.watchFailed}`]] : []),
     ...status.setAside.map(({ sender, cause }) => [words.setAside, `${sender.slice(0, 8)}: ${setAsideCause(cause)}`]),
     ...(status.error ? [[words.error, machineTrouble(status.error)]] : []),
   ]

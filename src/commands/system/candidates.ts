@@ -1,21 +1,19 @@
-import { existsSync } from 'node:fs'
-import { listChannels, listInvitations } from '../../core/channels/overview.ts'
-import { config } from '../../core/config.ts'
-import { listContacts } from '../../core/contacts/contacts.ts'
-import { Home, homeDir } from '../../core/home.ts'
-import { EFFORTS, ENGINES } from '../../core/responder/settings.ts'
-import { listScopes } from '../../core/scopes/scopes.ts'
-import { storeFile } from '../../core/store/store.ts'
+import { listChannels, listInvitations } from '../../core/api/channels.ts'
+import { listContacts } from '../../core/api/contacts.ts'
+import { type Home, hasStore, homeDir, openHome, SETTING_NAMES } from '../../core/api/home.ts'
+import { AGENTS } from '../../core/api/install.ts'
+import { EFFORTS, ENGINES } from '../../core/api/responder.ts'
+import { listScopes } from '../../core/api/scopes.ts'
 import { oneLine } from '../../core/text.ts'
 import { programHelp } from '../../i18n/help/program.ts'
 import type { Cli } from '../cli.ts'
 import { type CommandSpec, isRunnable, type OptionSpec } from '../spec.ts'
 
-export type Candidate = readonly [value: string, about?: string]
+export type Completion = readonly [value: string, about?: string]
 
 type Names = (home: Home) => Promise<readonly { name: string }[]>
 
-const peers: Names = async ({ store }) => (await listContacts(store)).filter(({ peer }) => peer)
+const peers: Names = async (home) => (await listContacts(home)).filter(({ peer }) => peer)
 
 /** A peer's direct channel can be named before it holds anything. */
 const channels: Names = async (home) => [
@@ -28,16 +26,16 @@ const VALUES: [RegExp, 'files' | readonly string[] | Names][] = [
   [/<(dir|folder|path|file)>/, 'files'],
   [/^(--(?!contact )|case ).*<name>/, []],
   [/<peer>|^untrust/, peers],
-  [/<name>/, ({ store }) => listContacts(store)],
+  [/<name>/, listContacts],
   [/^channel accept /, listInvitations],
   [/<channel>/, channels],
-  [/<scope>/, ({ store }) => listScopes(store)],
-  [/^config \w+ <key>/, Object.keys(config)],
+  [/<scope>/, listScopes],
+  [/^config \w+ <key>/, SETTING_NAMES],
   [/^config set language /, ['en', 'es']],
   [/^config set notify /, ['on', 'off']],
   [/<engine>/, ENGINES],
   [/<level>/, EFFORTS],
-  [/<agent>/, ['claude', 'codex']],
+  [/<agent>/, AGENTS],
   [/<shell>/, ['bash', 'zsh', 'fish']],
 ]
 
@@ -89,8 +87,8 @@ function slotOf(spec: CommandSpec, args: readonly string[]): string {
 
 /** Pressing Tab never creates a home. */
 async function readNames(dir: string, names: Names): Promise<string[]> {
-  if (!existsSync(storeFile(dir))) return []
-  const home = await Home.open(dir)
+  if (!hasStore(dir)) return []
+  const home = await openHome(dir)
   const found = await names(home).finally(() => home.close())
   return [...new Set(found.map(({ name }) => oneLine(name)))]
 }
@@ -101,7 +99,7 @@ export async function candidatesFor(
   specs: CommandSpec[],
   finished: readonly string[],
   typed: string,
-): Promise<'files' | Candidate[]> {
+): Promise<'files' | Completion[]> {
   const { spec, pending, home, ended, args } = follow(specs, finished)
   if (!pending && !ended && typed.startsWith('-')) {
     return optionsOf(spec).map(([flags, option]) => [flagOf(flags), typeof option === 'string' ? option : option.about])

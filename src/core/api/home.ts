@@ -11,6 +11,8 @@ export { homeDir } from '../home.ts'
 export type { Running } from '../store/duty.ts'
 export type { Home, Language, WaitOptions }
 
+export const SETTING_NAMES = Object.keys(config)
+
 export function openHome(dir: string, env?: NodeJS.ProcessEnv): Promise<Home> {
   return Home.open(dir, env)
 }

@@ -1,4 +1,5 @@
 import { errorCatalogue } from '../catalogue.ts'
+import { importOfferLines } from '../moving.ts'
 
 export const backupErrors = errorCatalogue(
   {
@@ -12,6 +13,14 @@ export const backupErrors = errorCatalogue(
       problem === 'newer'
         ? 'Update agentbridge on this machine.'
         : 'Give all that "agentbridge key export" wrote, or an nsec, or 64 hex digits.',
+    ],
+    import_needs_yes: (offer) => [
+      importOfferLines(offer).join('\n'),
+      'To import them, add --yes. To choose, run "agentbridge setup" in a terminal.',
+    ],
+    predecessor_unreadable: ({ path }) => [
+      `${path} does not read as a database of AgentBridge 0.4, and was left as it is.`,
+      'Move it away to go on without its contacts.',
     ],
     wrong_password: () => ['That password does not open the key.', 'Use the one that was chosen when it was exported.'],
     no_password: ({ problem }) => [
@@ -43,6 +52,14 @@ export const backupErrors = errorCatalogue(
       problem === 'newer'
         ? 'Actualiza agentbridge en este equipo.'
         : 'Pasa todo lo que escribió «agentbridge key export», un nsec o 64 dígitos hexadecimales.',
+    ],
+    import_needs_yes: (offer) => [
+      importOfferLines(offer).join('\n'),
+      'Para importarlos, añade --yes. Para elegir, ejecuta «agentbridge setup» en una terminal.',
+    ],
+    predecessor_unreadable: ({ path }) => [
+      `${path} no se puede leer como una base de datos de AgentBridge 0.4 y no se ha tocado.`,
+      'Apártalo para seguir sin sus contactos.',
     ],
     wrong_password: () => ['Esa contraseña no abre la clave.', 'Usa la que se eligió al exportarla.'],
     no_password: ({ problem }) => [

@@ -12,4 +12,6 @@ CREATE TABLE decisions (
   unsent INTEGER NOT NULL
 ) WITHOUT ROWID;
 CREATE INDEX decisions_unsent ON decisions (at) WHERE unsent;
+
+CREATE INDEX tickets_lost ON tickets (state) WHERE state = 'lost';
 `

@@ -1,0 +1,1 @@
+export { answerImportOffer, type ImportOffer, offerImport } from '../backup/predecessor.ts'
