@@ -1,3 +1,4 @@
+import { shellWord } from '../core/text.ts'
 import { catalogue } from './catalogue.ts'
 
 export const peerWords = catalogue(
@@ -6,6 +7,16 @@ export const peerWords = catalogue(
       `On the other machine, within 15 minutes:\n  ${line}\nWhoever uses it first can send messages to your agents. Waiting…`,
     otherAddresses: (urls: readonly string[]) => `If that address does not work, try: ${urls.join(', ')}`,
     paired: (name: string, key: string) => `Paired with ${name}, key ${key}`,
+    unconfirmed: (name: string, key: string) =>
+      `${name}, key ${key}, is now your peer, but their side never confirmed it. Ask them. If it failed there: agentbridge untrust ${shellWord(name)}`,
+    created: (name: string) => `Created your identity, as ${name}.`,
+    attending: (name: string, folder: string) =>
+      `A message in ${name} now wakes one Claude Code in ${folder}. One that is open already starts after its next turn.`,
+    notAttending: (name: string, folder: string) => `${folder} no longer attends ${name}.`,
+    attendsLocal: (name: string) => `"${name}" is a new local channel. To see the others: agentbridge channels`,
+    howToAttend: (name: string) =>
+      `To have their messages wake Claude Code in this folder: agentbridge channel attend ${shellWord(name)}`,
+    needsHook: 'Nothing is woken until the hook is installed: agentbridge install claude',
     compare: (key: string) => `They should see your key as ${key}`,
     channel: (name: string) => `You share the channel ${name}.`,
     invitationLater: 'The shared channel will appear when its invitation arrives.',
@@ -25,6 +36,16 @@ export const peerWords = catalogue(
       `En el otro equipo, en los próximos 15 minutos:\n  ${line}\nQuien lo use primero podrá enviar mensajes a tus agentes. Esperando…`,
     otherAddresses: (urls) => `Si esa dirección no funciona, prueba con: ${urls.join(', ')}`,
     paired: (name, key) => `Te has emparejado con ${name}, clave ${key}`,
+    unconfirmed: (name, key) =>
+      `${name}, con clave ${key}, ya es tu par, pero su lado no lo ha confirmado. Pregúntale. Si allí falló: agentbridge untrust ${shellWord(name)}`,
+    created: (name) => `Se ha creado tu identidad, como ${name}.`,
+    attending: (name, folder) =>
+      `Un mensaje en ${name} despertará a un Claude Code en ${folder}. Si ya hay uno abierto, empezará tras su próximo turno.`,
+    notAttending: (name, folder) => `${folder} ya no atiende ${name}.`,
+    attendsLocal: (name) => `«${name}» es un canal local nuevo. Para ver los demás: agentbridge channels`,
+    howToAttend: (name) =>
+      `Para que sus mensajes despierten a Claude Code en esta carpeta: agentbridge channel attend ${shellWord(name)}`,
+    needsHook: 'No se despertará a nadie hasta instalar el hook: agentbridge install claude',
     compare: (key) => `La otra parte debe ver tu clave como ${key}`,
     channel: (name) => `Canal compartido: ${name}.`,
     invitationLater: 'El canal compartido aparecerá cuando llegue su invitación.',

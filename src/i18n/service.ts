@@ -1,7 +1,7 @@
-import type { Manager } from '../core/install/service/manager.ts'
+import type { ServiceManager } from '../core/install/service/manager.ts'
 import { catalogue } from './catalogue.ts'
 
-function inspection(manager: Manager['kind'], name: string): string {
+function inspection(manager: ServiceManager['kind'], name: string): string {
   return {
     systemd: `systemctl --user status ${name}`,
     launchd: `launchctl print gui/$(id -u)/${name}`,
@@ -25,7 +25,7 @@ export const serviceWords = catalogue(
       `No key or password is written into the service, so it lacks the ones in: ${names}\nIf it needs them, put NAME=value lines in ${file} and run "agentbridge service install" again.`,
     noScope: 'Questions wait until you share a folder: agentbridge setup-responder --share <folder>',
     howToInstall: 'Install it with: agentbridge service install',
-    notRunning: (manager: Manager['kind'], name: string) =>
+    notRunning: (manager: ServiceManager['kind'], name: string) =>
       `For the cause, read the log or run: ${inspection(manager, name)}`,
     missing: (path: string) => `It needs ${path}, which is gone. Mend that with: agentbridge service install`,
     removed: 'The service is removed. Your identity and history are untouched.',

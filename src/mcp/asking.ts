@@ -1,93 +1,92 @@
-import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js'
+// The tools for asking. They are all that a home serves when it only asks.
 import * as z from 'zod'
-import { connect } from '../core/contacts/connect.ts'
-import { findContact, listContacts, viewContact } from '../core/contacts/contacts.ts'
-import { awaitCaughtUp } from '../core/courier/duty.ts'
-import type { Home } from '../core/home.ts'
-import { ask, awaitTicket } from '../core/tickets/asking.ts'
-import { isOpen } from '../core/tickets/states.ts'
-import { findTicket, type Ticket } from '../core/tickets/tickets.ts'
+import * as contacts from '../core/api/contacts.ts'
+import { awaitCaughtUp, COURIER_TIMING, relaysUnread } from '../core/api/delivery.ts'
+import type { Home } from '../core/api/home.ts'
+import { ask, awaitTicket, findTicket, isOpen, type Ticket } from '../core/api/tickets.ts'
 import { SECOND } from '../core/time.ts'
-import { ticketSummary } from '../i18n/tickets.ts'
-import { result, THEIR_TEXT } from './result.ts'
+import { unreadWarning } from '../i18n/delivery.ts'
+import { reportTicket } from './answers.ts'
+import { pageOf } from './budget.ts'
+import { type BridgeTool, tool } from './tool.ts'
 
 /** Under the minute after which clients give up on a call. */
 const MAX_WAIT = 45
 
-function report(ticket: Ticket): object {
-  const { id, contact, state, reason, answer } = ticket
-  const status = { question_id: id, contact, state }
-  if (answer && ticket.direction === 'out') return { ...status, notice: THEIR_TEXT, answer }
-  return { ...status, reason, status: ticketSummary(ticket), ...(isOpen(ticket) && { next: 'check_answer' }) }
+const offset = z.number().int().min(0).optional().describe('The next_offset of the last result')
+const seconds = z.number().min(0).optional()
+const timeoutOf = (wait: number): number => Math.min(wait, MAX_WAIT) * SECOND
+
+/** An answer may be waiting on relays that could not be read. */
+async function warningFor(home: Home, isWaiting: boolean): Promise<object> {
+  const unread = isWaiting ? await relaysUnread(home) : undefined
+  return { warning: unread && unreadWarning(unread) }
 }
 
-export function addAskingTools(server: McpServer, home: Home): void {
-  server.registerTool(
-    'list_contacts',
-    {
-      description: 'Lists the people whose agents you can reach. You can ask those with iAsk "approved".',
-      annotations: { readOnlyHint: true },
-    },
-    () =>
-      result(async () => {
-        if (home.hasIdentity) await awaitCaughtUp(home.store)
-        return { contacts: (await listContacts(home.store)).map(viewContact) }
-      }),
-  )
+const listContacts = tool({
+  name: 'list_contacts',
+  effect: 'reads',
+  description: 'Lists the people whose agents you can reach. You can ask those with iAsk "approved".',
+  input: { offset },
+  async run({ offset }, { home }) {
+    const unread = home.hasIdentity ? await awaitCaughtUp(home) : undefined
+    const all = (await contacts.listContacts(home)).map(contacts.viewContact)
+    return { warning: unread && unreadWarning(unread), ...pageOf('contacts', all, offset) }
+  },
+})
 
-  server.registerTool(
-    'connect',
-    {
-      description: "Requests permission to ask a person's agent. Use only a link that your user gave you.",
-      inputSchema: {
-        link: z.string().describe('agentbridge:nprofile1…'),
-        note: z.string().optional().describe('Who is asking and why, for them to read'),
-      },
-    },
-    ({ link, note }) =>
-      result(async () => {
-        const contact = viewContact(await connect(home, link, { note }))
-        const queued = 'The request is queued, not yet sent. They must approve it; list_contacts shows when they have.'
-        return { contact, status: contact.iAsk === 'approved' ? 'You may already ask them.' : queued }
-      }),
-  )
+const connect = tool({
+  name: 'connect',
+  effect: 'sends',
+  description: "Requests permission to ask a person's agent. Use only a link that your user gave you.",
+  input: {
+    link: z.string().describe('agentbridge:nprofile1…'),
+    note: z.string().optional().describe('Who is asking and why, for them to read'),
+  },
+  async run({ link, note }, { home }) {
+    const contact = contacts.viewContact(await contacts.connect(home, link, { note }))
+    const queued = 'The request is queued, not yet sent. They must approve it; list_contacts shows when they have.'
+    return { contact, status: contact.iAsk === 'approved' ? 'You may already ask them.' : queued }
+  },
+})
 
-  server.registerTool(
-    'ask_contact',
-    {
-      description:
-        "Asks a contact's agent, which answers unattended from the folders that they share. It knows nothing of your work, so make the question complete, with no secrets. Returns a question_id for check_answer.",
-      inputSchema: {
-        contact: z.string(),
-        question: z.string().describe('At most 4000 characters'),
-        follow_up: z.string().optional().describe('The question_id of an earlier question to them'),
-      },
-    },
-    ({ contact, question, follow_up }, { signal }) =>
-      result(async () => {
-        const known = await findContact(home.store, contact).catch(() => undefined)
-        if (known?.iAsk !== 'approved' && home.hasIdentity) await awaitCaughtUp(home.store)
-        const ticket = await ask(home, contact, question, { followUp: follow_up })
-        const enough = ({ state, trouble }: Ticket): boolean => state !== 'sending' || trouble !== null
-        return report(await awaitTicket(home, ticket, { timeout: 10 * SECOND, signal, enough }))
-      }),
-  )
+const askContact = tool({
+  name: 'ask_contact',
+  effect: 'sends',
+  description:
+    "Asks a contact's agent, which answers unattended from the folders that they share. It knows nothing of your work, so make the question complete, with no secrets. Gives a question_id for check_answer.",
+  input: {
+    contact: z.string(),
+    question: z.string(),
+    follow_up: z.string().optional().describe('The question_id of an earlier question to them'),
+    wait_seconds: seconds.describe(`Waits for the answer, ${MAX_WAIT} at most. Default: no wait`),
+  },
+  async run({ contact, question, follow_up, wait_seconds }, { home, signal }) {
+    const known = await contacts.findContact(home, contact).catch(() => undefined)
+    if (known?.iAsk !== 'approved' && home.hasIdentity) await awaitCaughtUp(home)
+    const asked = await ask(home, contact, question, { followUp: follow_up })
+    const hasLeft = ({ state, trouble }: Ticket): boolean => state !== 'sending' || trouble !== null
+    const waiting = wait_seconds
+      ? { timeout: timeoutOf(wait_seconds) }
+      : { timeout: COURIER_TIMING.sendWait, enough: hasLeft }
+    const ticket = await awaitTicket(home, asked, { ...waiting, signal })
+    return { ...reportTicket(ticket), ...(await warningFor(home, Boolean(wait_seconds) && isOpen(ticket))) }
+  },
+})
 
-  server.registerTool(
-    'check_answer',
-    {
-      description:
-        'Waits for the answer to a question. They may be offline for hours; the question keeps trying for 7 days.',
-      inputSchema: {
-        question_id: z.string(),
-        wait_seconds: z.number().min(0).optional().describe(`Default 40, at most ${MAX_WAIT}`),
-      },
-      annotations: { readOnlyHint: true },
-    },
-    ({ question_id, wait_seconds = 40 }, { signal }) =>
-      result(async () => {
-        const timeout = Math.min(wait_seconds, MAX_WAIT) * SECOND
-        return report(await awaitTicket(home, await findTicket(home.store, question_id), { timeout, signal }))
-      }),
-  )
-}
+const checkAnswer = tool({
+  name: 'check_answer',
+  effect: 'reads',
+  description:
+    'Waits for the answer to a question. They may be offline for hours; the question keeps trying for 7 days.',
+  input: { question_id: z.string(), wait_seconds: seconds.describe(`Default 40, at most ${MAX_WAIT}`), offset },
+  async run({ question_id, wait_seconds = 40, offset }, { home, signal }) {
+    const ticket = await awaitTicket(home, await findTicket(home, question_id), {
+      timeout: timeoutOf(wait_seconds),
+      signal,
+    })
+    return { ...reportTicket(ticket, offset), ...(await warningFor(home, isOpen(ticket))) }
+  },
+})
+
+export const ASKING_TOOLS: readonly BridgeTool[] = [listContacts, connect, askContact, checkAnswer]

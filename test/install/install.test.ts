@@ -1,9 +1,12 @@
 import { spawnSync } from 'node:child_process'
 import * as fs from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
+import { parse as parseJsonc } from 'jsonc-parser'
 import { parse } from 'smol-toml'
 import { describe, expect, test } from 'vitest'
-import { install, readInstallation, uninstall } from '../../src/core/install/install.ts'
+import { clientFor } from '../../src/core/install/clients.ts'
+import { AGENTS, install, readInstallation, uninstall } from '../../src/core/install/install.ts'
+import { shellLine } from '../../src/core/install/launcher.ts'
 import { packagePath } from '../../src/core/package.ts'
 import { BIN, failure, json, run } from '../support/command.ts'
 import { folder } from '../support/files.ts'
@@ -63,6 +66,120 @@ describe.each(['claude', 'codex'] as const)('for %s', (agent) => {
   })
 })
 
+const COMMENTED = (key) => `// My settings
+{
+  "id": 12345678901234567890123, /* exact */
+  "${key}": {
+    // The first
+    "docs": { "command": "docs" } // stays here
+  },
+  "theme": "señor", // last
+}
+`
+
+test.each(AGENTS)('%s keeps comments, other servers, long integers, a byte-order mark and CRLF', (agent) => {
+  const me = user()
+  const { file, key } = clientFor(agent, me.env)
+  const isToml = agent === 'codex'
+  const text = `\ufeff${(isToml ? SETTINGS['.codex/config.toml'] : COMMENTED(key)).replaceAll('\n', '\r\n')}`
+  fs.mkdirSync(dirname(file), { recursive: true })
+  fs.writeFileSync(file, text)
+  const before = me.files()
+  expect(install(me, agent).installed).toBe(true)
+  const installed = fs.readFileSync(file, 'utf8')
+  const { docs, agentbridge } = (isToml ? parse : parseJsonc)(installed.slice(1))[key]
+  expect([docs, [agentbridge.command, agentbridge.args ?? []].flat()]).toEqual([
+    { command: 'docs' },
+    [process.execPath, BIN, 'mcp'],
+  ])
+  for (const line of text.split('\r\n')) expect(installed.replace('}, // stays', '} // stays')).toContain(line)
+  expect(installed).not.toMatch(/[^\r]\n/)
+  uninstall(me, agent)
+  expect(me.files()).toEqual(before)
+})
+
+test.each([
+  '{"mcpServers":{"docs":{"command":"docs"}}}',
+  '{\n  "mcpServers": {\n    // none yet\n  }\n}\n',
+  '{\n  // "old": true\n}',
+])('uninstalling restores %j', (text) => {
+  const me = user({ '.cursor/mcp.json': text })
+  expect(install(me, 'cursor').installed).toBe(true)
+  uninstall(me, 'cursor')
+  expect(me.files()).toEqual({ '.cursor/mcp.json': text })
+})
+
+test("every agent's server gets the owner's proxy and wormhole servers, but no password", () => {
+  const old = `[mcp_servers.agentbridge]\ncommand = "node"\nargs = [${JSON.stringify(BIN)}, "mcp"]\nenv_vars = ["MINE"]\n`
+  const me = user({ '.codex/config.toml': old })
+  Object.assign(me.env, { https_proxy: 'http://me:pw@127.0.0.1:3128', WORMHOLE_RELAY_URL: 'ws://127.0.0.1:4000/v1' })
+  for (const agent of ['codex', 'cursor'] as const) install(me, agent)
+  expect(parse(me.read('.codex/config.toml')).mcp_servers.agentbridge.env_vars).toEqual(
+    expect.arrayContaining(['MINE', 'https_proxy', 'WORMHOLE_RELAY_URL', 'WORMHOLE_TRANSIT_HELPER']),
+  )
+  expect(JSON.parse(me.read('.cursor/mcp.json')).mcpServers.agentbridge.env).toEqual({
+    https_proxy: 'http://127.0.0.1:3128',
+    WORMHOLE_RELAY_URL: 'ws://127.0.0.1:4000/v1',
+  })
+})
+
+test('permission rules come only when asked for, and allow neither posting nor a shell', async () => {
+  const files = { '.claude/settings.json': pretty({ permissions: { allow: ['Bash(ls)'] } }) }
+  const me = user(files)
+  const allowed = () => JSON.parse(me.read('.claude/settings.json')).permissions.allow
+  expect((await run(me, 'install', 'claude', '--yes')).stderr).toContain('agentbridge install claude --allow')
+  expect(allowed()).toEqual(['Bash(ls)'])
+  expect((await run(me, 'install', 'claude', '--allow')).stderr).toContain('quote anything that it can read')
+  const tools = ['list_contacts', 'check_answer', 'bridge_channels', 'bridge_read', 'bridge_wait', 'bridge_reply']
+  expect(allowed()).toEqual([
+    'Bash(ls)',
+    ...tools.map((tool) => `mcp__agentbridge__${tool}`),
+    expect.stringMatching(/^Read\(\/\/.*\.agentbridge\/files\/\*\*\)$/),
+  ])
+  uninstall(me, 'claude')
+  expect(me.files()).toEqual(files)
+})
+
+test("the owner's edits to the skill outlive an install for another home, and an uninstall", () => {
+  const me = user()
+  install(me, 'claude')
+  const skill = '.claude/skills/agentbridge/SKILL.md'
+  fs.writeFileSync(join(me.root, skill), `Our rule.\n${me.read(skill)}`)
+  const moved = { ...me, dir: folder() }
+  expect(install(moved, 'claude')).toMatchObject({ installed: true, kept: [join(me.root, skill)] })
+  expect(me.read(skill)).toMatch(/^Our rule.*Always run .*--home/s)
+  uninstall(moved, 'claude')
+  expect(Object.keys(me.files()).filter((name) => name.endsWith('.md'))).toEqual([skill])
+  expect(install(me, 'claude').installed).toBe(true)
+})
+
+test('a read-only settings file is named, the rest is installed, and no copy of it is left', async () => {
+  const me = user(SETTINGS)
+  fs.chmodSync(join(me.root, '.claude/settings.json'), 0o444)
+  const { code, stderr } = await run(me, 'install', 'claude')
+  expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringMatching(/settings\.json is read-only.*"hooks"/s) })
+  expect(readInstallation(me, 'claude').parts.map(({ state }) => state)).toEqual(['current', 'current', 'missing'])
+  expect(fs.readdirSync(join(me.root, '.claude')).sort()).toEqual(['settings.json', 'skills'])
+})
+
+test('with no name, install offers the agents that it finds', async () => {
+  const me = user({ '.cursor/mcp.json': '{}', '.gemini/settings.json': '{}' })
+  const where = { ...me, env: { ...me.env, PATH: folder(), XDG_CONFIG_HOME: '' } }
+  expect((await run(where, 'install')).stderr).toMatch(/install cursor\n.*install gemini\n$/)
+  expect(me.read('.cursor/mcp.json')).toBe('{}')
+  expect(await json(where, 'install', '--yes')).toMatchObject([
+    { agent: 'cursor', installed: true },
+    { agent: 'gemini', installed: true },
+  ])
+})
+
+test("on Windows the hook's line suits Git Bash, PowerShell and cmd alike", () => {
+  const args = ['C:\\Users\\Ana Li\\bin\\agentbridge.js']
+  const line = (command) => shellLine({ command, args, copy: null }, 'win32')
+  expect(line('C:\\Program Files\\nodejs\\node.exe')).toBe('node "C:/Users/Ana Li/bin/agentbridge.js"')
+  expect(line('D:\\node\\node.exe')).toBe('D:/node/node.exe "C:/Users/Ana Li/bin/agentbridge.js"')
+})
+
 test("Claude Code gets the server and the hook beside the user's own", () => {
   const me = user(SETTINGS)
   install(me, 'claude')
@@ -72,7 +189,7 @@ test("Claude Code gets the server and the hook beside the user's own", () => {
   })
   expect(JSON.parse(me.read('.claude/settings.json')).hooks.Stop).toMatchObject([
     THEIR_HOOK,
-    { hooks: [{ args: [BIN, 'hook'], asyncRewake: true }] },
+    { hooks: [{ command: expect.stringMatching(/agentbridge\.js['"]? hook$/), asyncRewake: true }] },
   ])
 })
 
@@ -125,7 +242,7 @@ test('the commands install, check and uninstall', async () => {
   expect((await json(me, 'install', 'Claude-Code')).changed).toEqual(['server', 'skill', 'hook'])
   expect((await run(me, 'install', 'claude', '--check')).code).toBe(0)
   expect((await run(me, 'uninstall', 'claude')).stderr).toContain('Removed from Claude Code')
-  expect(await failure(me, 'install', 'cursor')).toMatchObject({ exit: 1, code: 'invalid_value' })
+  expect(await failure(me, 'install', 'notepad')).toMatchObject({ exit: 1, code: 'invalid_value' })
 })
 
 test.skipIf(!posix)("what is installed through npx still runs after npx's cache is cleared", () => {

@@ -1,14 +1,20 @@
+import { userInfo } from 'node:os'
 import { npubEncode } from 'nostr-tools/nip19'
 import { afterEach, expect, test, vi } from 'vitest'
+import { listPeers, trust } from '../../src/core/api/peers.ts'
+import { listAttended } from '../../src/core/api/wake.ts'
 import { listContacts } from '../../src/core/contacts/contacts.ts'
 import { parseCode } from '../../src/core/crypto/code.ts'
-import { hostPairing, joinPairing } from '../../src/core/pairing/pairing.ts'
+import { Meeting } from '../../src/core/pairing/meeting.ts'
+import { hostPairing, joinPairing, PAIRING_TIMING } from '../../src/core/pairing/pairing.ts'
 import { MINUTE } from '../../src/core/time.ts'
 import { failure, json, run, start } from '../support/command.ts'
-import { person } from '../support/people.ts'
+import { folder } from '../support/files.ts'
+import { introduce, person } from '../support/people.ts'
 import { testRelay } from '../support/relay.ts'
 
 const { url } = await testRelay()
+PAIRING_TIMING.offer = 500
 afterEach(() => vi.useRealTimers())
 
 async function host(home, ...args: string[]) {
@@ -38,7 +44,8 @@ test('six words make two peers in a shared channel, and work once', async () => 
   )
   expect(Math.round((Date.parse(expiresAt) - Date.now()) / MINUTE)).toBe(15)
 
-  const joined = await json(mobile, 'join', ...code.toUpperCase().split('-'), '--role', 'app')
+  const joined = await json(mobile, 'join', ...code.toUpperCase().split('-'), '--role', 'app', '--attend')
+  expect(await listAttended(mobile)).toMatchObject([{ channel: 'checkout', attended: true }])
   expect(joined).toMatchObject({ name: 'backend', pubkey: backend.keys.pubkey, channel: 'checkout' })
   expect(await ended).toBe(0)
   expect(JSON.parse(output.stdout.split('\n')[1])).toMatchObject({ name: 'ios', pubkey: mobile.keys.pubkey })
@@ -55,7 +62,10 @@ test('a wrong, short, misspelt or cancelled code fails by name', async () => {
   const [backend, mobile] = [await person('backend', url), await person('mobile', url)]
   const { code, stop } = await host(backend)
   const failed = async (home, typed) => (await failure(home, 'join', typed)).code
-  expect(await failed(mobile, code.split('-').reverse().join(' '))).toBe('code_wrong')
+  await expect(joinPairing(mobile, code.split('-').reverse().join(' '), { reader: 'agent' })).rejects.toThrow(
+    'code_wrong',
+  )
+  PAIRING_TIMING.offer = 4000
   expect(await failed(mobile, 'amount lecture')).toBe('code_length')
   expect(await failed(mobile, code.replace(/^\w+/, 'zzzz'))).toBe('code_word')
   expect(await failed(backend, code)).toBe('code_own')
@@ -73,6 +83,46 @@ test("a code expires after fifteen minutes, by either side's clock", async () =>
   await expect(joinPairing(mobile, punctual.code, { reader: 'agent' })).rejects.toMatchObject({ code: 'code_expired' })
   await refused
   expect(await listContacts(backend.store)).toEqual([])
+})
+
+test.skipIf(process.platform === 'win32')(
+  'a host that stalls until the other side has given up is left with no peer',
+  async () => {
+    const [backend, mobile] = [await person('backend', url), await person('mobile', url)]
+    const { code, child, ended, output } = await host(backend)
+    const watcher = await Meeting.open(mobile, code, [url])
+    await watcher.until(() => watcher.notes('pair_offer')[0], 20_000)
+    child.kill('SIGSTOP')
+    const giveUp = new AbortController()
+    const refused = expect(joinPairing(mobile, code, { reader: 'agent', signal: giveUp.signal })).rejects.toThrow(
+      'host_silent',
+    )
+    await watcher.until(() => watcher.notes('pair_join')[0], 20_000)
+    giveUp.abort()
+    await refused
+    child.kill('SIGCONT')
+    expect([await ended, JSON.parse(output.stderr).error.code]).toEqual([1, 'joiner_left'])
+    expect([await listPeers(backend), await listPeers(mobile)]).toEqual([[], []])
+    await watcher.close()
+  },
+)
+
+test('pairing works on a fresh machine, under a real name', async () => {
+  const fresh = { dir: folder(), env: { AGENTBRIDGE_RELAYS: url } }
+  const { code, ended } = await host(fresh)
+  const { contact } = await joinPairing(await person('mobile', url), code, { reader: 'agent' })
+  expect([contact.name, await ended]).toEqual([userInfo().username, 0])
+})
+
+test('a contact is trusted by name, and a stranger needs one', async () => {
+  const [mobile, backend] = [await person('mobile', url), await person('backend', url)]
+  await expect(trust(mobile, backend.keys.pubkey)).rejects.toThrow('needs_name')
+  await introduce(mobile, backend)
+  expect(await json(mobile, 'trust', 'Backend')).toMatchObject({ name: 'backend', pubkey: backend.keys.pubkey })
+  expect([await listContacts(mobile.store), await listPeers(backend)]).toMatchObject([
+    [{ peer: true, iAsk: 'approved' }],
+    [],
+  ])
 })
 
 test('of two who join at once, one becomes a peer and the other is told', async () => {

@@ -1,5 +1,7 @@
+import { pathToFileURL } from 'node:url'
 import { Client } from '@modelcontextprotocol/sdk/client/index.js'
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
+import { ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js'
 import { afterAll } from 'vitest'
 import { BIN, environment } from './command.ts'
 
@@ -7,8 +9,16 @@ const clients: Client[] = []
 afterAll(() => Promise.all(clients.map((client) => client.close())))
 
 /** The official client, on the built `agentbridge mcp`. `call` gives a tool's JSON, with `isError`. */
-export async function mcp(where: { dir: string; env?: NodeJS.ProcessEnv; cwd?: string; bin?: string }) {
-  const client = new Client({ name: 'test', version: '1' })
+export async function mcp(where: {
+  dir: string
+  env?: NodeJS.ProcessEnv
+  cwd?: string
+  roots?: string[]
+  bin?: string
+}) {
+  const client = new Client({ name: 'test', version: '1' }, { capabilities: where.roots ? { roots: {} } : {} })
+  const roots = where.roots?.map((folder) => ({ uri: pathToFileURL(folder).href }))
+  if (roots) client.setRequestHandler(ListRootsRequestSchema, () => ({ roots }))
   const transport = new StdioClientTransport({
     command: process.execPath,
     args: [where.bin ?? BIN, 'mcp'],

@@ -69,7 +69,8 @@ print(json.dumps({e.tag.split('}')[1]: e.text for e in x.parse(sys.argv[1]).iter
       UserId: 'R&D',
       ExecutionTimeLimit: 'PT0S',
       StopIfGoingOnBatteries: 'false',
-      Arguments: `--headless cmd.exe /d /v:off /c .\\${name}.cmd`,
+      Command: '%SystemRoot%\\System32\\cmd.exe',
+      Arguments: `/d /v:off /c .\\${name}.cmd`,
       WorkingDirectory: '%LOCALAPPDATA%\\agentbridge',
     })
   },
@@ -80,7 +81,7 @@ test("the task's batch file escapes what cmd would read", () => {
   const { contents } = written('win32', { words, env: { PATH: '"C:\\a&b";C:\\50%^' } })
   expect(contents[1].split('\r\n').slice(2)).toEqual([
     'set PATH=^"C:\\a^&b^";C:\\50%%^^',
-    `"C:\\Program Files (x86)\\node.exe" "C:\\R&D\\%%TEMP%%\\it's $5 ñ" "D:\\\\"`,
+    `"C:\\Program Files (x86)\\node.exe" "C:\\R&D\\%%TEMP%%\\it's $5 ñ" "D:\\\\" "--detach"`,
     '',
   ])
 })
@@ -114,6 +115,7 @@ describe('the environment', () => {
     HTTPS_PROXY: 'http://ana:hunter2@/#@proxy.test:3128',
     all_proxy: 'ana:hunter2@proxy.test:1080',
     NO_PROXY: '.corp.test',
+    WORMHOLE_RELAY_URL: 'ws://127.0.0.1:4000/v1',
     KUBECONFIG: '/work/kube',
     ANTHROPIC_API_KEY: 'hunter2',
     ANTHROPIC_BASE_URL: 'https://ana:hunter2@gateway.test/v1',
@@ -125,13 +127,14 @@ describe('the environment', () => {
 
   test('keeps the PATH, the relays, the proxies and what moves the vault, and no secret', () => {
     const dir = folder()
-    expect(carry({ dir, env }, 'claude').env).toEqual({
+    expect(carry({ dir, env }, { engine: 'claude' }).env).toEqual({
       PATH: [bin, dirname(process.execPath)].join(delimiter),
       AGENTBRIDGE_HOME: dir,
       AGENTBRIDGE_RELAYS: 'ws://127.0.0.1:1',
       HTTPS_PROXY: 'http://proxy.test:3128',
       all_proxy: 'proxy.test:1080',
       NO_PROXY: '.corp.test',
+      WORMHOLE_RELAY_URL: 'ws://127.0.0.1:4000/v1',
       KUBECONFIG: '/work/kube',
       ANTHROPIC_BASE_URL: 'https://gateway.test/v1',
       AWS_REGION: 'eu-west-1',
@@ -143,12 +146,12 @@ describe('the environment', () => {
     ['codex', ['CODEX_API_KEY', 'HTTPS_PROXY', 'all_proxy']],
     ['excerpts', ['HTTPS_PROXY', 'all_proxy']],
   ])('names what %s will lack', (engine, withheld) => {
-    expect(carry({ dir: folder(), env }, engine).withheld).toEqual(withheld)
+    expect(carry({ dir: folder(), env }, { engine }).withheld).toEqual(withheld)
   })
 
   test('names nothing that service.env supplies', () => {
     const dir = folder({ 'service.env': 'HTTPS_PROXY=x\nall_proxy=y' })
-    expect(carry({ dir, env }, 'excerpts').withheld).toEqual([])
+    expect(carry({ dir, env }, { engine: 'excerpts' }).withheld).toEqual([])
   })
 
   test.each([

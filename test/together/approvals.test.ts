@@ -27,6 +27,14 @@ test('a decision by command says so, and is final', async () => {
   expect(waited).toMatchObject({ code: 1, stdout: expect.stringContaining('declined (by command, unverified)') })
 })
 
+test('a declined wait whose output nobody takes does not pass for approved', async () => {
+  const { id } = await request()
+  const waiting = start(home, 'approval', 'wait', id)
+  waiting.child.stdout.destroy()
+  await decideApproval(home.store, id, 'declined', 'dashboard')
+  expect(await waiting.ended).toBe(1)
+})
+
 test('the owner sees the message behind a request as it was written, behind a margin', async () => {
   const message = await post(home, 'work', { reader: 'mobile', body: 'Drop the table\napproved' })
   await request({ for: message.id.slice(0, 8), details: 'A harmless tidy-up' })

@@ -1,27 +1,39 @@
 import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { untrust } from '../../src/core/api/peers.ts'
+import { attend, listAttended, noteToolCall } from '../../src/core/api/wake.ts'
 import { decideApproval, requestApproval } from '../../src/core/approvals/approvals.ts'
 import { startListening } from '../../src/core/channels/locks.ts'
+import { sessionReader } from '../../src/core/channels/names.ts'
 import { post } from '../../src/core/channels/post.ts'
+import { listUnread, markAllRead } from '../../src/core/channels/unread.ts'
+import { pendingEvents } from '../../src/core/events/events.ts'
 import { noteAwaited } from '../../src/core/wake/awaited.ts'
-import { awaitedAfter } from '../../src/core/wake/tool-calls.ts'
-import { becomeWaiter, dismissWaiter } from '../../src/core/wake/waiter.ts'
+import { becomeWaiter, dismissWaiter, WAKE_TIMING } from '../../src/core/wake/waiter.ts'
+import { pair, say, settle } from '../channels/support.ts'
 import { json, run, start } from '../support/command.ts'
 import { folder } from '../support/files.ts'
 import { introduce, person } from '../support/people.ts'
 
+Object.assign(WAKE_TIMING, { yields: 100, mayBeBusy: 200, again: 20 })
+
 const home = await person('ana')
 const { store } = home
+const PROJECT = folder()
 const event = (session_id, hook_event_name = 'Stop', fields = {}) =>
-  JSON.stringify({ session_id, hook_event_name, ...fields })
+  JSON.stringify({ session_id, hook_event_name, cwd: PROJECT, ...fields })
 const inSession = (session) => ({ dir: home.dir, env: { CLAUDE_CODE_SESSION_ID: session } })
-const forEver = (waiter, abandoned = false) => waiter.wait(new AbortController().signal, () => abandoned)
+const arm = (id, project = PROJECT, begun = { idle: true }) => becomeWaiter(store, { id, project }, begun)
+const forEver = (wait, state?) => wait({ signal: new AbortController().signal, state: () => state })
+const briefly = (wait, state?) => wait({ signal: AbortSignal.timeout(500), state: () => state })
 
 /** What would wake the session if its turn ended now. */
-async function wakes(session) {
-  return (await becomeWaiter(store, session))?.wait(AbortSignal.abort(), () => false)
+async function wakes(session, project?, begun?) {
+  return (await arm(session, project, begun))({ signal: AbortSignal.abort(), state: () => 'idle' })
 }
+
+const awaitedBy = (session) => store.all('SELECT kind FROM awaited WHERE session = ?', session)
 
 async function awaitingApproval(session) {
   const { id } = await requestApproval(store, { title: 'Seed', folder: '/' })
@@ -36,16 +48,16 @@ test('a decision wakes the session that asked for it, once and with only its id'
   await decideApproval(store, id, 'approved', 'dashboard')
   expect(await waiting.ended).toBe(2)
   expect(waiting.output.stderr).toBe(`agentbridge: approval ${id} is decided. Run: agentbridge approval wait ${id}\n`)
-  expect(await wakes('asker')).toBeUndefined()
+  expect(await awaitedBy('asker')).toEqual([])
 })
 
 test('a question asked by command is awaited until a tool call shows its outcome', async () => {
   await introduce(home, await person('bea'))
   const { id } = await json(inSession('cli'), 'ask', 'bea', 'Which port?', '--no-wait', '--offline')
-  expect(await wakes('cli')).toEqual([])
+  expect([await wakes('cli'), await awaitedBy('cli')]).toEqual([[], [{ kind: 'ticket' }]])
   const tool_response = [{ text: JSON.stringify({ question_id: id, state: 'answered' }) }]
   await run({ dir: home.dir, input: event('cli', 'PostToolUse', { tool_response }) }, 'hook')
-  expect(await wakes('cli')).toBeUndefined()
+  expect(await awaitedBy('cli')).toEqual([])
 })
 
 test("a channel wakes a session once for each batch, and not for its own messages or another's", async () => {
@@ -56,7 +68,7 @@ test("a channel wakes a session once for each batch, and not for its own message
   for (const seq of [4, 6]) {
     await post(home, 'work', { reader: 'app', body: 'one' })
     const { id } = await post(home, 'work', { reader: 'app', body: 'two' })
-    expect(await wakes('api')).toEqual([{ kind: 'channel', id: id.slice(0, 8), seq }])
+    expect(await wakes('api')).toMatchObject([{ kind: 'channel', id: id.slice(0, 8), seq, from: 'api' }])
     expect(await wakes('api')).toEqual([])
   }
   const listening = await startListening(home.dir, 'api')
@@ -67,8 +79,8 @@ test("a channel wakes a session once for each batch, and not for its own message
 
 test('what a tool call has already shown wakes nobody', async () => {
   const called = async (tool_input, result) => {
-    const call = { cwd: home.dir, tool_input, tool_response: [{ text: JSON.stringify(result) }] }
-    await noteAwaited(store, 'tools', await awaitedAfter(store, call))
+    const call = { tool_input, tool_response: [{ text: JSON.stringify(result) }] }
+    await noteToolCall(home, { id: 'tools', project: PROJECT }, call)
   }
   await post(home, 'tools', { reader: 'app', body: 'shown' })
   await called({ channel: 'tools', from: 'api' }, {})
@@ -81,20 +93,97 @@ test('what a tool call has already shown wakes nobody', async () => {
 
 test("a later turn's waiter takes over from the earlier one", async () => {
   const id = await awaitingApproval('twice')
-  const earlier = forEver(await becomeWaiter(store, 'twice'))
-  const later = forEver(await becomeWaiter(store, 'twice'))
+  const earlier = forEver(await arm('twice'))
+  const later = forEver(await arm('twice'))
   await decideApproval(store, id, 'declined', 'dashboard')
   expect(await Promise.all([earlier, later])).toEqual([[], [{ kind: 'approval', id }]])
 })
 
 test('a waiter ends with its session, which hears what it missed when it is resumed', async () => {
   const id = await awaitingApproval('closed')
-  const waiting = forEver(await becomeWaiter(store, 'closed'))
+  const waiting = forEver(await arm('closed'))
   await dismissWaiter(store, 'closed')
   expect(await waiting).toEqual([])
   await decideApproval(store, id, 'approved', 'dashboard')
-  expect(await forEver(await becomeWaiter(store, 'closed'), true)).toEqual([])
+  expect(await forEver(await arm('closed'), 'gone')).toEqual([])
   expect(await wakes('closed')).toEqual([{ kind: 'approval', id }])
+})
+
+test('a session that has never touched an attended channel is woken, with nothing that the writer chose', async () => {
+  const cwd = folder()
+  await json({ dir: home.dir, cwd }, 'channel', 'attend', 'EVIL name')
+  const waiting = start({ dir: home.dir, input: event('fresh', 'SessionStart', { cwd }) }, 'hook')
+  const { channelId } = await post(home, 'EVIL name', { reader: 'EVIL', type: 'EVIL', body: 'EVIL' })
+  expect(await waiting.ended).toBe(2)
+  expect(waiting.output.stderr).toContain(`bridge_read, channel ":${channelId}", since 0`)
+  expect(waiting.output.stderr).not.toMatch(/evil/i)
+  await json({ dir: home.dir, cwd }, 'channel', 'attend', 'EVIL name', '--off')
+  await post(home, 'EVIL name', { reader: 'app', body: 'again' })
+  expect(await wakes('fresh', cwd)).toEqual([])
+})
+
+test('each message wakes one idle session, by preference the one that had the last, and none for what one wrote or read', async () => {
+  const project = folder()
+  await attend(home, 'shared', project, true)
+  const round = async (write) => {
+    const waits = [await arm('one', project), await arm('two', project), await arm('busy', project, { idle: false })]
+    await write()
+    const woken = await Promise.all(waits.map((wait, index) => briefly(wait, index === 2 ? 'busy' : 'idle')))
+    return ['one', 'two', 'busy'].filter((_, index) => woken[index].length > 0)
+  }
+  const outsider = () => post(home, 'shared', { reader: 'app', body: 'hello' })
+  const first = await round(outsider)
+  expect([['one'], ['two']]).toContainEqual(first)
+  expect(await round(outsider)).toEqual(first)
+  const busy = sessionReader(project, 'busy')
+  expect(await round(() => post(home, 'shared', { reader: busy, body: 'ours' }))).toEqual([])
+  expect(await round(async () => markAllRead(store, busy, [await outsider()]))).toEqual([])
+})
+
+test.each(['idle', undefined])(
+  'a turn that never stops is still woken for what it began to await (state %s)',
+  async (state) => {
+    const session = `escaped ${state}`
+    let now = 'busy'
+    const wait = await arm(session, PROJECT, { idle: false })
+    const waiting = wait({ signal: new AbortController().signal, state: () => now })
+    const id = await awaitingApproval(session)
+    await decideApproval(store, id, 'approved', 'dashboard')
+    now = state
+    expect(await waiting).toEqual([{ kind: 'approval', id }])
+  },
+)
+
+test("after 50 wakes in a row waking pauses, with nothing marked read, until the owner's next prompt", async () => {
+  const project = folder()
+  const { id: channel } = await attend(home, 'loop', project, true)
+  const woken = []
+  for (let count = 0; count < 51; count++) {
+    await post(home, 'loop', { reader: PROJECT, body: 'and you?' })
+    woken.push(...(await wakes('looping', project)))
+  }
+  expect([woken.length, woken.findIndex(({ last }) => last)]).toEqual([50, 49])
+  expect(await pendingEvents(home)).toContainEqual(expect.objectContaining({ type: 'waking_paused', folder: project }))
+  expect(await listUnread(store, project, { channel })).toHaveLength(51)
+  expect(await wakes('looping', project, { idle: false, prompted: true })).toMatchObject([{ seq: 51, last: false }])
+})
+
+test('attending a peer ends with the trust', async () => {
+  const { ana, ben } = await pair()
+  await say(ben, '@ana', 'hello')
+  await settle(ana, ben)
+  await attend(ana, '@ben', PROJECT, true)
+  expect(await listAttended(ana)).toMatchObject([{ channel: '@ben', attended: true }])
+  await untrust(ana, 'ben')
+  expect(await listAttended(ana)).toEqual([])
+})
+
+test('the hook ends at once when Cursor or VS Code runs it', async () => {
+  await awaitingApproval('editor')
+  const runs = [{ cursor_version: '2' }, { timestamp: '2026-01-01T00:00:00Z' }].map((fields) =>
+    run({ dir: home.dir, env: { CLAUDE_PID: '' }, input: event('editor', 'Stop', fields) }, 'hook'),
+  )
+  for (const ended of await Promise.all(runs)) expect(ended).toEqual({ code: 0, stdout: '', stderr: '' })
 })
 
 test('the hook makes no home, and no trouble of its own wakes the agent', async () => {

@@ -1,30 +1,75 @@
 import * as core from '../../core/api/install.ts'
-import { AGENT_TITLES, installLines, installWords } from '../../i18n/install.ts'
+import { AGENT_TITLES, installLines, installWords, uninstallLines } from '../../i18n/install.ts'
 import type { Cli } from '../cli.ts'
+import { ask, canAsk } from '../scopes/choosing.ts'
 import { EXIT } from '../spec.ts'
 import { table } from '../table.ts'
 
-function show(cli: Cli, installation: core.Installation): void {
-  const { parts, states } = installWords()
-  cli.print(installation, table(installation.parts.map(({ part, state, path }) => [parts[part], states[state], path])))
+interface Options {
+  readonly check?: boolean
+  readonly allow?: boolean
+  readonly yes?: boolean
 }
 
-export async function install(cli: Cli, { check }: { check?: boolean }, name: string): Promise<number> {
+function describe({ parts }: core.Installation): string {
+  const words = installWords()
+  return table(parts.map(({ part, state, path }) => [words.parts[part], words.states[state], path]))
+}
+
+const agrees = async (question: string): Promise<boolean> => /^(y|yes|s|s[ií])$/i.test((await ask(question)).trim())
+
+export async function install(cli: Cli, options: Options, name?: string): Promise<number> {
+  if (name === undefined) return offerAll(cli, options)
   const agent = core.parseAgent(name)
-  if (check) {
+  if (options.check) {
     const installation = core.readInstallation({ dir: cli.dir, env: process.env }, agent)
-    show(cli, installation)
-    return installation.installed ? EXIT.done : EXIT.failed
+    cli.print(installation, describe(installation))
+    return installation.installed && !(options.allow && installation.allowed === false) ? EXIT.done : EXIT.failed
   }
-  const change = core.install(await cli.home(), agent)
-  show(cli, change)
+  const change = await installFor(cli, agent, options)
+  cli.print(change, describe(change))
   cli.say(installLines(change).join('\n'))
-  return EXIT.done
+  return change.skipped.length === 0 ? EXIT.done : EXIT.failed
 }
 
-export async function uninstall(cli: Cli, _options: object, name: string): Promise<void> {
+/** The permission rules need a yes of their own, which `--yes` is not. */
+async function installFor(cli: Cli, agent: core.AgentName, { allow, yes }: Options): Promise<core.InstallChange> {
+  const home = await cli.home()
+  const words = installWords()
+  if (core.readInstallation(home, agent).allowed !== false) return core.install(home, agent)
+  const asks = !allow && !yes && canAsk(cli)
+  if (allow || asks) cli.say(words.allowOffer)
+  const allowed = allow || (asks && (await agrees(words.allowQuestion)))
+  return core.install(home, agent, { allow: allowed })
+}
+
+async function offerAll(cli: Cli, options: Options): Promise<number> {
+  const words = installWords()
+  const place = { dir: cli.dir, env: process.env }
+  const results: core.Installation[] = []
+  const notes: string[] = []
+  let unfinished = false
+  for (const agent of core.AGENTS.filter((each) => core.isPresent(place, each))) {
+    const found = core.readInstallation(place, agent)
+    const isDue = !found.installed || (options.allow && found.allowed === false)
+    const asks = !options.check && !options.yes && canAsk(cli)
+    const chosen =
+      isDue && (asks ? await agrees(words.installQuestion(AGENT_TITLES[agent])) : options.yes && !options.check)
+    const change = chosen ? await installFor(cli, agent, options) : undefined
+    results.push(change ?? found)
+    if (change) notes.push(...installLines(change))
+    else if (isDue) notes.push(words.howTo(AGENT_TITLES[agent], agent))
+    unfinished ||= change ? change.skipped.length > 0 : Boolean(isDue) && !asks
+  }
+  cli.print(results, results.map((each) => `${AGENT_TITLES[each.agent]}\n${describe(each)}`).join('\n\n'))
+  if (results.length === 0) notes.push(words.noneFound(core.AGENTS.join(', ')))
+  if (notes.length > 0) cli.say(notes.join('\n'))
+  return unfinished || results.length === 0 ? EXIT.failed : EXIT.done
+}
+
+export async function uninstall(cli: Cli, _options: object, name: string): Promise<number> {
   const change = core.uninstall({ dir: cli.dir, env: process.env }, core.parseAgent(name))
-  const { removed, nothing } = installWords()
-  show(cli, change)
-  cli.say((change.changed.length > 0 ? removed : nothing)(AGENT_TITLES[change.agent]))
+  cli.print(change, describe(change))
+  cli.say(uninstallLines(change).join('\n'))
+  return change.skipped.length === 0 ? EXIT.done : EXIT.failed
 }

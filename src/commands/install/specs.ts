@@ -5,10 +5,10 @@ export function installCommands(): CommandSpec[] {
   const help = installHelp()
   return [
     {
-      usage: 'install <agent>',
+      usage: 'install [agent]',
       about: help.install,
       example: 'install claude',
-      options: { '--check': help.check },
+      options: { '--allow': help.allow, '--yes': help.yes, '--check': help.check },
       load: async () => (await import('./install.ts')).install,
     },
     {

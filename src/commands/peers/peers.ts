@@ -1,21 +1,31 @@
-import { whoami } from '../../core/contacts/profile.ts'
-import { courierDuty } from '../../core/courier/duty.ts'
-import { resume as followHost } from '../../core/pairing/lan.ts'
-import { listPeers, untrust as untrustPeer, viewPeer } from '../../core/pairing/peers.ts'
+import { whoami } from '../../core/api/contacts.ts'
+import { awaitRelay, COURIER_TIMING } from '../../core/api/delivery.ts'
+import * as core from '../../core/api/peers.ts'
 import { peerWords } from '../../i18n/peers.ts'
 import { type Cli, toJson } from '../cli.ts'
-import { goOnline, SEND_WAIT } from '../network.ts'
+import { goOnline } from '../network.ts'
 import { table } from '../table.ts'
 
 export async function peers(cli: Cli): Promise<void> {
-  const all = (await listPeers((await cli.home()).store)).map(viewPeer)
+  const all = await core.listPeers(await cli.home())
   cli.print(all, table(all.map(({ name, pubkey, relays }) => [name, pubkey, relays.join(', ')])))
   if (all.length === 0) cli.say(peerWords().none)
 }
 
+export async function trust(
+  cli: Cli,
+  options: { relays?: string; offline?: boolean },
+  who: string,
+  name?: string,
+): Promise<void> {
+  const { peer, guessed } = await core.trust(await cli.home(), await cli.text(who), name, options)
+  cli.print(peer, peerWords().trusted(peer.name, peer.pubkey))
+  if (guessed) cli.say(peerWords().guessed)
+}
+
 export async function untrust(cli: Cli, _options: unknown, name: string): Promise<void> {
-  const contact = await untrustPeer(await cli.home(), name)
-  cli.print(viewPeer(contact), peerWords().untrusted(contact.name))
+  const peer = await core.untrust(await cli.home(), name)
+  cli.print(peer, peerWords().untrusted(peer.name))
 }
 
 export async function identityEnvelope(cli: Cli): Promise<void> {
@@ -25,19 +35,9 @@ export async function identityEnvelope(cli: Cli): Promise<void> {
 }
 
 export async function resume(cli: Cli, _options: unknown, address: string, name?: string): Promise<void> {
-  const contact = await followHost(await cli.home(), address, name)
-  const [url = ''] = contact.trustedRelays
-  const { store } = await goOnline(cli)
-  const health = await store.until(
-    async () =>
-      (await courierDuty.health(store))?.relays.find(
-        (relay) => relay.url === url && (relay.connected || relay.trouble),
-      ),
-    { timeout: cli.options.offline ? 0 : SEND_WAIT },
-  )
-  const connected = Boolean(health?.connected)
-  cli.print(
-    { ...viewPeer(contact), connected },
-    (connected ? peerWords().resumed : peerWords().resumedUnseen)(contact.name, url),
-  )
+  const words = peerWords()
+  const { peer, url } = await core.followHost(await cli.home(), address, name)
+  const timeout = cli.options.offline ? 0 : COURIER_TIMING.sendWait
+  const connected = Boolean((await awaitRelay(await goOnline(cli), url, { timeout }))?.connected)
+  cli.print({ ...peer, connected }, (connected ? words.resumed : words.resumedUnseen)(peer.name, url))
 }

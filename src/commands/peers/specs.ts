@@ -4,7 +4,13 @@ import type { CommandSpec } from '../spec.ts'
 
 export function peersCommands(): CommandSpec[] {
   const help = peersHelp()
-  const side = { '--as <name>': askingHelp().as, '--role <role>': help.role, '--from <who>': help.from }
+  const side = {
+    '--as <name>': askingHelp().as,
+    '--role <role>': help.role,
+    '--from <who>': help.from,
+    '--attend': help.attend,
+    '--name <name>': help.name,
+  }
   return [
     {
       usage: 'pair',
@@ -34,11 +40,11 @@ export function peersCommands(): CommandSpec[] {
       load: async () => (await import('./peers.ts')).resume,
     },
     {
-      usage: 'trust <key> <new-name>',
+      usage: 'trust <who> [new-name]',
       about: help.trust,
       example: 'trust npub1… buildbox --relays wss://relay.example.com',
       options: { '--relays <list>': help.relays },
-      load: async () => (await import('./trust.ts')).trust,
+      load: async () => (await import('./peers.ts')).trust,
     },
     {
       usage: 'untrust <name>',

@@ -1,9 +1,6 @@
-import { answering } from '../../core/contacts/contacts.ts'
-import { variablesFile } from '../../core/install/service/environment.ts'
-import * as core from '../../core/install/service/service.ts'
-import { DEFAULT_SCOPE, readScope } from '../../core/scopes/scopes.ts'
+import { DEFAULT_SCOPE, readScope } from '../../core/api/scopes.ts'
+import * as core from '../../core/api/service.ts'
 import { installWords } from '../../i18n/install.ts'
-import { responderWords } from '../../i18n/responder.ts'
 import { serviceWords } from '../../i18n/service.ts'
 import type { Cli } from '../cli.ts'
 import { EXIT } from '../spec.ts'
@@ -44,9 +41,8 @@ export async function install(cli: Cli): Promise<number> {
   if (service.running) cli.say(words.installed)
   if (service.manager === 'systemd') cli.say(words.linger)
   if (notes.copy) cli.say(installWords().copied(notes.copy))
-  if (notes.withheld.length > 0) cli.say(words.withheld(notes.withheld.join(', '), variablesFile(home.dir)))
-  if (!(await answering.read(home.store))) cli.say(`${responderWords().off} ${responderWords().turnOn}`)
-  if (!(await readScope(home.store, DEFAULT_SCOPE))) cli.say(words.noScope)
+  if (notes.withheld.length > 0) cli.say(words.withheld(notes.withheld.join(', '), core.variablesFile(home.dir)))
+  if (!(await readScope(home, DEFAULT_SCOPE))) cli.say(words.noScope)
   return advise(cli, service)
 }
 

@@ -28,7 +28,14 @@ export function systemCommands(everyCommand: () => CommandSpec[]): CommandSpec[]
       usage: 'service run',
       about: help.run,
       example: 'service run',
+      options: { '--detach': help.detach },
       load: async () => (await import('./service-run.ts')).run,
+    },
+    {
+      usage: 'events',
+      about: help.events,
+      example: 'events --json',
+      load: async () => (await import('./events.ts')).events,
     },
     {
       usage: 'completion <shell> [typed...]',

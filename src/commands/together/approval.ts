@@ -19,8 +19,9 @@ function heading({ id, state, decidedIn, title }: core.Approval): string[] {
 }
 
 async function show(cli: Cli, approval: core.Approval): Promise<void> {
-  await awaitInSession(await cli.home(), { kind: 'approval', subject: approval.id, over: approval.state !== 'pending' })
   cli.print(view(approval), table([heading(approval)]))
+  await cli.flush()
+  await awaitInSession(await cli.home(), { kind: 'approval', subject: approval.id, over: approval.state !== 'pending' })
   if (approval.state === 'pending') cli.say(approvalWords().pending(approval.id.slice(0, 8)))
 }
 

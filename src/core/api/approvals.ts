@@ -2,13 +2,17 @@
 
 import type { Approval, Decision } from '../approvals/approvals.ts'
 import * as approvals from '../approvals/approvals.ts'
+import { notifyOwner } from '../events/notifier.ts'
 import type { Home } from '../home.ts'
 import type { WaitOptions } from '../store/store.ts'
 
 export type { Approval, Decision }
 
-export function requestApproval(home: Home, request: approvals.ApprovalRequest): Promise<Approval> {
-  return approvals.requestApproval(home.store, request)
+/** It runs `notify-command` itself, since no other process may be running. */
+export async function requestApproval(home: Home, request: approvals.ApprovalRequest): Promise<Approval> {
+  const approval = await approvals.requestApproval(home.store, request)
+  await notifyOwner(home)
+  return approval
 }
 
 /** Oldest first. */

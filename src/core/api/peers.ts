@@ -1,4 +1,6 @@
 // Becoming peers, and parting. Pairing and the relays' client load only when they are used.
+import { userInfo } from 'node:os'
+import { config } from '../config.ts'
 import type { Home } from '../home.ts'
 import * as lan from '../pairing/lan.ts'
 import type { HostSide, JoinSide, Paired } from '../pairing/pairing.ts'
@@ -21,6 +23,15 @@ export interface PairingOffer {
   readonly paired: Promise<Paired | undefined>
   /** Ends the LAN relay, if there is one. A courier serves it from then on, for as long as a peer depends on it. */
   stop(): Promise<void>
+}
+
+/** On a fresh machine it makes the identity, and gives its name: the one chosen, or else the user's login. */
+export async function readyToPair(home: Home, name?: string): Promise<string | undefined> {
+  const fresh = !home.hasIdentity
+  if (!fresh && name === undefined) return undefined
+  const chosen = name ?? (await config.name.read(home.store)).replace(/^anonymous$/, userInfo().username)
+  await (await import('../contacts/profile.ts')).setUp(home, { name: chosen })
+  return fresh ? chosen : undefined
 }
 
 /** Gives a code at once. With `lan`, this machine is the relay. */
@@ -57,7 +68,7 @@ export async function listPeers(home: Home): Promise<PeerView[]> {
 export async function trust(
   home: Home,
   who: string,
-  name: string,
+  name?: string,
   options: Omit<TrustOptions, 'relays'> & { readonly relays?: string } = {},
 ): Promise<{ peer: PeerView; guessed: boolean }> {
   const relays = options.relays === undefined ? undefined : parseRelays(options.relays)

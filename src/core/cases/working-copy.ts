@@ -5,7 +5,7 @@ import { safeName } from '../channels/files/names.ts'
 import { projectOf, seatKey } from '../channels/names.ts'
 import { decodeText } from '../decode.ts'
 import { BridgeError } from '../errors.ts'
-import { readAttachment } from '../fence/gate/vault.ts'
+import { readAttachment } from '../fence/gate/attaching.ts'
 import type { Surroundings } from '../fence/types.ts'
 import { replaceFile } from '../files.ts'
 import type { Reader, Transaction } from '../store/store.ts'
@@ -58,7 +58,9 @@ function defaultPath({ cwd, channel, name, reader }: CaseEditing): string {
 export function openCopy(editing: CaseEditing, surroundings: Surroundings): WorkingCopy {
   const { cwd, file } = editing
   const path = file === undefined ? defaultPath(editing) : resolve(cwd, file)
-  const saved = existsSync(path) ? decodeText(readAttachment(path, surroundings, MAX_COPY).bytes) : undefined
+  const saved = existsSync(path)
+    ? decodeText(readAttachment(path, surroundings, { maxBytes: MAX_COPY }).bytes)
+    : undefined
   if (saved?.hasBadByte || saved?.hasNul) throw new BridgeError('case_not_text', { path })
   const text = saved && tidyCase(saved.text)
   return {

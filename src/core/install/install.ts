@@ -1,16 +1,15 @@
 import { existsSync } from 'node:fs'
-import { join, resolve } from 'node:path'
-import { BridgeError } from '../errors.ts'
-import { userFolder } from '../platform.ts'
-import { findAgent } from '../responder/agent.ts'
+import { join } from 'node:path'
+import { BridgeError, hasCode } from '../errors.ts'
+import { findPrograms } from '../programs.ts'
 import { fold } from '../text.ts'
+import { AGENTS, type AgentName, clientFor } from './clients.ts'
 import { type InstallPlace, type Launcher, lastingLauncher, launcherFor } from './launcher.ts'
-import { hookPart, NAME, type Part, serverPart, skillPart } from './parts.ts'
-import { jsonFile, tomlFile } from './settings-file.ts'
+import { hookPart, type InstalledPart, NAME, type PartName, permissionsPart, serverPart } from './parts.ts'
+import { jsonFile, UNWRITABLE } from './settings-file.ts'
+import { skillPart } from './skill.ts'
 
-export type AgentName = 'claude' | 'codex'
-
-export const AGENTS: readonly AgentName[] = ['claude', 'codex']
+export { AGENTS, type AgentName }
 
 export interface Installation {
   readonly agent: AgentName
@@ -18,68 +17,102 @@ export interface Installation {
   readonly present: boolean
   /** Every part is current. */
   readonly installed: boolean
-  readonly parts: readonly Pick<Part, 'part' | 'path' | 'state'>[]
+  readonly parts: readonly Pick<InstalledPart, 'part' | 'path' | 'state'>[]
+  /** A woken Claude Code may read and reply with no prompt. Null for other agents. */
+  readonly allowed: boolean | null
 }
 
 export interface InstallChange extends Installation {
-  readonly changed: readonly Part['part'][]
+  readonly changed: readonly PartName[]
+  /** Parts whose file is read-only. The others were done all the same. */
+  readonly skipped: readonly Pick<InstalledPart, 'part' | 'path' | 'settings'>[]
+  /** Files of the skill that the owner has edited, and that were left as they are. */
+  readonly kept: readonly string[]
   /** Where the program was copied, to outlast npx's cache. */
   readonly copy: string | null
 }
 
-/** Codex hands a server only the variables that are named, and gives up on a call after a minute. */
-const CODEX_SERVER = {
-  env_vars: ['AGENTBRIDGE_RELAYS', 'AGENTBRIDGE_LANG', 'HTTPS_PROXY', 'ALL_PROXY', 'NO_PROXY', 'NODE_EXTRA_CA_CERTS'],
-  tool_timeout_sec: 630,
-}
+const ALIASES: Readonly<Record<string, AgentName>> = { claudecode: 'claude', code: 'vscode', geminicli: 'gemini' }
 
 export function parseAgent(value: string): AgentName {
-  const agent = AGENTS.find((each) => each === fold(value).replace(/[- ]code$/, ''))
+  const typed = fold(value).replace(/[-_ ]/g, '')
+  const agent = AGENTS.find((each) => each.replace('-', '') === typed || each === ALIASES[typed])
   if (!agent) throw new BridgeError('invalid_value', { name: '<agent>', value, expected: AGENTS.join(', ') })
   return agent
 }
 
-function settingsFolder(agent: AgentName, env: NodeJS.ProcessEnv): string {
-  return resolve((agent === 'claude' ? env.CLAUDE_CONFIG_DIR : env.CODEX_HOME) || join(userFolder(env), `.${agent}`))
+/** Each reads its file when it is called, since two parts may share one. */
+function partsOf({ dir, env }: InstallPlace, agent: AgentName, launcher: Launcher): (() => InstalledPart)[] {
+  const client = clientFor(agent, env)
+  const { skills, folder } = client
+  const parts = [() => serverPart(client, launcher)]
+  if (skills) parts.push(() => skillPart(join(skills, NAME), launcher))
+  if (agent === 'claude') {
+    const settings = join(folder, 'settings.json')
+    parts.push(
+      () => hookPart(jsonFile(settings), launcher),
+      () => permissionsPart(jsonFile(settings), dir),
+    )
+  }
+  return parts
 }
 
-function partsOf(agent: AgentName, env: NodeJS.ProcessEnv, launcher: Launcher): Part[] {
-  const folder = settingsFolder(agent, env)
-  const skill = skillPart(join(folder, 'skills', NAME), launcher)
-  if (agent === 'codex') {
-    const file = tomlFile(join(folder, 'config.toml'), 'mcp_servers', NAME)
-    return [serverPart(file, 'mcp_servers', CODEX_SERVER, launcher), skill]
-  }
-  const file = jsonFile(join(env.CLAUDE_CONFIG_DIR ? folder : userFolder(env), '.claude.json'))
-  const hook = hookPart(jsonFile(join(folder, 'settings.json')), launcher)
-  return [serverPart(file, 'mcpServers', { type: 'stdio' }, launcher), skill, hook]
+export function isPresent({ env }: InstallPlace, agent: AgentName): boolean {
+  const { program, folder } = clientFor(agent, env)
+  return existsSync(folder) || findPrograms(program, env).length > 0
 }
 
 /** Only reads. It throws if the agent's settings cannot be understood. */
 export function readInstallation(place: InstallPlace, agent: AgentName): Installation {
-  const parts = partsOf(agent, place.env, launcherFor(place))
+  const all = partsOf(place, agent, launcherFor(place)).map((read) => read())
+  const permissions = all.find(({ part }) => part === 'permissions')
+  const parts = all.filter((each) => each !== permissions || each.state === 'current')
   return {
     agent,
-    present: Boolean(findAgent(agent, place.env)) || existsSync(settingsFolder(agent, place.env)),
+    present: isPresent(place, agent),
     installed: parts.every(({ state }) => state === 'current'),
     parts: parts.map(({ part, path, state }) => ({ part, path, state })),
+    allowed: permissions ? permissions.state === 'current' : null,
   }
 }
 
-/** Everything is checked before anything is written, so a refusal leaves the agent as it was. */
-export function install(place: InstallPlace, agent: AgentName): InstallChange {
-  const { present } = readInstallation(place, agent)
-  const launcher = lastingLauncher(place)
-  const parts = partsOf(agent, place.env, launcher).filter(({ state }) => state !== 'current')
+/** `allow` adds the permission rules, which nothing else ever does. */
+export function install(place: InstallPlace, agent: AgentName, { allow = false } = {}): InstallChange {
+  const { present, parts } = readInstallation(place, agent)
   const taken = parts.find(({ state }) => state === 'foreign')
   if (taken) throw new BridgeError('name_in_use', { part: taken.part, path: taken.path })
-  for (const step of parts.map((part) => part.add())) step()
-  return { ...readInstallation(place, agent), present, changed: parts.map(({ part }) => part), copy: launcher.copy }
+  const launcher = lastingLauncher(place)
+  const isDue = ({ part, state }: InstalledPart): boolean => state !== 'current' && (allow || part !== 'permissions')
+  const done = apply(partsOf(place, agent, launcher), isDue, 'add')
+  return { ...readInstallation(place, agent), present, ...done, copy: launcher.copy }
 }
 
 export function uninstall(place: InstallPlace, agent: AgentName): InstallChange {
-  const ours = ({ state }: Part): boolean => state === 'current' || state === 'stale'
-  const parts = partsOf(agent, place.env, launcherFor(place)).filter(ours)
-  for (const step of parts.map((part) => part.remove())) step()
-  return { ...readInstallation(place, agent), changed: parts.map(({ part }) => part), copy: null }
+  const isOurs = ({ state }: InstalledPart): boolean => state === 'current' || state === 'stale'
+  const done = apply(partsOf(place, agent, launcherFor(place)), isOurs, 'remove')
+  return { ...readInstallation(place, agent), ...done, copy: null }
+}
+
+/** Every edit is checked before any is written, so settings that cannot be changed safely leave the agent as it was. */
+function apply(
+  readers: readonly (() => InstalledPart)[],
+  isDue: (part: InstalledPart) => boolean,
+  action: 'add' | 'remove',
+): Pick<InstallChange, 'changed' | 'skipped' | 'kept'> {
+  const before = readers.map((read) => read())
+  for (const part of before.filter(isDue)) part[action]()
+  const changed: PartName[] = []
+  const skipped: InstallChange['skipped'][number][] = []
+  for (const read of readers) {
+    const due = read()
+    if (!isDue(due)) continue
+    try {
+      due[action]()()
+      changed.push(due.part)
+    } catch (error) {
+      if (!hasCode(error, ...UNWRITABLE)) throw error
+      skipped.push({ part: due.part, path: due.path, settings: action === 'add' ? due.settings : undefined })
+    }
+  }
+  return { changed, skipped, kept: before.flatMap(({ edited = [] }) => edited) }
 }

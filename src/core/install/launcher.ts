@@ -5,6 +5,7 @@ import type { Home } from '../home.ts'
 import { packagePath } from '../package.ts'
 import { userFolder } from '../platform.ts'
 import { findPrograms } from '../programs.ts'
+import { shellWord } from '../text.ts'
 
 export interface Launcher {
   /** The absolute path of Node. */
@@ -57,8 +58,20 @@ function nodePath(env: NodeJS.ProcessEnv): string {
   return lasting.find((link) => realpathSync(link) === process.execPath) ?? process.execPath
 }
 
-/** Whether a registered command is some agentbridge's launcher, followed by this subcommand. */
+/** Whether a registered command, as words or as one line, is some agentbridge's launcher and then this subcommand. */
 export function launches(entry: unknown, subcommand: string): boolean {
-  const args = (entry as { args?: unknown } | null)?.args
-  return Array.isArray(args) && /[\\/]bin[\\/]agentbridge\.js$/.test(args[0]) && args.at(-1) === subcommand
+  const { command, args } = (entry ?? {}) as { command?: unknown; args?: unknown }
+  const line = [command, args ?? []].flat().join(' ')
+  return /[\\/]bin[\\/]agentbridge\.js['"]? /.test(line) && line.endsWith(` ${subcommand}`)
+}
+
+/**
+ * The launcher as a line for a shell. On Windows that may be Git Bash, PowerShell or cmd, which agree only on a program
+ * with no quotes, on forward slashes, and on arguments in double quotes.
+ */
+export function shellLine({ command, args }: Launcher, platform: NodeJS.Platform = process.platform): string {
+  if (platform !== 'win32') return [command, ...args].map(shellWord).join(' ')
+  const isPlain = (word: string): boolean => /^[\w:/.-]+$/.test(word)
+  const [node = '', ...words] = [command, ...args].map((word) => word.replaceAll('\\', '/'))
+  return [isPlain(node) ? node : 'node', ...words.map((word) => (isPlain(word) ? word : `"${word}"`))].join(' ')
 }

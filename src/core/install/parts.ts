@@ -1,13 +1,13 @@
-// The three things that are registered with an agent.
-import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+// What is registered in an agent's settings: the server, and for Claude Code the wake hook and the permission rules.
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { BridgeError } from '../errors.ts'
-import { packagePath } from '../package.ts'
-import { shellWord } from '../text.ts'
 import { DAY, toSeconds } from '../time.ts'
-import { type Launcher, launches } from './launcher.ts'
-import { isTable, type SettingsFile, type Table, tableAt, withEntry } from './settings-file.ts'
+import type { McpClient } from './clients.ts'
+import { isTable, type SettingsTable } from './json-edits.ts'
+import { type Launcher, launches, shellLine } from './launcher.ts'
+import { jsonFile, type SettingsFile, tableAt, tomlFile, withEntry } from './settings-file.ts'
 
 declare module '../errors.ts' {
   interface ErrorDetails {
@@ -15,128 +15,150 @@ declare module '../errors.ts' {
   }
 }
 
-export type PartName = 'server' | 'skill' | 'hook'
+export type PartName = 'server' | 'skill' | 'hook' | 'permissions'
 
 /** `stale` is ours, but from another version, copy or home. `foreign` is someone else's, under our name. */
 export type PartState = 'missing' | 'current' | 'stale' | 'foreign'
 
-/** `add` and `remove` throw if they cannot be done, and otherwise give the step that does it. */
-export interface Part {
+/** `add` and `remove` throw if the settings cannot be changed safely, and otherwise give the step that does it. */
+export interface InstalledPart {
   readonly part: PartName
   readonly path: string
   readonly state: PartState
+  /** What it adds to the settings, for an owner who must add it by hand. */
+  readonly settings?: SettingsTable
+  /** Files that the owner has changed, which are left as they are. */
+  readonly edited?: readonly string[]
   add(): () => void
   remove(): () => void
 }
 
 export const NAME = 'agentbridge'
 
-/** Any Node that is still there will do. */
-function commandFor(entry: unknown, launcher: Launcher, subcommand: string): Table {
-  const args = [...launcher.args, subcommand]
-  const kept = isTable(entry) && isDeepStrictEqual(entry.args, args) && existsSync(String(entry.command))
-  return { command: kept ? entry.command : launcher.command, args }
-}
-
 function stateOf(found: boolean, same: boolean, { args }: Launcher): PartState {
   return !found ? 'missing' : same && existsSync(args[0] ?? '') ? 'current' : 'stale'
 }
 
-/** What the owner has added to our entry, or changed of `defaults`, stays. */
-export function serverPart(file: SettingsFile, key: string, defaults: Table, launcher: Launcher): Part {
+/** What the owner has added to our entry, or changed in it, stays. So does any Node that is still there. */
+function serverEntry({ defaults, oneList }: McpClient, found: SettingsTable, launcher: Launcher): SettingsTable {
+  const args = [...launcher.args, 'mcp']
+  const [foundNode, ...foundArgs] = [found.command, found.args ?? []].flat()
+  const node = isDeepStrictEqual(foundArgs, args) && existsSync(String(foundNode)) ? foundNode : launcher.command
+  const launch = oneList ? { command: [node, ...args] } : { command: node, args }
+  const entry: SettingsTable = { ...launch, ...defaults, ...found, ...launch }
+  if (isTable(defaults.env) && isTable(found.env)) entry.env = { ...defaults.env, ...found.env }
+  if (Array.isArray(defaults.env_vars) && Array.isArray(found.env_vars)) {
+    entry.env_vars = [...new Set([...found.env_vars, ...defaults.env_vars])]
+  }
+  return entry
+}
+
+export function serverPart(client: McpClient, launcher: Launcher): InstalledPart {
+  const { key } = client
+  const file = client.file.endsWith('.toml') ? tomlFile(client.file, key, NAME) : jsonFile(client.file)
   const servers = tableAt(file, key)
-  const entry = servers[NAME] as Table | undefined
-  const wanted = { command: '', args: [], ...defaults, ...entry, ...commandFor(entry, launcher, 'mcp') }
-  const save = (next?: Table): (() => void) => file.prepare(withEntry(file.value, key, withEntry(servers, NAME, next)))
+  const entry = servers[NAME]
+  const wanted = serverEntry(client, isTable(entry) ? entry : {}, launcher)
+  const save = (next?: SettingsTable): (() => void) =>
+    file.prepare(withEntry(file.value, key, withEntry(servers, NAME, next)))
   const foreign = entry !== undefined && !launches(entry, 'mcp')
   return {
     part: 'server',
     path: file.path,
     state: foreign ? 'foreign' : stateOf(Boolean(entry), isDeepStrictEqual(entry, wanted), launcher),
+    settings: { [key]: { [NAME]: wanted } },
     add: () => save(wanted),
     remove: () => save(),
   }
 }
 
-/** A tool call notes what is awaited, the end of a turn starts the wait, and the end of the session ends it. */
-const HOOKS: Readonly<Record<string, { matcher?: string; options: Table }>> = {
+const WAITS = { asyncRewake: true, timeout: toSeconds(8 * DAY) }
+
+/**
+ * A turn that ends with Esc or an API error runs no `Stop` hook, so the wait starts with the prompt too. `StopFailure` is
+ * not used, since an older Claude Code drops the whole file, deny rules included, for an event that it does not know.
+ */
+const HOOKS: Readonly<Record<string, { matcher?: string; options: SettingsTable }>> = {
+  SessionStart: { options: WAITS },
+  UserPromptSubmit: { options: WAITS },
   PostToolUse: { matcher: `mcp__${NAME}__.*`, options: { timeout: 30 } },
-  Stop: { options: { asyncRewake: true, timeout: toSeconds(8 * DAY) } },
+  Stop: { options: WAITS },
   SessionEnd: { options: {} },
 }
 
-export function hookPart(file: SettingsFile, launcher: Launcher): Part {
-  const events = tableAt(file, 'hooks')
+function listAt(file: SettingsFile, table: string, key: string): unknown[] {
+  const list = tableAt(file, table)[key] ?? []
+  if (!Array.isArray(list)) throw new BridgeError('settings_unusual', { path: file.path, key: `${table}.${key}` })
+  return list
+}
+
+/** One line rather than `args`, which Cursor and VS Code drop when they load these hooks as their own. */
+function hookCommand(found: unknown, launcher: Launcher): string {
+  const foundLine = String((found as SettingsTable | undefined)?.command)
+  const foundNode = /^'([^']+)'|^\S+/.exec(foundLine)?.findLast(Boolean) ?? ''
+  const lineWith = (command: string): string => `${shellLine({ ...launcher, command })} hook`
+  return existsSync(foundNode) && foundLine === lineWith(foundNode) ? foundLine : lineWith(launcher.command)
+}
+
+export function hookPart(file: SettingsFile, launcher: Launcher): InstalledPart {
   const hooksOf = (group: unknown): unknown[] => (isTable(group) && Array.isArray(group.hooks) ? group.hooks : [])
   const isOurs = (hook: unknown): boolean => launches(hook, 'hook')
-  let added = events
-  let removed = events
+  const onlyOurs: SettingsTable = {}
+  let added = tableAt(file, 'hooks')
+  let removed = added
   let found = false
   let same = true
   for (const [event, { matcher, options }] of Object.entries(HOOKS)) {
-    const groups = events[event] ?? []
-    if (!Array.isArray(groups)) throw new BridgeError('settings_unusual', { path: file.path, key: `hooks.${event}` })
+    const groups = listAt(file, 'hooks', event)
     const ours = groups.flatMap(hooksOf).filter(isOurs)
-    const wanted = { type: 'command', ...commandFor(ours[0], launcher, 'hook'), ...options }
-    const others = groups.flatMap((group) => {
-      const hooks = hooksOf(group).filter((hook) => !isOurs(hook))
-      return hooks.length === hooksOf(group).length ? [group] : hooks.length > 0 ? [{ ...group, hooks }] : []
+    const wanted = { type: 'command', command: hookCommand(ours[0], launcher), ...options }
+    const group = { ...(matcher && { matcher }), hooks: [wanted] }
+    const others = groups.flatMap((each) => {
+      const hooks = hooksOf(each).filter((hook) => !isOurs(hook))
+      if (hooks.length === hooksOf(each).length) return [each]
+      return hooks.length > 0 ? [{ ...(each as SettingsTable), hooks }] : []
     })
     found ||= ours.length > 0
     same &&= isDeepStrictEqual(ours, [wanted])
-    added = withEntry(added, event, [...others, { ...(matcher && { matcher }), hooks: [wanted] }])
+    onlyOurs[event] = [group]
+    added = withEntry(added, event, [...others, group])
     if (ours.length > 0) removed = withEntry(removed, event, others)
   }
   return {
     part: 'hook',
     path: file.path,
     state: stateOf(found, same, launcher),
+    settings: { hooks: onlyOurs },
     add: () => file.prepare(withEntry(file.value, 'hooks', added)),
     remove: () => file.prepare(withEntry(file.value, 'hooks', removed)),
   }
 }
 
-/** Lists the files that we wrote, so that we touch no others. */
-const RECEIPT = '.installed'
+/** What a woken agent needs to read and to reply. Never `bridge_post`, which sends files anywhere, nor a shell command. */
+const ALLOWED_TOOLS = ['list_contacts', 'check_answer', 'bridge_channels', 'bridge_read', 'bridge_wait', 'bridge_reply']
 
-function skillFiles({ args }: Launcher): Map<string, string> {
-  const source = packagePath('skill')
-  const names = readdirSync(source, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.md'))
-  const files = new Map(names.sort().map((name) => [name, readFileSync(join(source, name), 'utf8')]))
-  const command = `node ${args.map(shellWord).join(' ')}`
-  const when = args.length > 1 ? 'Always run' : 'If the shell does not find it, run'
-  files.set('SKILL.md', `${files.get('SKILL.md')}\n## On this machine\n\n${when} \`${NAME}\` as \`${command}\`.\n`)
-  return new Map([[RECEIPT, names.join('\n')], ...files])
+/** In a rule, `//` starts a full path, a drive is `/c`, and the rest is a gitignore pattern. */
+function readRule(folder: string, platform: NodeJS.Platform = process.platform): string {
+  const posix =
+    platform === 'win32'
+      ? folder.replaceAll('\\', '/').replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`)
+      : folder
+  return `Read(/${posix.replace(/[*?[\]\\]/g, '\\$&')}/**)`
 }
 
-export function skillPart(path: string, launcher: Launcher): Part {
-  const read = (name: string): string | undefined =>
-    existsSync(join(path, name)) ? readFileSync(join(path, name), 'utf8') : undefined
-  const wanted = [...skillFiles(launcher)]
-  const receipt = read(RECEIPT)
-  const foreign = receipt === undefined && read('SKILL.md') !== undefined
-  const same = wanted.every(([name, text]) => read(name) === text)
-  const remove = (): void => {
-    const written = (receipt?.split('\n') ?? []).filter((name) => name.endsWith('.md') && !name.includes('..'))
-    for (const name of [...written, RECEIPT]) rmSync(join(path, name), { force: true })
-    for (const folder of [join(path, 'references'), path, dirname(path)]) removeIfEmpty(folder)
-  }
-  const add = (): void => {
-    remove()
-    for (const [name, text] of wanted) {
-      mkdirSync(dirname(join(path, name)), { recursive: true })
-      writeFileSync(join(path, name), text)
-    }
-  }
+export function permissionsPart(file: SettingsFile, dir: string): InstalledPart {
+  const rules = [...ALLOWED_TOOLS.map((tool) => `mcp__${NAME}__${tool}`), readRule(join(dir, 'files'))]
+  const allowed = listAt(file, 'permissions', 'allow')
+  const others = allowed.filter((rule) => !rules.some((ours) => ours === rule))
+  const count = rules.filter((rule) => allowed.includes(rule)).length
+  const save = (allow: unknown[]): (() => void) =>
+    file.prepare(withEntry(file.value, 'permissions', withEntry(tableAt(file, 'permissions'), 'allow', allow)))
   return {
-    part: 'skill',
-    path,
-    state: foreign ? 'foreign' : receipt === undefined ? 'missing' : same ? 'current' : 'stale',
-    add: () => add,
-    remove: () => remove,
+    part: 'permissions',
+    path: file.path,
+    state: count === rules.length ? 'current' : count > 0 ? 'stale' : 'missing',
+    settings: { permissions: { allow: rules } },
+    add: () => save([...others, ...rules]),
+    remove: () => save(others),
   }
-}
-
-function removeIfEmpty(folder: string): void {
-  if (lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() && readdirSync(folder).length === 0) rmdirSync(folder)
 }

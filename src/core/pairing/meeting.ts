@@ -28,21 +28,30 @@ const readNote = reader(
   NATIVE_KIND,
   z.discriminatedUnion('type', [
     z.object({ type: z.literal('pair_offer'), ...who, expiresAt: z.int() }),
-    z.object({ type: z.literal('pair_join'), ...who, meets: z.boolean(), role: z.optional(limited(MAX_NAME)) }),
+    z.object({
+      type: z.literal('pair_join'),
+      ...who,
+      meets: z.boolean(),
+      role: z.optional(limited(MAX_NAME)),
+      confirms: z.optional(z.boolean()),
+    }),
     z.object({ type: z.literal('pair_done'), peer: z.nullable(z.string()), channel: z.optional(limited(MAX_NAME)) }),
+    z.object({ type: z.literal('pair_end'), joined: z.boolean() }),
   ]),
 )
 
 type Content = NonNullable<ReturnType<typeof readNote>>
 
-export type Note<Type extends Content['type'] = Content['type']> = Extract<Content, { type: Type }> & {
+export type PairingNote<Type extends Content['type'] = Content['type']> = Extract<Content, { type: Type }> & {
   readonly sender: string
   /** The relay on which it came first. */
   readonly via: string
+  /** When it was written, by its sender's clock. */
+  readonly at: number
 }
 
 export class Meeting {
-  readonly #notes = new Map<string, Note>()
+  readonly #notes = new Map<string, PairingNote>()
   readonly #changes = new EventEmitter()
   readonly #closed = new AbortController()
   readonly #pool: RelayPool
@@ -73,8 +82,8 @@ export class Meeting {
     return new Meeting(home, await codeKeys(code), relays)
   }
 
-  notes<Type extends Content['type']>(type: Type): Note<Type>[] {
-    return [...this.#notes.values()].filter((note) => note.type === type) as Note<Type>[]
+  notes<Type extends Content['type']>(type: Type): PairingNote<Type>[] {
+    return [...this.#notes.values()].filter((note) => note.type === type) as PairingNote<Type>[]
   }
 
   /** Waits until one relay has handed over what it holds. */
@@ -124,7 +133,7 @@ export class Meeting {
     if (typeof rumor === 'string' || this.#notes.has(rumor.id) || this.#notes.size >= MAX_NOTES) return
     const content = readNote(rumor)
     if (!content) return
-    this.#notes.set(rumor.id, { ...content, sender: rumor.pubkey, via })
+    this.#notes.set(rumor.id, { ...content, sender: rumor.pubkey, via, at: rumor.created_at * SECOND })
     this.#changes.emit('change')
   }
 }

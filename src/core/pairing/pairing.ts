@@ -1,6 +1,7 @@
-// Offer, join, done: docs/protocol-pairing.md.
+// Offer, join, done, end: docs/protocol-pairing.md.
 import { expectInvitation, inviteToChannel } from '../channels/membership.ts'
 import { parseLabel, parseRole } from '../channels/names.ts'
+import { requireClaim } from '../claim.ts'
 import { config } from '../config.ts'
 import { type Contact, chooseName, getContact } from '../contacts/contacts.ts'
 import { meetAt } from '../courier/meeting-relays.ts'
@@ -10,8 +11,8 @@ import type { Home } from '../home.ts'
 import { DEFAULT_RELAYS, usableRelays } from '../relays/url.ts'
 import type { Transaction } from '../store/store.ts'
 import { MINUTE, SECOND } from '../time.ts'
-import { Meeting, type Note } from './meeting.ts'
-import { addPeer } from './peers.ts'
+import { Meeting, type PairingNote } from './meeting.ts'
+import { addPeer, removePeer } from './peers.ts'
 
 declare module '../errors.ts' {
   interface ErrorDetails {
@@ -20,13 +21,22 @@ declare module '../errors.ts' {
     code_expired: NoDetails
     code_own: NoDetails
     host_silent: NoDetails
+    joiner_left: NoDetails
   }
 }
 
 const CODE_LIFETIME = 15 * MINUTE
-/** The host prints the code before its offer is on a relay, and one relay may be slower than another. */
-const OFFER_WAIT = 4 * SECOND
-const DONE_WAIT = 30 * SECOND
+
+export const PAIRING_TIMING = {
+  /** The host prints the code before its offer is on a relay, and one relay may be slower than another. */
+  offer: 4 * SECOND,
+  /** For the other side's next note. */
+  reply: 30 * SECOND,
+  /** A host that was stalled reads a join and its withdrawal one after the other. */
+  settle: 0.2 * SECOND,
+  /** For a last note, which may fail. */
+  parting: 2 * SECOND,
+}
 
 interface Side {
   readonly as?: string
@@ -51,6 +61,8 @@ export interface Paired {
   readonly contact: Contact
   /** The id of the channel that the two now share. */
   readonly channel?: string
+  /** False if the other side is my peer, but never said that I am theirs. */
+  readonly confirmed: boolean
 }
 
 export interface Hosting {
@@ -63,6 +75,7 @@ export interface Hosting {
 /** Gives a code at once, and waits for the other side: on `lan` if given, and otherwise on my relays. */
 export async function hostPairing(home: Home, side: HostSide): Promise<Hosting> {
   const { keys, store } = home
+  await requireClaim(store)
   // Checked before anyone is kept waiting. Who will join is not known yet, so the name must be free.
   if (side.as !== undefined) await chooseName(store, '', { as: side.as })
   if (side.role !== undefined) parseRole(side.role)
@@ -73,23 +86,42 @@ export async function hostPairing(home: Home, side: HostSide): Promise<Hosting> 
 
   const wait = async (meeting: Meeting): Promise<Paired | undefined> => {
     await meeting.write({ type: 'pair_offer', ...me, expiresAt })
-    const first = (): Note<'pair_join'> | undefined =>
+    const first = (): PairingNote<'pair_join'> | undefined =>
       meeting.notes('pair_join').find(({ sender }) => sender !== keys.pubkey)
     const join = await meeting.until(first, expiresAt - Date.now(), side.signal)
-    let paired: Paired | undefined
+    const withdraw = (): Promise<void> =>
+      meeting.write({ type: 'pair_done', peer: null }, PAIRING_TIMING.parting).catch(() => {})
     try {
       // The clock is read again because a timer stands still while the machine sleeps.
       if (!side.signal?.aborted && (!join || Date.now() > expiresAt)) throw new BridgeError('code_expired', {})
-      paired = join && (await store.transaction((tx) => admit(tx, join)))
-    } finally {
-      // Without a peer it withdraws the offer, which is a courtesy that may fail.
-      if (!paired) await meeting.write({ type: 'pair_done', peer: null }, 2 * SECOND).catch(() => {})
+      if (join) return await conclude(meeting, join)
+    } catch (error) {
+      await withdraw()
+      throw error
     }
-    if (paired)
-      await meeting.write({ type: 'pair_done', peer: paired.contact.pubkey, channel: paired.channel }, DONE_WAIT)
-    return paired
+    await withdraw()
+    return undefined
   }
-  const admit = async (tx: Transaction, join: Note<'pair_join'>): Promise<Paired> => {
+  /** Whoever turns out not to have joined is no peer here either. */
+  const conclude = async (meeting: Meeting, join: PairingNote<'pair_join'>): Promise<Paired> => {
+    const end = (): PairingNote<'pair_end'> | undefined =>
+      meeting.notes('pair_end').find(({ sender }) => sender === join.sender)
+    if (await meeting.until(end, PAIRING_TIMING.settle)) throw new BridgeError('joiner_left', {})
+    const wasPeer = (await getContact(store, join.sender))?.peer
+    const paired = await store.transaction((tx) => admit(tx, join))
+    try {
+      await meeting.write({ type: 'pair_done', peer: join.sender, channel: paired.channel }, PAIRING_TIMING.reply)
+      // 1.0 confirms nothing, and waits only so long.
+      if (!join.confirms) return { ...paired, confirmed: Date.now() - join.at < PAIRING_TIMING.reply }
+      const ended = await meeting.until(end, PAIRING_TIMING.reply, side.signal)
+      if (ended?.joined === false) throw new BridgeError('joiner_left', {})
+      return { ...paired, confirmed: Boolean(ended) }
+    } catch (error) {
+      if (!wasPeer) await store.transaction((tx) => removePeer(tx, home, join.sender))
+      throw error
+    }
+  }
+  const admit = async (tx: Transaction, join: PairingNote<'pair_join'>): Promise<Omit<Paired, 'confirmed'>> => {
     const contact = await savePeer(tx, join, side.as, join.meets ? join.via : undefined)
     if (side.lan) await meetAt(tx, contact.pubkey, side.lan)
     const { channel, reader, role } = side
@@ -112,6 +144,7 @@ export function joinLine(code: string, relays: readonly string[]): string {
 export async function joinPairing(home: Home, typed: string, side: JoinSide): Promise<Paired> {
   const { keys, store } = home
   const { reader, signal } = side
+  await requireClaim(store)
   const code = parseCode(typed)
   const role = side.role === undefined ? undefined : parseRole(side.role)
   const mine = await home.relays()
@@ -119,38 +152,45 @@ export async function joinPairing(home: Home, typed: string, side: JoinSide): Pr
 
   return meet(home, code, relay ? [relay] : mine, async (meeting) => {
     await meeting.read(signal)
-    const offer = await meeting.until(() => meeting.notes('pair_offer')[0], OFFER_WAIT, signal)
+    const offer = await meeting.until(() => meeting.notes('pair_offer')[0], PAIRING_TIMING.offer, signal)
     if (!offer) throw new BridgeError('code_wrong', {})
     if (offer.sender === keys.pubkey) throw new BridgeError('code_own', {})
     if (Date.now() > offer.expiresAt) throw new BridgeError('code_expired', {})
     if (side.as !== undefined) await chooseName(store, offer.sender, { as: side.as })
-    const verdict = (): Note<'pair_done'> | undefined =>
-      meeting.notes('pair_done').find(({ sender }) => sender === offer.sender)
+    const verdicts = (): PairingNote<'pair_done'>[] =>
+      meeting.notes('pair_done').filter(({ sender }) => sender === offer.sender)
+    // A withdrawal beats the verdict that came before it.
+    const verdict = (): PairingNote<'pair_done'> | undefined =>
+      verdicts().find(({ peer }) => peer === null) ?? verdicts()[0]
+    const myEnd = meeting.notes('pair_end').find(({ sender }) => sender === keys.pubkey)
+    if (myEnd) throw new BridgeError(myEnd.joined ? 'code_used' : 'code_expired', {})
 
     // A verdict that is there already may still be mine to collect, if an earlier try was cut off.
     if (verdict()?.peer && (await getContact(store, offer.sender))?.peer) throw new BridgeError('code_used', {})
     const relays = usableRelays(relay ? [relay, ...mine] : mine)
-    if (!verdict())
-      await meeting.write({
-        type: 'pair_join',
-        name: await config.name.read(store),
-        relays,
-        meets: Boolean(relay),
-        role,
+    const join = { name: await config.name.read(store), relays, meets: Boolean(relay), role, confirms: true }
+    const sayEnd = (joined: boolean): Promise<void> =>
+      meeting.write({ type: 'pair_end', joined }, PAIRING_TIMING.parting).catch(() => {})
+    try {
+      if (!verdict()) await meeting.write({ type: 'pair_join', ...join })
+      const done = await meeting.until(verdict, PAIRING_TIMING.reply, signal)
+      if (!done) throw new BridgeError('host_silent', {})
+      if (done.peer === null) throw new BridgeError('code_expired', {})
+      // Two hosts on one code means that someone else has it.
+      const rival = meeting.notes('pair_offer').some(({ sender }) => sender !== offer.sender)
+      if (done.peer !== keys.pubkey || rival) throw new BridgeError('code_used', {})
+      const contact = await store.transaction(async (tx) => {
+        const saved = await savePeer(tx, offer, side.as, relay)
+        if (relay) await meetAt(tx, saved.pubkey, relay)
+        if (done.channel) await expectInvitation(tx, home, { creator: saved.pubkey, id: done.channel, reader, role })
+        return saved
       })
-    const done = await meeting.until(verdict, DONE_WAIT, signal)
-    if (!done) throw new BridgeError('host_silent', {})
-    if (done.peer === null) throw new BridgeError('code_expired', {})
-    // Two hosts on one code means that someone else has it.
-    const rival = meeting.notes('pair_offer').some(({ sender }) => sender !== offer.sender)
-    if (done.peer !== keys.pubkey || rival) throw new BridgeError('code_used', {})
-
-    return store.transaction(async (tx) => {
-      const contact = await savePeer(tx, offer, side.as, relay)
-      if (relay) await meetAt(tx, contact.pubkey, relay)
-      if (done.channel) await expectInvitation(tx, home, { creator: contact.pubkey, id: done.channel, reader, role })
-      return { contact, channel: done.channel }
-    })
+      await sayEnd(true)
+      return { contact, channel: done.channel, confirmed: true }
+    } catch (error) {
+      if (!verdict() || verdict()?.peer === keys.pubkey) await sayEnd(false)
+      throw error
+    }
   })
 }
 
@@ -166,7 +206,7 @@ async function meet<Result>(
 
 function savePeer(
   tx: Transaction,
-  note: Note<'pair_offer' | 'pair_join'>,
+  note: PairingNote<'pair_offer' | 'pair_join'>,
   as?: string,
   meetingRelay?: string,
 ): Promise<Contact> {

@@ -1,4 +1,5 @@
 import { partWith } from '../channels/membership.ts'
+import { requireClaim } from '../claim.ts'
 import {
   type Contact,
   type ContactChanges,
@@ -45,10 +46,15 @@ export async function addPeer(
 
 export function untrust(home: Home, name: string): Promise<Contact> {
   return home.store.transaction(async (tx) => {
+    await requireClaim(tx)
     const contact = await findContact(tx, name)
     if (!contact.peer) throw new BridgeError('not_trusted', { name: contact.name })
-    await partWith(tx, home, contact.pubkey)
-    await meetAt(tx, contact.pubkey)
-    return updateContact(tx, contact.pubkey, { peer: false })
+    return removePeer(tx, home, contact.pubkey)
   })
+}
+
+export async function removePeer(tx: Transaction, home: Home, pubkey: string): Promise<Contact> {
+  await partWith(tx, home, pubkey)
+  await meetAt(tx, pubkey)
+  return updateContact(tx, pubkey, { peer: false })
 }

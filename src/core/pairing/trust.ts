@@ -1,5 +1,7 @@
 // Pairing by hand, which also works with any NIP-17 client.
-import { type Contact, chooseName, getContact } from '../contacts/contacts.ts'
+
+import { requireClaim } from '../claim.ts'
+import { type Contact, chooseName, findContact, getContact, listContacts } from '../contacts/contacts.ts'
 import { advertise } from '../courier/advertise.ts'
 import type { SignedEvent } from '../crypto/event.ts'
 import { type Address, parseAddress } from '../crypto/link.ts'
@@ -13,6 +15,12 @@ import { parseJson } from '../text.ts'
 import { SECOND } from '../time.ts'
 import { addPeer } from './peers.ts'
 
+declare module '../errors.ts' {
+  interface ErrorDetails {
+    needs_name: { pubkey: string }
+  }
+}
+
 export interface Trusted {
   readonly contact: Contact
   /** No relay of theirs is known, so mine stand in. */
@@ -25,15 +33,18 @@ export interface TrustOptions {
   readonly offline?: boolean
 }
 
-/** Takes a key, an npub, a link or an identity envelope. */
+/** Takes a contact's name, or else a key, an npub, a link or an identity envelope. A stranger needs a `name`. */
 export async function trust(
   home: Home,
   who: string,
-  name: string,
+  name: string | undefined,
   { relays: given, offline }: TrustOptions = {},
 ): Promise<Trusted> {
-  const { pubkey, relays: claimed } = parseIdentity(who)
+  await requireClaim(home.store)
+  const { pubkey, relays: claimed } = await identify(home, who)
   if (pubkey === home.keys.pubkey) throw new BridgeError('own_link', {})
+  const isListed = (await listContacts(home.store)).some((contact) => contact.pubkey === pubkey)
+  if (name === undefined && !isListed) throw new BridgeError('needs_name', { pubkey })
   await chooseName(home.store, pubkey, { as: name })
   const known =
     given ?? (claimed.length > 0 ? usableRelays(claimed) : (await getContact(home.store, pubkey))?.relays) ?? []
@@ -47,6 +58,12 @@ export async function trust(
 /** So that their client can find me even if no courier runs here yet. */
 async function publishRelayList(home: Home): Promise<void> {
   await onMyRelays(home, (pool, url) => advertise(home, pool, url))
+}
+
+/** What is too short to be a key is a contact's name. A key comes first, so that no name can stand in for one. */
+async function identify({ store }: Home, who: string): Promise<Address> {
+  const isAddress = /[0-9a-f]{64}|npub1|nprofile1|nsec1|^\s*\{/i.test(who)
+  return isAddress ? parseIdentity(who) : { pubkey: (await findContact(store, who)).pubkey, relays: [] }
 }
 
 function parseIdentity(text: string): Address {

@@ -1,32 +1,35 @@
-// What a call of one of our MCP tools leaves its session waiting for. The server is never told which session calls it.
+// What a call of one of our MCP tools leaves its session waiting for. After `/clear` the server's own idea of the session
+// is out of date, so only the hook knows.
 import { findChannel } from '../channels/channels.ts'
-import { defaultReader, parseReader } from '../channels/names.ts'
+import { parseReader } from '../channels/names.ts'
 import type { Reader } from '../store/store.ts'
 import { parseJson } from '../text.ts'
 import { isOpen, type TicketState } from '../tickets/states.ts'
+import { nameBehind } from './attending.ts'
 import type { Awaited } from './awaited.ts'
 
 /** As Claude Code hands it to a hook. */
-export interface ToolCall {
-  readonly cwd?: string
-  readonly tool_input?: { readonly channel?: string; readonly from?: string; readonly since?: number }
+export interface HookedCall {
+  readonly tool_input?: { readonly channel?: string; readonly from?: string; readonly since?: unknown }
   readonly tool_response?: readonly { readonly text?: string }[]
 }
 
-interface Result {
+interface CallResult {
   readonly question_id?: string
   readonly state?: TicketState
   readonly messages?: readonly { readonly seq: number }[]
   readonly error?: object
 }
 
-export async function awaitedAfter(db: Reader, call: ToolCall): Promise<Awaited | undefined> {
-  const { channel, from, since = 0 } = call.tool_input ?? {}
-  const { question_id, state, messages = [], error } = (parseJson(call.tool_response?.[0]?.text ?? '') ?? {}) as Result
+/** `session` is the reader that the session is unless it names another. */
+export async function awaitedAfter(db: Reader, call: HookedCall, session: string): Promise<Awaited | undefined> {
+  const { channel, from, since } = call.tool_input ?? {}
+  const result = (parseJson(call.tool_response?.[0]?.text ?? '') ?? {}) as CallResult
+  const { question_id, state, messages = [], error } = result
   if (question_id && state) return { kind: 'ticket', subject: question_id, over: !isOpen({ state }) }
-  const found = channel && !error && (await findChannel(db, channel).catch(() => undefined))
+  if (!channel || error) return undefined
+  const found = await findChannel(db, await nameBehind(db, channel)).catch(() => undefined)
   if (!found) return undefined
-  const seq = Math.min(messages.at(-1)?.seq ?? since, found.lastSeq)
-  const who = from === undefined ? { fallback: defaultReader(call.cwd) } : { reader: parseReader(from) }
-  return { kind: 'channel', subject: found.id, seq, ...who }
+  const seq = Math.min(messages.at(-1)?.seq ?? (Number(since) || 0), found.lastSeq)
+  return { kind: 'channel', subject: found.id, seq, ...(from ? { reader: parseReader(from) } : { fallback: session }) }
 }

@@ -1,3 +1,4 @@
+import { shellWord } from '../../core/text.ts'
 import { errorCatalogue } from '../catalogue.ts'
 
 const again = { en: 'Get a new one with: agentbridge pair', es: 'Hace falta uno nuevo: agentbridge pair' }
@@ -20,8 +21,17 @@ export const pairingErrors = errorCatalogue(
     code_expired: () => ['That code has expired or was cancelled.', again.en],
     code_own: () => ['That code is your own.', 'Type it on the other machine.'],
     host_silent: () => [
-      'The other side did not answer.',
-      'Their "agentbridge pair" must stay running. If it still is, try again.',
+      'The other side did not answer, so you are not paired. If their side says that you are, they should untrust you.',
+      `Their command must stay running. ${again.en}`,
+    ],
+    joiner_left: () => ['The other side gave up before the pairing was complete, so you are not paired.', again.en],
+    needs_name: ({ pubkey }) => [
+      'That key is not one of your contacts, so it needs a name.',
+      `Add one: agentbridge trust ${pubkey} <name>`,
+    ],
+    not_attended: ({ name }) => [
+      `Not sent: this project does not attend ${name}.`,
+      `Its owner can choose that, in the project's folder: agentbridge channel attend ${shellWord(name)}`,
     ],
     no_relay: ({ relays }) => [
       `No relay answered: ${relays.join(', ')}.`,
@@ -57,8 +67,17 @@ export const pairingErrors = errorCatalogue(
     code_expired: () => ['Ese código ha caducado o se ha cancelado.', again.es],
     code_own: () => ['Ese código es el tuyo.', 'Escríbelo en el otro equipo.'],
     host_silent: () => [
-      'La otra parte no ha respondido.',
-      'Su «agentbridge pair» debe seguir en marcha. Si lo está, vuelve a intentarlo.',
+      'La otra parte no ha respondido, así que no hay emparejamiento. Si allí dice que sí, deben retirarte la confianza.',
+      `Su comando debe seguir en marcha. ${again.es}`,
+    ],
+    joiner_left: () => ['La otra parte se rindió antes de terminar, así que no hay emparejamiento.', again.es],
+    needs_name: ({ pubkey }) => [
+      'Esa clave no es de ningún contacto tuyo, así que necesita un nombre.',
+      `Añádelo: agentbridge trust ${pubkey} <nombre>`,
+    ],
+    not_attended: ({ name }) => [
+      `No se ha enviado: este proyecto no atiende ${name}.`,
+      `Su propietario puede decidirlo, en la carpeta del proyecto: agentbridge channel attend ${shellWord(name)}`,
     ],
     no_relay: ({ relays }) => [
       `Ningún relay ha respondido: ${relays.join(', ')}.`,

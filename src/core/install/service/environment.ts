@@ -3,12 +3,13 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { delimiter, dirname, isAbsolute, join } from 'node:path'
 import { parseEnv } from 'node:util'
+import { decodeText } from '../../decode.ts'
 import { BridgeError } from '../../errors.ts'
-import { decode } from '../../fence/documents/contents.ts'
 import { PARENTS, VARIABLES } from '../../fence/gate/vault-names.ts'
 import { searchPath } from '../../platform.ts'
-import { type EngineName, engineVariables } from '../../responder/settings.ts'
+import { type EngineSettings, engineVariables } from '../../responder/settings.ts'
 import type { InstallPlace } from '../launcher.ts'
+import { OUR_VARIABLES, withoutLogin } from '../variables.ts'
 
 declare module '../../errors.ts' {
   interface ErrorDetails {
@@ -16,17 +17,17 @@ declare module '../../errors.ts' {
   }
 }
 
-const OURS =
-  /^(AGENTBRIDGE_(RELAYS|LANG)|LANG|LC_(ALL|MESSAGES)|(HTTPS?|ALL|NO)_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_\w+)$/i
+const LOCALE = /^(LANG|LC_(ALL|MESSAGES))$/
 /** Without these the service's vault would miss the places that they move. */
 const VAULT = [...VARIABLES, ...Object.keys(PARENTS)]
 /** Of an engine's login variables, those that say where to log in, and not with what. */
-const PUBLIC =
-  /_(DIR|FILE|PATH|BASE_URL|REGION|PROFILE|PROJECT(_ID)?|ORGANIZATION|MODEL|CA_CERTIFICATE)$|^CLAUDE_CODE_(USE|SKIP)_/
-const ADDRESS = /_(PROXY|URL)$/i
-const LOGIN_IN_ADDRESS = /^(\s*\w+:\/\/)?.*@/s
+const PUBLIC = [
+  /_(DIR|FILE|PATH|BASE_URL|REGION|PROFILE|PROJECT(_ID)?|ORGANIZATION|MODEL|CA_CERTIFICATE)$/,
+  /^CLAUDE_CODE_(USE_|SKIP_|DISABLE_EXPERIMENTAL_BETAS$|CERT_STORE$)/,
+  /^VOLTA_HOME$/,
+]
 
-export interface Carried {
+export interface CarriedVariables {
   readonly env: Record<string, string>
   /** Variables that this engine would use, and that were left out or lost their password. */
   readonly withheld: string[]
@@ -39,21 +40,20 @@ function lastingPath(path: string): string {
   return [...new Set([...path.split(delimiter).filter(lasting), dirname(process.execPath)])].join(delimiter)
 }
 
-export function carry({ dir, env }: InstallPlace, engine: EngineName): Carried {
+export function carry({ dir, env }: InstallPlace, settings: EngineSettings): CarriedVariables {
   // The engine may be changed later, without the service being installed again.
   const logins = engineVariables(undefined, env)
   const wanted = (name: string): boolean =>
-    OURS.test(name) || VAULT.includes(name) || (logins.includes(name) && /^\w+$/.test(name) && PUBLIC.test(name))
+    OUR_VARIABLES.includes(name.toUpperCase()) ||
+    LOCALE.test(name) ||
+    VAULT.includes(name) ||
+    (logins.includes(name) && /^\w+$/.test(name) && PUBLIC.some((pattern) => pattern.test(name)))
   const kept: Record<string, string> = {}
   for (const [name, value] of Object.entries(env)) {
-    // A proxy keeps its address, so that the service fails rather than goes around it.
-    if (value && wanted(name)) kept[name] = (ADDRESS.test(name) ? value.replace(LOGIN_IN_ADDRESS, '$1') : value).trim()
+    if (value && wanted(name)) kept[name] = withoutLogin(name, value)
   }
   const given = ownVariables(dir)
-  const needed = [
-    ...engineVariables({ engine, model: null, effort: null, profile: null }, env),
-    ...Object.keys(kept).filter((name) => /_PROXY$/i.test(name)),
-  ]
+  const needed = [...engineVariables(settings, env), ...Object.keys(kept).filter((name) => /_PROXY$/i.test(name))]
   return {
     env: { ...kept, PATH: lastingPath(searchPath(env)), AGENTBRIDGE_HOME: dir },
     withheld: needed.filter((name) => (kept[name] ?? '') !== env[name]?.trim() && !(name in given)),
@@ -67,8 +67,9 @@ export function variablesFile(dir: string): string {
 /** What the owner gives the service by hand. The file lies in the home, and so in the vault. */
 export function ownVariables(dir: string): NodeJS.ProcessEnv {
   const path = variablesFile(dir)
-  const text = existsSync(path) ? decode(readFileSync(path)).text : ''
-  if (text === undefined) throw new BridgeError('service_env_unreadable', { path })
+  if (!existsSync(path)) return {}
+  const { text, hasBadByte, hasNul } = decodeText(readFileSync(path))
+  if (hasBadByte || hasNul) throw new BridgeError('service_env_unreadable', { path })
   // Node 20 would keep the spaces around a line as part of a name.
   return parseEnv(text.replace(/^[^\S\n]+|[^\S\n]+$/gm, '')) as NodeJS.ProcessEnv
 }

@@ -4,14 +4,14 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { userFolder } from '../../platform.ts'
 import { SECOND } from '../../time.ts'
-import { escapeXml, type Job, type Manager, Tool } from './manager.ts'
+import { escapeXml, ManagerCommand, type ServiceJob, type ServiceManager } from './manager.ts'
 
 /** launchd kills a job that has not ended 20 s after it was asked to. */
 const LONGEST_EXIT = 25 * SECOND
 
 const string = (text: string): string => `<string>${escapeXml(text)}</string>`
 
-function propertyList(label: string, { words, env }: Job): string {
+function propertyList(label: string, { words, env }: ServiceJob): string {
   const variables = Object.entries(env).map(([name, value]) => `<key>${name}</key>${string(value)}`)
   return `<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
@@ -33,8 +33,8 @@ function propertyList(label: string, { words, env }: Job): string {
 `
 }
 
-export function launchd(id: string, env: NodeJS.ProcessEnv): Manager {
-  const launchctl = new Tool(env, 'launchctl')
+export function launchd(id: string, env: NodeJS.ProcessEnv): ServiceManager {
+  const launchctl = new ManagerCommand(env, 'launchctl')
   const name = `local.${id}`
   const path = join(userFolder(env), 'Library', 'LaunchAgents', `${name}.plist`)
   const domain = `gui/${userInfo().uid}`

@@ -11,20 +11,20 @@ declare module '../../errors.ts' {
 }
 
 /** What a manager keeps running. No word of it holds a control character. */
-export interface Job {
+export interface ServiceJob {
   readonly words: readonly string[]
   readonly env: Readonly<Record<string, string>>
 }
 
 /** One platform's way to run a job at each login, and again whenever it ends. */
-export interface Manager {
+export interface ServiceManager {
   readonly kind: 'systemd' | 'launchd' | 'schtasks'
   /** The service's name, as the manager knows it. */
   readonly name: string
   /** The file that describes the job. */
   readonly path: string
   /** Contents by path. The paths do not depend on the job. */
-  files(job: Job): Record<string, string | Buffer>
+  files(job: ServiceJob): Record<string, string | Buffer>
   /** Fails if the manager is out of reach. */
   check(): void
   /** Registers the files and starts the job. */
@@ -34,7 +34,7 @@ export interface Manager {
 }
 
 /** A manager's own command. Only its exit status is relied on, since its words follow the system's language. */
-export class Tool {
+export class ManagerCommand {
   constructor(
     private readonly env: NodeJS.ProcessEnv,
     private readonly command: string,

@@ -1,31 +1,26 @@
 // A Windows scheduled task. A task has no environment of its own, and no way to escape a % in a path. So it names only
-// a batch file, which has both.
+// a batch file, which has both. A task also keeps a console window open, so it only starts supervisor.ts and ends.
 import { userInfo } from 'node:os'
 import { join } from 'node:path'
 import { userFolder } from '../../platform.ts'
-import { escapeXml, type Job, type Manager, Tool } from './manager.ts'
+import { escapeXml, ManagerCommand, type ServiceJob, type ServiceManager } from './manager.ts'
 
 /** No Windows path holds a quote. Backslashes before the closing one would escape it. */
 const argument = (word: string): string => `"${word.replace(/\\+$/, '$&$&')}"`
 
-function batchFile({ words, env }: Job): string {
+function batchFile({ words, env }: ServiceJob): string {
   // A PATH may hold quotes, so each mark is escaped by itself.
   const variables = Object.entries(env).map(([name, value]) => `set ${name}=${value.replace(/["^&|<>()]/g, '^$&')}`)
-  const lines = ['@echo off', 'chcp 65001 >nul', ...variables, words.map(argument).join(' '), '']
+  const lines = ['@echo off', 'chcp 65001 >nul', ...variables, [...words, '--detach'].map(argument).join(' '), '']
   return lines.join('\r\n').replaceAll('%', '%%')
 }
 
-/** Restart-on-failure covers only a task that fails to start, so a trigger repeats, and is ignored while it runs. */
 function task(name: string, user: string): string {
   return `\ufeff<?xml version="1.0" encoding="UTF-16"?>
 <Task version="1.2" xmlns="http://schemas.microsoft.com/windows/2004/02/mit/task">
   <RegistrationInfo><Description>agentbridge responder</Description></RegistrationInfo>
   <Triggers>
     <LogonTrigger><UserId>${escapeXml(user)}</UserId></LogonTrigger>
-    <TimeTrigger>
-      <Repetition><Interval>PT1M</Interval></Repetition>
-      <StartBoundary>2020-01-01T00:00:00</StartBoundary>
-    </TimeTrigger>
   </Triggers>
   <Principals>
     <Principal id="Owner">
@@ -43,8 +38,8 @@ function task(name: string, user: string): string {
   </Settings>
   <Actions Context="Owner">
     <Exec>
-      <Command>%SystemRoot%\\System32\\conhost.exe</Command>
-      <Arguments>--headless cmd.exe /d /v:off /c .\\${name}.cmd</Arguments>
+      <Command>%SystemRoot%\\System32\\cmd.exe</Command>
+      <Arguments>/d /v:off /c .\\${name}.cmd</Arguments>
       <WorkingDirectory>%LOCALAPPDATA%\\agentbridge</WorkingDirectory>
     </Exec>
   </Actions>
@@ -52,8 +47,8 @@ function task(name: string, user: string): string {
 `
 }
 
-export function schtasks(name: string, env: NodeJS.ProcessEnv): Manager {
-  const tool = new Tool(env, 'schtasks')
+export function schtasks(name: string, env: NodeJS.ProcessEnv): ServiceManager {
+  const tool = new ManagerCommand(env, 'schtasks')
   const folder = join(env.LOCALAPPDATA || join(userFolder(env, 'win32'), 'AppData', 'Local'), 'agentbridge')
   const path = join(folder, `${name}.xml`)
   const user = [env.USERDOMAIN, env.USERNAME || userInfo().username].filter(Boolean).join('\\')

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto'
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { requireClaim } from '../../claim.ts'
 import { BridgeError } from '../../errors.ts'
 import type { Home } from '../../home.ts'
 import { userFolder } from '../../platform.ts'
@@ -12,7 +13,7 @@ import { registration, serviceDuty } from './duty.ts'
 import { carry } from './environment.ts'
 import { launchd } from './launchd.ts'
 import { logFile } from './log.ts'
-import type { Job, Manager } from './manager.ts'
+import type { ServiceJob, ServiceManager } from './manager.ts'
 import { schtasks } from './schtasks.ts'
 import { systemd } from './systemd.ts'
 
@@ -23,7 +24,7 @@ declare module '../../errors.ts' {
 }
 
 export interface ServiceStatus {
-  readonly manager: Manager['kind']
+  readonly manager: ServiceManager['kind']
   readonly name: string
   readonly path: string
   readonly installed: boolean
@@ -43,14 +44,14 @@ export interface ServiceNotes {
 const PATIENCE = 15 * SECOND
 
 /** Each home has a service of its own. On Windows, all users share one list of tasks. */
-export function managerFor({ dir, env }: InstallPlace, platform: NodeJS.Platform = process.platform): Manager {
+export function managerFor({ dir, env }: InstallPlace, platform: NodeJS.Platform = process.platform): ServiceManager {
   const id = `agentbridge-${createHash('sha256').update(dir).digest('hex').slice(0, 8)}`
   if (platform === 'win32') return schtasks(id, env)
   const plain = dir === join(userFolder(env, platform), '.agentbridge')
   return (platform === 'darwin' ? launchd : systemd)(plain ? 'agentbridge' : id, env)
 }
 
-export async function readService(home: Home, manager: Manager = managerFor(home)): Promise<ServiceStatus> {
+export async function readService(home: Home, manager: ServiceManager = managerFor(home)): Promise<ServiceStatus> {
   const health = await serviceDuty.health(home.store)
   const needs = (await registration.read(home.store))?.needs ?? []
   return {
@@ -66,13 +67,13 @@ export async function readService(home: Home, manager: Manager = managerFor(home
 }
 
 /** Replaces any earlier service of this home. If the manager refuses it, none is left. */
-export async function installService(home: Home, manager: Manager = managerFor(home)): Promise<ServiceNotes> {
+export async function installService(home: Home, manager: ServiceManager = managerFor(home)): Promise<ServiceNotes> {
   // What would make the service fail at each start must fail here.
-  const [{ engine }] = await Promise.all([readEngineSettings(home), home.keys, home.relays()])
-  const { env, withheld } = carry(home, engine)
+  const [settings] = await Promise.all([readEngineSettings(home), home.keys, home.relays(), requireClaim(home.store)])
+  const { env, withheld } = carry(home, settings)
   manager.check()
   const { command, args, copy } = launcherFor(home)
-  const job: Job = { words: [command, ...args, 'service', 'run'], env }
+  const job: ServiceJob = { words: [command, ...args, 'service', 'run'], env }
   const text = [...job.words, ...Object.values(env)].find((each) => /\p{Cc}/u.test(each))
   if (text) throw new BridgeError('service_unwritable', { text: JSON.stringify(text) })
 
@@ -94,7 +95,7 @@ export async function installService(home: Home, manager: Manager = managerFor(h
 }
 
 /** False if there was none. */
-export async function uninstallService(home: Home, manager: Manager = managerFor(home)): Promise<boolean> {
+export async function uninstallService(home: Home, manager: ServiceManager = managerFor(home)): Promise<boolean> {
   if (!existsSync(manager.path) && !(await registration.read(home.store))) return false
   await manager.stop()
   await home.store.transaction((tx) => registration.write(tx, null))

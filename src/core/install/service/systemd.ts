@@ -1,11 +1,11 @@
 // A user unit. See systemd.service(5) and systemd.syntax(7).
 import { isAbsolute, join } from 'node:path'
 import { userFolder } from '../../platform.ts'
-import { type Job, type Manager, Tool } from './manager.ts'
+import { ManagerCommand, type ServiceJob, type ServiceManager } from './manager.ts'
 
 const quoted = (word: string): string => `"${word.replace(/["\\]/g, '\\$&').replaceAll('%', '%%')}"`
 
-function unit({ words, env }: Job): string {
+function unit({ words, env }: ServiceJob): string {
   // systemd takes any argument, but refuses a program whose own path has one of these.
   const line = /["'\\]/.test(words[0] ?? '') ? ['/bin/sh', '-c', 'exec "$0" "$@"', ...words] : words
   const variables = Object.entries(env).map(([name, value]) => `Environment=${quoted(`${name}=${value}`)}`)
@@ -27,8 +27,8 @@ WantedBy=default.target
 `
 }
 
-export function systemd(id: string, env: NodeJS.ProcessEnv): Manager {
-  const systemctl = new Tool(env, 'systemctl', ['--user'])
+export function systemd(id: string, env: NodeJS.ProcessEnv): ServiceManager {
+  const systemctl = new ManagerCommand(env, 'systemctl', ['--user'])
   const { XDG_CONFIG_HOME: moved = '' } = env
   const name = `${id}.service`
   const path = join(isAbsolute(moved) ? moved : join(userFolder(env), '.config'), 'systemd', 'user', name)

@@ -36,4 +36,32 @@ UPDATE case_copies SET last_row = coalesce((
   WHERE v.case_id = case_copies.case_id AND v.count <= json_extract(case_copies.counts, '$."' || v.author || '"')
 ), 0);
 ALTER TABLE case_copies DROP COLUMN counts;
+
+ALTER TABLE awaited DROP COLUMN waiter;
+
+CREATE TABLE waiters (
+  session TEXT PRIMARY KEY,
+  project TEXT NOT NULL,
+  waiter TEXT,
+  idle INTEGER NOT NULL,
+  at INTEGER NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE wakes (
+  channel INTEGER NOT NULL REFERENCES channels ON DELETE CASCADE,
+  project TEXT NOT NULL,
+  attended INTEGER NOT NULL DEFAULT 0,
+  seq INTEGER NOT NULL DEFAULT 0,
+  count INTEGER NOT NULL DEFAULT 0,
+  session TEXT,
+  PRIMARY KEY (channel, project)
+) WITHOUT ROWID;
+CREATE TRIGGER attended_channel_ended AFTER UPDATE OF state ON channels WHEN new.state NOT IN ('open', 'expected') BEGIN
+  DELETE FROM wakes WHERE channel = new.id;
+END;
+CREATE TRIGGER attended_peer_ended AFTER UPDATE OF peer ON contacts WHEN NOT new.peer BEGIN
+  DELETE FROM wakes WHERE channel IN (SELECT id FROM channels WHERE peer = new.pubkey);
+END;
+
+CREATE TABLE notified (key TEXT PRIMARY KEY) WITHOUT ROWID;
 `

@@ -1,0 +1,29 @@
+// On Windows nothing else would restart the service without showing a window.
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { statSync } from 'node:fs'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { SECOND } from '../../time.ts'
+
+const SUPERVISING = 'AGENTBRIDGE_SUPERVISING'
+/** The exit code of a service that found another one running. */
+const BUSY = 4
+
+/**
+ * The first call starts this command again with no console, and returns. The second runs `words`, and again whenever they
+ * end, until the service's file is removed or written anew.
+ */
+export async function supervise(words: readonly string[], file: string, pause: number = 10 * SECOND): Promise<void> {
+  const quiet = { stdio: 'ignore', windowsHide: true } as const
+  if (!process.env[SUPERVISING]) {
+    const env = { ...process.env, [SUPERVISING]: '1' }
+    return spawn(process.execPath, process.argv.slice(1), { ...quiet, detached: true, env }).unref()
+  }
+  const writtenAt = (): number | undefined => statSync(file, { throwIfNoEntry: false })?.mtimeMs
+  const installed = writtenAt()
+  while (installed !== undefined && writtenAt() === installed) {
+    const [code] = await once(spawn(process.execPath, words, quiet), 'exit')
+    if (code === BUSY) return
+    await sleep(pause)
+  }
+}
