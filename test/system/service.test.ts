@@ -13,12 +13,12 @@ import {
 import { userInfo } from 'node:os'
 import { dirname, join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
-import { answering } from '../../src/core/contacts/contacts.ts'
+import { claimed } from '../../src/core/claim.ts'
 import { Home } from '../../src/core/home.ts'
 import { registration } from '../../src/core/install/service/duty.ts'
 import { appendLog, logFile, MAX_LOG_BYTES } from '../../src/core/install/service/log.ts'
 import { installService, managerFor, readService, uninstallService } from '../../src/core/install/service/service.ts'
-import { responderWords } from '../../src/i18n/responder.ts'
+import { keepRunning } from '../../src/core/install/service/supervisor.ts'
 import { office, QUESTION } from '../responder/office.ts'
 import { BIN, environment, failure, run, start } from '../support/command.ts'
 import { folder } from '../support/files.ts'
@@ -84,8 +84,7 @@ describe.skipIf(process.platform === 'win32')('with a stand-in manager', () => {
 
   test('the command reports once the service runs, names the key that it left out, and uninstall ends it', async () => {
     const { calls, env } = standIns()
-    const { dir, store } = await person('olga')
-    await store.transaction((tx) => answering.write(tx, false))
+    const { dir } = await person('olga')
     const where = { dir, env: { ...env, HTTPS_PROXY: 'http://olga:hunter2@127.0.0.1:1' } }
     const installing = start(where, 'service', 'install')
     await expect.poll(() => calls().length).toBe(3)
@@ -93,14 +92,19 @@ describe.skipIf(process.platform === 'win32')('with a stand-in manager', () => {
     expect(await installing.ended).toBe(0)
     expect(installing.output.stdout).toMatch(/Service +running\n/)
     expect(installing.output.stderr).toMatch(/HTTPS_PROXY\n.*service\.env/)
-    expect(installing.output.stderr).toContain(responderWords().off)
-    await expect.poll(() => logOf(where)).toContain(responderWords().off)
     const unit = readFileSync(managerFor(where).path, 'utf8')
     expect(unit).toContain('http://127.0.0.1:1')
     expect(unit).not.toContain('hunter2')
 
     expect((await run(where, 'service', 'uninstall')).code).toBe(0)
     expect(await service.ended).toBe(0)
+  })
+
+  test('a home that only asks gets no service', async () => {
+    const { calls, home, manager } = await machine(process.platform)
+    await home.store.transaction((tx) => claimed.write(tx, false))
+    await expect(installService(home, manager)).rejects.toThrow('only_asks')
+    expect(calls()).toEqual([])
   })
 
   test('status says when what was registered is gone', async () => {
@@ -178,4 +182,15 @@ test('the log keeps its newest lines in two bounded files, one line an event', (
   expect(readdirSync(dir)).toEqual(['service.log', 'service.log.1'])
   for (const name of readdirSync(dir)) expect(statSync(join(dir, name)).size).toBeLessThanOrEqual(MAX_LOG_BYTES)
   expect(logOf({ dir }).trimEnd().split('\n').at(-1)).toMatch(/^\S+Z #1700 \[2Jx+…$/)
+})
+
+test("the Windows task's supervisor starts the service again whenever it ends, until its file is removed", async () => {
+  const file = join(folder({ 'task.xml': '' }), 'task.xml')
+  const runs = join(dirname(file), 'runs')
+  const crash = `const fs = require('fs'), [runs, file] = process.argv.slice(1)
+    fs.appendFileSync(runs, '.')
+    if (fs.statSync(runs).size === 2) fs.rmSync(file)
+    process.exit(1)`
+  await keepRunning(['-e', crash, runs, file], file, 0)
+  expect(readFileSync(runs, 'utf8')).toBe('..')
 })

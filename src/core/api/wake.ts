@@ -5,13 +5,13 @@ import type { Home } from '../home.ts'
 import type { Paired } from '../pairing/pairing.ts'
 import * as attending from '../wake/attending.ts'
 import { noteAwaited } from '../wake/awaited.ts'
-import type { AgentSession, WakeNotice } from '../wake/news.ts'
+import type { WakeNotice, WakeSession } from '../wake/news.ts'
 import type { HookedCall } from '../wake/tool-calls.ts'
 import type { WaitStart, WaitWatch } from '../wake/waiter.ts'
 
 export { attend, MAX_WAKES } from '../wake/attending.ts'
 export { awaitInSession } from '../wake/awaited.ts'
-export type { AgentSession, HookedCall, WakeNotice }
+export type { HookedCall, WakeNotice, WakeSession }
 
 export interface AttendedChannel {
   readonly channelId: number
@@ -57,7 +57,7 @@ export function requireAttended({ store }: Home, name: string, projects: readonl
   return attending.requireAttended(store, name, projects)
 }
 
-export async function noteToolCall({ store }: Home, { id, project }: AgentSession, call: HookedCall): Promise<void> {
+export async function noteToolCall({ store }: Home, { id, project }: WakeSession, call: HookedCall): Promise<void> {
   const { awaitedAfter } = await import('../wake/tool-calls.ts')
   const awaited = await awaitedAfter(store, call, sessionReader(project, id))
   if (awaited) await noteAwaited(store, id, awaited)
@@ -70,7 +70,7 @@ export async function endSession({ store }: Home, id: string): Promise<void> {
 /** For Claude Code's hook. Gives what to wake the session with, or nothing if there is no more need to wait. */
 export async function awaitWake(
   { store, env }: Home,
-  session: AgentSession,
+  session: WakeSession,
   start: WaitStart & Omit<WaitWatch, 'state'>,
 ): Promise<WakeNotice[]> {
   const [{ becomeWaiter }, { claudeState }] = await Promise.all([

@@ -11,7 +11,7 @@ import { getTicket } from '../tickets/tickets.ts'
 import { type Attendance, attendances, isPaused, MAX_WAKES } from './attending.ts'
 import type { Awaited } from './awaited.ts'
 
-export interface AgentSession {
+export interface WakeSession {
   readonly id: string
   readonly project: string
 }
@@ -58,7 +58,7 @@ interface AwaitedRow {
 
 const BATCH = 200
 
-export async function lookAhead(store: Store, session: AgentSession): Promise<Outlook> {
+export async function lookAhead(store: Store, session: WakeSession): Promise<Outlook> {
   const rows = await store.all<AwaitedRow>('SELECT * FROM awaited WHERE session = ?', session.id)
   const found: (WakeNews | undefined)[] = []
   let remote = false
@@ -98,7 +98,7 @@ export async function lookAhead(store: Store, session: AgentSession): Promise<Ou
  */
 async function channelNews(
   store: Store,
-  session: AgentSession,
+  session: WakeSession,
   channel: number,
   row: AwaitedRow | undefined,
   standing: Attendance | undefined,

@@ -5,7 +5,7 @@ import { sessionReader } from '../channels/names.ts'
 import { beginSession } from '../channels/unread.ts'
 import type { Store } from '../store/store.ts'
 import { LIFETIME, SECOND } from '../time.ts'
-import { type AgentSession, lookAhead, type WakeNews, type WakeNotice } from './news.ts'
+import { lookAhead, type WakeNews, type WakeNotice, type WakeSession } from './news.ts'
 
 export interface WaitStart {
   /** False when a turn has just begun. */
@@ -33,7 +33,7 @@ export function dismissWaiter(store: Store, session: string): Promise<void> {
 /** Gives how to wait, which resolves to nothing if there is no more need to. */
 export async function becomeWaiter(
   store: Store,
-  session: AgentSession,
+  session: WakeSession,
   { idle, prompted }: WaitStart,
 ): Promise<(watch: WaitWatch) => Promise<WakeNotice[]>> {
   const waiter = randomUUID()
