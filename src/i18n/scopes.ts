@@ -1,4 +1,4 @@
-import type { FolderAudit, FolderWarningKind, Withheld } from '../core/api/scopes.ts'
+import type { FolderAudit, FolderWarningKind, Pin, Withheld } from '../core/api/scopes.ts'
 import type { Gain, Widening } from '../core/api/sharing.ts'
 import { oneLine, shellWord } from '../core/text.ts'
 import { catalogue, plural } from './catalogue.ts'
@@ -48,6 +48,11 @@ export const scopeWords = catalogue(
       unexcluded: (exclusion: string) => `whatever the exclusion ${exclusion} closes now`,
       negation: (pattern: string) => `whatever matches ${pattern}, though it is excluded now`,
     },
+    byRef: (folder: string, ref: string) => `${folder} is shared as it is on ${ref}. Work in progress stays private.`,
+    withHistory: (folder: string, ref: string, since?: string) =>
+      `The history of ${folder} on ${ref} is shared${since ? `, since ${since}` : ''}.`,
+    historyNotice: 'With history, lines since deleted from open files become readable.',
+    history: 'history',
     goOn: 'Go on? [y/N] ',
     typeConfirm: 'Type CONFIRM to go on: ',
     confirmFlag: '--confirm CONFIRM',
@@ -127,6 +132,11 @@ export const scopeWords = catalogue(
       unexcluded: (exclusion) => `todo lo que ahora cierra la exclusión ${exclusion}`,
       negation: (pattern) => `lo que coincida con ${pattern}, aunque ahora esté excluido`,
     },
+    byRef: (folder, ref) => `${folder} se comparte tal como está en ${ref}. El trabajo en curso sigue siendo privado.`,
+    withHistory: (folder, ref, since) =>
+      `Se comparte el historial de ${folder} en ${ref}${since ? `, desde el ${since}` : ''}.`,
+    historyNotice: 'Con el historial, se pueden leer las líneas ya borradas de los archivos abiertos.',
+    history: 'historial',
     goOn: '¿Continuar? [s/N] ',
     typeConfirm: 'Escribe CONFIRMAR para continuar: ',
     confirmFlag: '--confirm CONFIRMAR',
@@ -179,6 +189,24 @@ export const refName = (ref: string): string => ref.replace(/^refs\/(?:heads|tag
 /** The day in this machine's time zone, as `2026-01-31`. */
 export const dayOf = (time?: number): string | undefined =>
   time === undefined ? undefined : new Date(time).toLocaleDateString('sv')
+
+/** Which folders are shared by a ref or with history, and what history gives away. */
+export function pinLines({ pins = [] }: { readonly pins?: readonly Pin[] }): string[] {
+  const words = scopeWords()
+  const lines = pins.flatMap(({ folder, ref, files, history, since }) => [
+    ...(files === 'ref' ? [words.byRef(folder, refName(ref))] : []),
+    ...(history ? [words.withHistory(folder, refName(ref), dayOf(since))] : []),
+  ])
+  return [...lines, ...(pins.some((pin) => pin.history) ? [words.historyNotice] : [])].map(oneLine)
+}
+
+/** Such as `/work/api (main, history)`. */
+export function folderLabel({ pins }: { readonly pins?: readonly Pin[] }, folder: string): string {
+  const pin = pins?.find((each) => each.folder === folder)
+  if (!pin) return folder
+  const terms = [pin.files === 'ref' && refName(pin.ref), pin.history && scopeWords().history]
+  return `${folder} (${terms.filter(Boolean).join(', ')})`
+}
 
 function describeGain(gain: Gain): string {
   const words = scopeWords().gain

@@ -4,7 +4,7 @@ import { type FolderAudit, overviewOfScope, type ScopeOverview } from '../../cor
 import type { ScopePlan, Widening } from '../../core/api/sharing.ts'
 import { BridgeError, type NoDetails } from '../../core/errors.ts'
 import { overviewLines } from '../../i18n/scope-overview.ts'
-import { gainLines, scopeWords, warningLines } from '../../i18n/scopes.ts'
+import { gainLines, pinLines, scopeWords, warningLines } from '../../i18n/scopes.ts'
 import type { Cli } from '../cli.ts'
 
 declare module '../../core/errors.ts' {
@@ -54,6 +54,7 @@ export async function summarize(cli: Cli, { before, scope }: ScopePlan): Promise
   const lines = [
     words.saved(scope.name, scope.folders),
     ...(dropped.length > 0 ? [words.noLonger(dropped)] : []),
+    ...pinLines(scope),
     ...overviewLines(overview),
   ]
   const { rules, alsoClosed, unreadable } = overview

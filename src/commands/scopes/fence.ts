@@ -13,7 +13,7 @@ import {
 import { oneLine } from '../../core/text.ts'
 import { unreadableWords } from '../../i18n/documents.ts'
 import { describeProblem, describeWithheld, ruleLines, unreadableLines } from '../../i18n/scope-overview.ts'
-import { scopeWords } from '../../i18n/scopes.ts'
+import { pinLines, scopeWords } from '../../i18n/scopes.ts'
 import type { Cli } from '../cli.ts'
 import { EXIT } from '../spec.ts'
 import { table } from '../table.ts'
@@ -52,6 +52,7 @@ function overviewText(scope: Scope, contact: string | undefined, overview: Scope
   return [
     words.fenceOf(scope.name, contact),
     ...indent(scope.folders.map((folder) => oneLine(missing.includes(folder) ? `${folder} (${words.gone})` : folder))),
+    ...pinLines(scope),
     ...ruleLines(overview.rules),
     '',
     words.open(files.length, truncated),

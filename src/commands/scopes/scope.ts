@@ -3,17 +3,18 @@ import { listScopes } from '../../core/api/scopes.ts'
 import {
   applyScopePlan,
   assignScope,
+  type PinChoice,
   personalFolder,
   planScopeChange,
   removeScope,
   type ScopeChange,
 } from '../../core/api/sharing.ts'
 import { BridgeError } from '../../core/errors.ts'
-import { readerNames, scopeWords } from '../../i18n/scopes.ts'
+import { folderLabel, readerNames, scopeWords } from '../../i18n/scopes.ts'
 import type { Cli } from '../cli.ts'
 import { acceptPlan, ask, canAsk, summarize } from './choosing.ts'
 
-interface AddOptions {
+interface AddOptions extends PinChoice {
   readonly exclude?: string[]
   readonly yes?: boolean
   readonly personalFolder?: boolean
@@ -25,7 +26,9 @@ export async function list(cli: Cli): Promise<void> {
   if (scopes.length === 0) cli.say(scopeWords().none)
   const rows = scopes.map((scope) => [
     scope.name,
-    ...[scope.folders, scope.exclude, readerNames(scope)].map((each) => each.join(', ') || '-'),
+    ...[scope.folders.map((folder) => folderLabel(scope, folder)), scope.exclude, readerNames(scope)].map(
+      (each) => each.join(', ') || '-',
+    ),
   ])
   const { table } = await import('../table.ts')
   cli.print(scopes, rows.length > 0 ? table([scopeWords().columns, ...rows]) : '')
@@ -52,7 +55,8 @@ async function changeScope(cli: Cli, change: ScopeChange, yes?: boolean): Promis
 export async function add(cli: Cli, options: AddOptions, name: string, folders: string[]): Promise<void> {
   if (options.personalFolder && folders.length > 0) throw new BridgeError('no_folders', {})
   const personal = options.personalFolder ? await confirmPersonalFolder(cli, options.confirm) : undefined
-  await changeScope(cli, { name, folders, personal, exclude: options.exclude }, options.yes)
+  const { exclude, ref, history, historySince, yes } = options
+  await changeScope(cli, { name, folders, personal, exclude, ref, history, historySince }, yes)
 }
 
 export function drop(cli: Cli, { yes }: { yes?: boolean }, name: string, typed: string): Promise<void> {

@@ -1,13 +1,13 @@
 import { type EngineChoice, type EngineSettings, saveEngineSettings } from '../../core/api/responder.ts'
 import { DEFAULT_SCOPE, plainScope, readScope } from '../../core/api/scopes.ts'
-import { planAnswering, type ScopePlan, turnAnsweringOn } from '../../core/api/sharing.ts'
+import { type PinChoice, planAnswering, type ScopePlan, turnAnsweringOn } from '../../core/api/sharing.ts'
 import { BridgeError } from '../../core/errors.ts'
 import { programHelp } from '../../i18n/help/program.ts'
 import { scopeWords } from '../../i18n/scopes.ts'
 import type { Cli } from '../cli.ts'
 import { acceptPlan, type ChangeSummary, summarize } from './choosing.ts'
 
-export interface ShareOptions extends EngineChoice {
+export interface ShareOptions extends EngineChoice, PinChoice {
   readonly share?: readonly string[]
   readonly exclude?: readonly string[]
   readonly yes?: boolean
@@ -21,8 +21,9 @@ export interface SharedScope extends ChangeSummary {
 /** Makes these the folders of a scope, once the owner agrees, and turns answering on. The caller prints the lines. */
 export async function shareAs(cli: Cli, name: string, options: ShareOptions): Promise<SharedScope> {
   const home = await cli.home()
-  const { share, exclude, yes, ...engine } = options
-  const plan = await planAnswering(home, { name, folders: share, replace: true, exclude }, engine)
+  const { share, exclude, ref, history, historySince, yes, ...engine } = options
+  const change = { name, folders: share, replace: true, exclude, ref, history, historySince }
+  const plan = await planAnswering(home, change, engine)
   await acceptPlan(cli, plan, yes)
   const settings = await turnAnsweringOn(home, { plan, engine })
   const { lines, facts } = await summarize(cli, plan)
@@ -32,12 +33,13 @@ export async function shareAs(cli: Cli, name: string, options: ShareOptions): Pr
 export async function setupResponder(cli: Cli, options: ShareOptions): Promise<void> {
   const home = await cli.home()
   const words = scopeWords()
-  const { share, exclude, engine, model, effort, profile } = options
-  if (!share && !exclude && (engine ?? model ?? effort ?? profile) !== undefined) {
+  const { share, exclude, ref, history, historySince, engine, model, effort, profile, url, keyEnv } = options
+  const editsScope = (exclude ?? ref ?? history ?? historySince) !== undefined
+  if (!share && !editsScope && (engine ?? model ?? effort ?? profile ?? url ?? keyEnv) !== undefined) {
     const settings = await saveEngineSettings(home, options)
     return cli.print(settings, words.engine(settings.engine))
   }
-  if (!share && !(exclude && (await readScope(home, DEFAULT_SCOPE)))) {
+  if (!share && !(editsScope && (await readScope(home, DEFAULT_SCOPE)))) {
     const problem = programHelp().problems.missingMandatoryOptionValue('--share <dir>')
     throw new BridgeError('usage', { problem, command: 'agentbridge setup-responder' })
   }

@@ -3,7 +3,15 @@ import type { CommandSpec } from '../spec.ts'
 
 export function scopesCommands(): CommandSpec[] {
   const help = scopesHelp()
-  const choosing = { '--exclude <glob>': { about: help.exclude, repeats: true }, '--yes': help.yes } as const
+  const choosing = {
+    '--exclude <glob>': { about: help.exclude, repeats: true },
+    '--ref <ref>': help.ref,
+    '--no-ref': help.noRef,
+    '--history': help.history,
+    '--history-since <date>': help.historySince,
+    '--no-history': help.noHistory,
+    '--yes': help.yes,
+  } as const
   return [
     {
       usage: 'setup-responder',
@@ -13,6 +21,8 @@ export function scopesCommands(): CommandSpec[] {
         '--share <dir>': { about: help.share, repeats: true },
         '--engine <engine>': help.engine,
         '--model <model>': help.model,
+        '--url <base>': help.url,
+        '--key-env <VAR>': help.keyEnv,
         '--effort <level>': help.effort,
         '--profile <dir>': help.profile,
         ...choosing,

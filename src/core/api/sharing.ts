@@ -2,7 +2,8 @@
 import { isDeepStrictEqual } from 'node:util'
 import { requireClaim } from '../claim.ts'
 import { type Contact, findContact, updateContact } from '../contacts/contacts.ts'
-import { BridgeError } from '../errors.ts'
+import { BridgeError, hasCode } from '../errors.ts'
+import { forgetRawCopies } from '../fence/history/raw-copy.ts'
 import type { Scope } from '../fence/types.ts'
 import type { Home } from '../home.ts'
 import { claimIdentity } from '../homes/claim.ts'
@@ -14,13 +15,14 @@ import {
 } from '../responder/settings.ts'
 import { draftChange, type ScopeChange, type ScopeDraft } from '../scopes/drafting.ts'
 import { type Gain, gainsOf } from '../scopes/gains.ts'
+import { type PinChoice, type RepositoryRefs, refsAround } from '../scopes/pinning.ts'
 import * as scopes from '../scopes/scopes.ts'
 import type { Transaction } from '../store/store.ts'
 import { readersIn, type ScopeReaders, type ScopeView, viewScope } from './scopes.ts'
 
 export { typedPath } from '../fence/audit.ts'
 export { personalFolder } from '../fence/gate/vault.ts'
-export type { Gain, ScopeChange }
+export type { Gain, PinChoice, RepositoryRefs, ScopeChange }
 
 declare module '../errors.ts' {
   interface ErrorDetails {
@@ -65,6 +67,20 @@ async function plan(home: Home, change: ScopeChange, profile?: string | null): P
   return { ...draft, before, readers, gains, widens }
 }
 
+/** For offering a ref and history. Undefined if the folder lies in no repository that can be read. */
+export async function describeRepository(home: Home, folder: string): Promise<RepositoryRefs | undefined> {
+  return refsAround(folder, await scopes.surroundings(home)).catch((error) => {
+    if (hasCode(error, 'repository_unreadable', 'history_unreadable')) return undefined
+    throw error
+  })
+}
+
+/** Searching a ref leaves a copy of its files in the home. */
+function forgetUnshared(home: Home, before?: Scope, after?: Scope): void {
+  for (const { folder } of before?.pins ?? [])
+    if (!after?.pins?.some((pin) => pin.folder === folder && pin.files === 'ref')) forgetRawCopies(home.dir, folder)
+}
+
 /** The owner's yes was to this plan, so it does not hold if the scope or its readers have changed since. */
 async function savePlan(tx: Transaction, { before, scope, readers, gains }: ScopePlan): Promise<void> {
   const sameScope = isDeepStrictEqual(await scopes.readScope(tx, scope.name), before)
@@ -78,6 +94,7 @@ export async function applyScopePlan(home: Home, plan: ScopePlan): Promise<Scope
     await requireClaim(tx)
     await savePlan(tx, plan)
   })
+  forgetUnshared(home, plan.before, plan.scope)
   return viewScope(home, plan.scope)
 }
 
@@ -96,6 +113,7 @@ export async function turnAnsweringOn(home: Home, { plan, engine }: AnsweringCho
     if (plan) await savePlan(tx, plan)
     await claimIdentity(tx, home)
   })
+  forgetUnshared(home, plan?.before, plan?.scope)
   return settings
 }
 
@@ -104,6 +122,7 @@ export async function removeScope(home: Home, name: string): Promise<ScopeView> 
     await requireClaim(tx)
     return scopes.removeScope(tx, name)
   })
+  forgetUnshared(home, removed)
   return viewScope(home, removed)
 }
 

@@ -1,6 +1,7 @@
 // What a scope's rules and files do that its owner may not expect.
 
 import type { RuleOrigin } from '../fence/gate/rules.ts'
+import { tipOf } from '../fence/history/pins.ts'
 import { overviewOf, type UnreadableFile } from '../fence/overview.ts'
 import type { Home } from '../home.ts'
 import { listScopes, surroundings } from '../scopes/scopes.ts'
@@ -11,18 +12,19 @@ export type ScopeNote = { readonly scope: string } & (
   | { readonly about: 'unreadable'; readonly unreadable: readonly UnreadableFile[]; readonly untried: number }
 )
 
-export interface ScopeNoteFinding {
-  readonly check: 'scope'
-  readonly ok: boolean
-  readonly code: 'scope_note'
-  readonly note: ScopeNote
-}
+type ScopeFinding = { readonly check: 'scope'; readonly ok: boolean } & (
+  | { readonly code: 'scope_note'; readonly note: ScopeNote }
+  | { readonly code: 'error'; readonly error: unknown }
+)
 
-export async function checkScopeContents(home: Home): Promise<ScopeNoteFinding[]> {
+export async function checkScopeContents(home: Home): Promise<ScopeFinding[]> {
   const around = await surroundings(home)
   const notes: ScopeNote[] = []
+  const failures: ScopeFinding[] = []
   for (const each of await listScopes(home.store)) {
     const scope = each.name
+    for (const pin of each.pins ?? [])
+      await tipOf(pin, around).catch((error) => failures.push({ check: 'scope', ok: false, code: 'error', error }))
     const { rules, alsoClosed, unreadable, untried } = await overviewOf(each, around)
     const idle = rules.filter((tally) => tally.idle).map(({ rule }) => rule)
     const broken = alsoClosed.flatMap(({ rule }) => (rule?.text === '' ? rule : []))
@@ -31,5 +33,9 @@ export async function checkScopeContents(home: Home): Promise<ScopeNoteFinding[]
     if (unreadable.length > 0) notes.push({ scope, about: 'unreadable', unreadable, untried })
   }
   // A rule may be there for a file that comes later, and a picture is no fault.
-  return notes.map((note) => ({ check: 'scope', ok: note.about !== 'broken_rules', code: 'scope_note', note }))
+  const isFine = (note: ScopeNote): boolean => note.about !== 'broken_rules'
+  return [
+    ...failures,
+    ...notes.map((note): ScopeFinding => ({ check: 'scope', ok: isFine(note), code: 'scope_note', note })),
+  ]
 }

@@ -1,37 +1,60 @@
-import { isDeepStrictEqual } from 'node:util'
 import { type Page, type ReadRequest, read } from './documents/read.ts'
-import { Gate } from './gate/gate.ts'
+import type { PinnedView } from './history/past.ts'
+import type { Blame, BlameRequest, CommitLog, CommitPage, LogRequest, ShowRequest } from './history/types.ts'
+import { guardOver } from './opening.ts'
 import { type ListRequest, list } from './search/list.ts'
 import { type SearchRequest, search } from './search/search.ts'
 import type { Hits, Listing } from './search/types.ts'
-import type { AskerFile, Scope, Surroundings } from './types.ts'
+import type { AskerFile, Lines, Revision, Scope, Surroundings } from './types.ts'
 
 /**
  * The only way to files for a contact. Each result stays under about 30 KB. A failure is a BridgeError whose details
- * hold nothing from outside the scope: `not_found` (closed and missing alike), `unreadable_file` or `bad_query`.
+ * hold nothing from outside the scope, and closed and missing alike are `not_found`.
  */
 export interface Fence {
   list(request: ListRequest): Promise<Listing>
   search(request: SearchRequest): Promise<Hits>
   read(request: ReadRequest): Promise<Page>
+  /** Whether there is anything for `log`, `show` and `blame` to give. */
+  hasHistory(): Promise<boolean>
+  log(request: LogRequest): Promise<CommitLog>
+  show(request: ShowRequest): Promise<CommitPage>
+  blame(request: BlameRequest): Promise<Blame>
+  /** A folder is shared by a ref that cannot be read, and so is empty. */
+  unreadableRef(): Promise<boolean>
+  /** Undefined when neither a ref nor history is shared. */
+  revision(citedPaths: readonly string[]): Promise<Revision | undefined>
+  /** Null for lines that are not committed, and undefined when there is no revision. */
+  commitOf(lines: Lines): Promise<string | null | undefined>
 }
 
-/** The scope is read before each call and again after it, so that narrowing it stops even a search under way. */
+/** A fence serves one question. `scope` is called before and after each use. */
 export function createFence(
   scope: () => Promise<Scope | undefined>,
   surroundings: Surroundings,
   attachments: readonly AskerFile[] = [],
 ): Fence {
-  async function guarded<Result>(work: (gate: Gate) => Promise<Result>): Promise<Result> {
-    const before = structuredClone(await scope())
-    const result = work(new Gate(before, surroundings, { attachments }))
-    // A failure is held back too, since it may say that a file exists or how long it is.
-    await result.catch(() => {})
-    return isDeepStrictEqual(before, structuredClone(await scope())) ? result : guarded(work)
+  const { guarded, tipsFor } = guardOver(scope, surroundings, attachments)
+
+  async function ifPinned<Result>(work: (view: PinnedView) => Promise<Result>): Promise<Result | undefined> {
+    if (!(await scope())?.pins) return undefined
+    return guarded(async (view) => (view.pinned.length > 0 ? work(view) : undefined))
   }
+
   return {
-    list: (request) => guarded((gate) => list(gate, request)),
-    search: (request) => guarded((gate) => search(gate, request)),
-    read: (request) => guarded((gate) => read(gate, request)),
+    list: (request) => guarded(({ gate }) => list(gate, request)),
+    search: (request) => guarded(({ gate }) => search(gate, request)),
+    read: (request) => guarded(({ gate }) => read(gate, request)),
+    hasHistory: async () => (await tipsFor(await scope())).some(({ pin }) => pin.history),
+    log: (request) => guarded(async (view) => (await import('./history/log.ts')).log(view, request)),
+    show: (request) => guarded(async (view) => (await import('./history/show.ts')).show(view, request)),
+    blame: (request) => guarded(async (view) => (await import('./history/blame.ts')).blame(view, request)),
+    async unreadableRef() {
+      const now = await scope()
+      const readable = (await tipsFor(now)).map(({ pin }) => pin.folder)
+      return now?.pins?.some((pin) => pin.files === 'ref' && !readable.includes(pin.folder)) ?? false
+    },
+    revision: (cited) => ifPinned(async (view) => (await import('./history/revision.ts')).revisionOf(view, cited)),
+    commitOf: (lines) => ifPinned(async (view) => (await import('./history/revision.ts')).commitOf(view, lines)),
   }
 }

@@ -1,10 +1,12 @@
 // What the owner should know about a scope: what its rules close, and which of its open files give no text.
 import { SECOND } from '../time.ts'
-import { allPlaces, type Survey, surveyOf, type WithheldPlace } from './browse.ts'
+import { type AllPlaces, allPlaces, type Survey, surveyOf } from './browse.ts'
+import { DISK } from './gate/disk.ts'
 import type { Gate, Place } from './gate/gate.ts'
 import type { RuleOrigin } from './gate/rules.ts'
 import { openGate } from './opening.ts'
 import { type RuleTally, tallyRules } from './tally.ts'
+import { trackedAround } from './tracked.ts'
 import type { Scope, Surroundings, Unreadable, Withheld } from './types.ts'
 
 /** Places that one cause closes, although git would list them. */
@@ -30,9 +32,9 @@ export interface ScopeOverview extends Survey {
 
 const TIME_TO_TRY = 4 * SECOND
 
-function groupByCause(places: readonly WithheldPlace[]): AlsoClosed[] {
+function groupByCause(places: readonly Place[]): AlsoClosed[] {
   const groups = new Map<string, AlsoClosed & { paths: string[] }>()
-  for (const { path, kind, reason, rule } of places) {
+  for (const { path, kind, withheld: reason = 'outside', rule } of places) {
     const key = [reason, rule?.file, rule?.line].join()
     const group = groups.get(key) ?? { reason, ...(rule && { rule }), paths: [] }
     group.paths.push(kind === 'folder' ? `${path}/` : path)
@@ -41,13 +43,22 @@ function groupByCause(places: readonly WithheldPlace[]): AlsoClosed[] {
   return [...groups.values()]
 }
 
-/** Leaves out what the owner expects to be closed, unless that is all there is. */
-function unexpected({ files, withheld }: Survey, rules: readonly RuleTally[]): WithheldPlace[] {
+/** Leaves out what the owner's own rules have been counted for, and what git ignores too, unless nothing is open. */
+async function unexpected(
+  gate: Gate,
+  { files, withheld }: AllPlaces,
+  rules: readonly RuleTally[],
+  surroundings: Surroundings,
+): Promise<Place[]> {
   const tallied = new Set(rules.map(({ rule }) => rule.file))
-  return withheld.filter(({ path, reason, rule }) => {
-    if (/(?:^|\/)\.(?:git|agentbridgeignore)$/.test(path)) return false
-    if (reason === 'gitignore') return !rule?.asGit || files.length === 0
-    return !rule?.text || !tallied.has(rule.file)
+  const roots = withheld.some(({ rule }) => rule?.asGit) ? gate.roots : []
+  const tracked = new Set((await Promise.all(roots.map(({ folder }) => trackedAround(folder, surroundings)))).flat())
+  const isIgnoredByGit = ({ real, rule }: Place): boolean =>
+    Boolean(rule?.asGit) && !tracked.has(real) && gate.rootOf(real)?.source === DISK
+  return withheld.filter((place) => {
+    if (/(?:^|\/)\.(?:git|agentbridgeignore)$/.test(place.path)) return false
+    if (place.withheld === 'gitignore') return !isIgnoredByGit(place) || files.length === 0
+    return !place.rule?.text || !tallied.has(place.rule.file)
   })
 }
 
@@ -72,6 +83,6 @@ export async function overviewOf(scope: Scope | undefined, surroundings: Surroun
   const places = await allPlaces(gate)
   const survey = surveyOf(gate, places)
   const rules = await tallyRules(gate, scope?.exclude ?? [])
-  const alsoClosed = groupByCause(unexpected(survey, rules))
+  const alsoClosed = groupByCause(await unexpected(gate, places, rules, surroundings))
   return { ...survey, rules, alsoClosed, ...(await tryFiles(gate, places.files)) }
 }

@@ -6,6 +6,7 @@ import { realPath } from '../fence/gate/disk.ts'
 import { personalFolder } from '../fence/gate/vault.ts'
 import type { Scope, Surroundings } from '../fence/types.ts'
 import { addExclusion, anchorExclusions, findExclusion, removeExclusion } from './excluding.ts'
+import { type PinChoice, pinFolders } from './pinning.ts'
 import { parseScopeName } from './scopes.ts'
 
 declare module '../errors.ts' {
@@ -17,7 +18,7 @@ declare module '../errors.ts' {
 }
 
 /** All as the owner typed it. */
-export interface ScopeChange {
+export interface ScopeChange extends PinChoice {
   readonly name: string
   readonly folders?: readonly string[]
   /** Shares the personal folder. It is the word that the owner typed, after being told what stays readable. */
@@ -53,8 +54,11 @@ async function auditAll(change: ScopeChange, surroundings: Surroundings): Promis
 export function withFolders(scope: Scope, folders: readonly string[], env: NodeJS.ProcessEnv): Scope {
   const unique = [...new Set(folders)]
   const isSame = unique.join('\n') === scope.folders.join('\n')
+  const { pins: all = [], ...rest } = isSame ? scope : anchorExclusions(scope)
+  const pins = all.filter((pin) => unique.includes(pin.folder))
   return {
-    ...(isSame ? scope : anchorExclusions(scope)),
+    ...rest,
+    ...(pins.length > 0 && { pins }),
     folders: unique,
     personal: unique.includes(personalFolder(env)),
   }
@@ -87,11 +91,13 @@ export async function draftChange(
   let scope = before ?? { name: parseScopeName(change.name), folders: [], personal: false, exclude: [] }
   const audits = await auditAll(change, surroundings)
   const added = audits.map((audit) => audit.folder)
-  const editsScope = before && (change.exclude ?? change.drop) !== undefined
+  const editsScope =
+    before && (change.exclude ?? change.drop ?? change.ref ?? change.history ?? change.historySince) !== undefined
   if (added.length === 0 && !editsScope) throw new BridgeError('no_folders', {})
 
   if (added.length > 0) scope = withFolders(scope, change.replace ? added : [...scope.folders, ...added], env)
   if (change.drop !== undefined) scope = without(scope, change.drop, env)
   for (const typed of change.exclude ?? []) scope = addExclusion(scope, typed, env)
+  scope = await pinFolders(before, scope, added, change, surroundings)
   return { scope, audits: audits.filter((audit) => audit.warnings.length > 0) }
 }

@@ -7,7 +7,11 @@ export const fenceErrors = errorCatalogue<
   | 'unreadable_file'
   | 'bad_query'
   | 'outside_project'
+  | 'ambiguous_path'
   | 'not_in_scope'
+  | 'repository_unreadable'
+  | 'history_unreadable'
+  | 'bad_history_query'
   | 'scope_changed'
   | 'scope_widens'
   | 'not_attachable'
@@ -22,6 +26,10 @@ export const fenceErrors = errorCatalogue<
 >(
   {
     not_found: ({ path }) => [`There is no "${path}" in the shared files.`, 'Use a path as the listing shows it.'],
+    ambiguous_path: ({ paths }) => [
+      `These names differ only in characters that cannot be seen: ${paths.join(', ')}`,
+      'Copy one of them exactly.',
+    ],
     unreadable_file: ({ path, problem }) => [
       `${path} cannot be read: ${unreadableWords()[problem]}.`,
       unreadableHints()[problem],
@@ -67,6 +75,35 @@ export const fenceErrors = errorCatalogue<
     not_in_scope: ({ typed, name, folders, exclude }) => [
       `"${typed}" is neither a folder nor an exclusion of the scope "${name}".`,
       `It has: ${[...folders, ...exclude].join(', ')}`,
+    ],
+    repository_unreadable: ({ folder, problem, ref }) =>
+      (
+        ({
+          no_git: [
+            'git is not installed, or is not on the PATH.',
+            'A ref and history need it. Install it, and try again.',
+          ],
+          no_repository: [
+            `${folder} is not in a git repository that can be read.`,
+            'Only a repository has a ref or history. To share its files as they are: --no-ref --no-history',
+          ],
+          no_ref: [
+            `${folder} has no branch or tag "${ref}" with a commit.`,
+            'Fetch it, choose another with --ref, or share the working tree with --no-ref --no-history.',
+          ],
+          two_refs: [
+            `More than one ref of ${folder} is called "${ref}".`,
+            `Say which, as in heads/${ref} or tags/${ref}.`,
+          ],
+          no_branch: [`No branch is checked out in ${folder}.`, 'Check one out, or name one with --ref.'],
+          not_in_ref: [`${folder} holds no file on ${ref}.`, 'Commit its files there, or choose another ref.'],
+          damaged: [`git cannot read ${ref} in ${folder}.`, 'Check the repository with: git fsck'],
+        }) as const
+      )[problem],
+    history_unreadable: () => ['The repository could not be read.', 'Its owner can check it with: agentbridge doctor'],
+    bad_history_query: () => [
+      '`since` is neither a date nor a tag of this history.',
+      'Give a date such as 2026-01-31.',
     ],
     scope_changed: ({ name }) => [
       `The scope "${name}", or who has it, changed in the meantime, so nothing was saved.`,
@@ -123,6 +160,10 @@ export const fenceErrors = errorCatalogue<
       `No existe «${path}» en los archivos compartidos.`,
       'Usa la ruta tal como aparece en el listado.',
     ],
+    ambiguous_path: ({ paths }) => [
+      `Estos nombres solo se distinguen por caracteres invisibles: ${paths.join(', ')}`,
+      'Copia uno de ellos tal cual.',
+    ],
     unreadable_file: ({ path, problem }) => [
       `No se puede leer ${path}: ${unreadableWords()[problem]}.`,
       unreadableHints()[problem],
@@ -171,6 +212,41 @@ export const fenceErrors = errorCatalogue<
     not_in_scope: ({ typed, name, folders, exclude }) => [
       `«${typed}» no es una carpeta ni una exclusión del ámbito «${name}».`,
       `Tiene: ${[...folders, ...exclude].join(', ')}`,
+    ],
+    repository_unreadable: ({ folder, problem, ref }) =>
+      (
+        ({
+          no_git: [
+            'git no está instalado, o no está en el PATH.',
+            'Una referencia y el historial lo necesitan. Instálalo y vuelve a intentarlo.',
+          ],
+          no_repository: [
+            `${folder} no está en un repositorio git que se pueda leer.`,
+            'Solo un repositorio tiene referencias o historial. Para compartir sus archivos tal cual: --no-ref --no-history',
+          ],
+          no_ref: [
+            `${folder} no tiene ninguna rama ni etiqueta «${ref}» con un commit.`,
+            'Descárgala, elige otra con --ref o comparte el árbol de trabajo con --no-ref --no-history.',
+          ],
+          two_refs: [
+            `Más de una referencia de ${folder} se llama «${ref}».`,
+            `Indica cuál: heads/${ref} o tags/${ref}.`,
+          ],
+          no_branch: [`En ${folder} no hay ninguna rama activa.`, 'Activa una, o indícala con --ref.'],
+          not_in_ref: [
+            `${folder} no tiene ningún archivo en ${ref}.`,
+            'Confirma ahí sus archivos, o elige otra referencia.',
+          ],
+          damaged: [`git no puede leer ${ref} en ${folder}.`, 'Revisa el repositorio con: git fsck'],
+        }) as const
+      )[problem],
+    history_unreadable: () => [
+      'No se ha podido leer el repositorio.',
+      'Su propietario puede revisarlo con: agentbridge doctor',
+    ],
+    bad_history_query: () => [
+      '`since` no es una fecha ni una etiqueta de este historial.',
+      'Indica una fecha como 2026-01-31.',
     ],
     scope_changed: ({ name }) => [
       `El ámbito «${name}», o quién lo tiene, ha cambiado entretanto, así que no se ha guardado nada.`,

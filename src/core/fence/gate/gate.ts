@@ -1,6 +1,7 @@
 // The one place that decides what a contact may see. A gate lasts for one call, so it never acts on an old scope.
 import { closeSync } from 'node:fs'
 import { basename, join } from 'node:path'
+import { BridgeError } from '../../errors.ts'
 import { normalize } from '../../unicode.ts'
 import { type Contents, contentsOf } from '../documents/contents.ts'
 import { ASKER_PREFIX, type AskerFile, type Scope, type Surroundings, type Withheld } from '../types.ts'
@@ -9,10 +10,17 @@ import { Closures, type RuledFolder } from './closures.ts'
 import { below, DISK, openExactly, realPath } from './disk.ts'
 import { Exclusions } from './exclusions.ts'
 import { Ignores } from './ignores.ts'
+import { contentsFrom } from './plain-text.ts'
 import type { RuleOrigin } from './rules.ts'
 import { EMPTY_SOURCE, type FolderEntry, type OpenFile, type Source } from './source.ts'
 import { asSeen } from './spellings.ts'
 import { agentWorktreeOf, isVersionStore, vaultOf } from './vault.ts'
+
+declare module '../../errors.ts' {
+  interface ErrorDetails {
+    ambiguous_path: { paths: readonly string[] }
+  }
+}
 
 export interface Root extends RuledFolder {
   readonly prefix: string
@@ -93,9 +101,10 @@ export class Gate {
     this.#attached = askerSource(attachments)
   }
 
-  /** Whether a path means the top of a scope that is no single folder, and so has no place on disk. */
+  /** Whether a path means the top of a scope that is no single open folder, and so has no place on disk. */
   isTop(path: string): boolean {
-    return this.roots.length !== 1 && parsePath(path)?.length === 0
+    const [only, second] = this.roots
+    return parsePath(path)?.length === 0 && (!only || Boolean(second) || this.closes(only.folder, true) === 'excluded')
   }
 
   /** Judges a real path by its names alone. */
@@ -156,7 +165,8 @@ export class Gate {
       .filter((entry) => asSeen(entry.name) === typed)
       .flatMap((entry) => this.child(folder, entry.name) ?? [])
     const open = alike.filter((place) => !place.withheld)
-    return open.length === 1 ? open[0] : (exact ?? alike.find((place) => place.withheld))
+    if (open.length > 1) throw new BridgeError('ambiguous_path', { paths: open.map((place) => place.path) })
+    return open[0] ?? exact ?? alike[0]
   }
 
   child(folder: Place, name: string): Place | undefined {
@@ -197,6 +207,10 @@ export class Gate {
 
   /** Gives undefined unless this is the real path of an open file, and still is once the file has been opened. */
   async contents(real: string): Promise<Contents | undefined> {
+    if (this.rootOf(real)?.source !== DISK) {
+      const other = this.open(real)
+      return other && contentsFrom({ ...other, name: real })
+    }
     const file = this.closes(real, false) ? undefined : openExactly(real)
     if (!file) return undefined
     if (file.stats.isFile() && file.stats.nlink === 1) return contentsOf(file, real)

@@ -1,0 +1,156 @@
+// Decides which commits exist for a contact, and what of each. Only the files that are open today have a past.
+import { below } from '../gate/disk.ts'
+import type { Gate } from '../gate/gate.ts'
+import type { Pace } from '../gate/walk.ts'
+import type { Pin } from '../types.ts'
+import { type CommitRange, type RawCommit, rawCommits } from './commits.ts'
+import type { Repository } from './git.ts'
+import { pathInRepository, realPathOf, type Tip } from './tip.ts'
+
+/** A gate, with the commit that each pinned folder stands at. */
+export interface PinnedView {
+  readonly gate: Gate
+  readonly pinned: readonly { readonly pin: Pin; readonly tip: Tip }[]
+}
+
+export interface OpenChange {
+  /** As a contact spells it. */
+  readonly path: string
+  readonly real: string
+  readonly blob: string
+  /** What each parent held, or undefined where the file's past begins. */
+  readonly earlier: readonly (string | undefined)[]
+}
+
+export interface OpenCommit {
+  readonly raw: RawCommit
+  readonly changes: readonly OpenChange[]
+  /** It touches nothing else, so its message may be shown. */
+  readonly isAllOpen: boolean
+  /** It is from before the shared history. Only blame is told of it, so as not to credit its lines to another. */
+  readonly isOlder: boolean
+}
+
+export interface PastRequest {
+  /** A real path. With none, all the shared folders. */
+  readonly real?: string
+  /** A commit whose own past is left out. */
+  readonly after?: string
+  readonly inOrder?: boolean
+}
+
+interface OpenToday {
+  readonly path: string
+  readonly real: string
+  readonly blob: string
+}
+
+/** The shared history of one repository. Its folders all have the same ref and the same first date. */
+export class Past {
+  readonly repository: Repository
+  readonly commit: string
+  readonly since: number
+  readonly #folders: readonly string[]
+  readonly #today = new Map<string, OpenToday | undefined>()
+
+  private constructor(
+    private readonly gate: Gate,
+    private readonly tips: readonly [Tip, ...Tip[]],
+    pins: readonly Pin[],
+  ) {
+    this.repository = tips[0].repository
+    this.commit = tips[0].commit
+    this.since = Math.max(...pins.map((pin) => pin.since ?? 0))
+    this.#folders = tips.map((tip) => tip.folder)
+  }
+
+  /** One for each repository whose history is shared. */
+  static allIn({ gate, pinned }: PinnedView): Past[] {
+    const shared = pinned.filter(({ pin }) => pin.history)
+    return [...new Set(shared.map(({ pin }) => pin.repository))].flatMap((top) => {
+      const group = shared.filter(({ pin }) => pin.repository === top)
+      const [first, ...rest] = group.map(({ tip }) => tip)
+      return first
+        ? new Past(
+            gate,
+            [first, ...rest],
+            group.map(({ pin }) => pin),
+          )
+        : []
+    })
+  }
+
+  /** Whether a real path lies in one of its folders. */
+  holds(real: string): boolean {
+    return this.#folders.some((folder) => below(folder, real) !== undefined)
+  }
+
+  /** A file has a past if it is an ordinary file at the tip, and a contact can read it today under that very path. */
+  openToday(real: string): OpenToday | undefined {
+    const root = this.gate.rootOf(real)
+    const blob = this.tips.find((tip) => tip.folder === root?.folder)?.files.get(real)?.id
+    if (!root || !blob || this.gate.closes(real, false)) return undefined
+    const seen = root.source.look(real)
+    if (seen?.real !== real || seen.kind !== 'file' || seen.flaw) return undefined
+    return { path: root.prefix + below(root.folder, real), real, blob }
+  }
+
+  #openAt(gitPath: string): OpenToday | undefined {
+    if (!this.#today.has(gitPath)) {
+      const real = realPathOf(this.repository, this.#folders, gitPath)
+      this.#today.set(gitPath, real ? this.openToday(real) : undefined)
+    }
+    return this.#today.get(gitPath)
+  }
+
+  /**
+   * A change is open if it made one of the `versions` that lead to today's file. So a file that once had the same name,
+   * and was deleted or moved away, stays closed. `hasStray` says that such a change was met.
+   */
+  #judge(raw: RawCommit, versions: Map<string, Set<string>>): { commit: OpenCommit; hasStray: boolean } {
+    const elsewhere = new Set(raw.changes.filter(({ path }) => !this.#openAt(path)).map(({ blob }) => blob))
+    const changes: OpenChange[] = []
+    let hasStray = false
+    for (const { path: gitPath, blob, earlier: parents } of raw.changes) {
+      const today = this.#openAt(gitPath)
+      if (!today || !blob) continue
+      const leading = versions.get(gitPath) ?? new Set([today.blob])
+      versions.set(gitPath, leading)
+      hasStray ||= !leading.has(blob)
+      if (!leading.has(blob)) continue
+      // The old text was moved somewhere closed, and a new file took its name.
+      const earlier = parents.map((old) => (elsewhere.has(old) ? undefined : old))
+      for (const old of earlier) if (old) leading.add(old)
+      changes.push({ path: today.path, real: today.real, blob, earlier })
+    }
+    // A merge's message speaks of all that it brings in, and of other branches.
+    const isAllOpen = changes.length === raw.changes.length && !raw.isMerge
+    const isOlder = Math.min(raw.writtenAt, raw.committedAt) < this.since
+    return { commit: { raw, changes, isAllOpen, isOlder }, hasStray }
+  }
+
+  /** The commits that change something open at or below a path, newest first, for as long as `pace` allows. */
+  async *commits(
+    { real, after, inOrder = false }: PastRequest,
+    pace: Pace,
+    given = new Set<string>(),
+  ): AsyncGenerator<OpenCommit> {
+    // Even for one path, every commit is gone through: whether a message shows depends on the other files' versions.
+    const paths = this.#folders.map((each) => pathInRepository(this.repository, each))
+    const range: CommitRange = { tip: this.commit, after, since: this.since, paths, inOrder }
+    const versions = new Map<string, Set<string>>()
+    let isInDoubt = false
+    for await (const raw of rawCommits(this.repository, range)) {
+      if (!(await pace.goOn())) return
+      const { commit, hasStray } = this.#judge(raw, versions)
+      // Git's quick order goes by dates, so a commit may come before the child that would vouch for it.
+      isInDoubt = hasStray && !inOrder
+      if (isInDoubt) break
+      if (given.has(raw.id) || !commit.changes.some((change) => !real || below(real, change.real) !== undefined))
+        continue
+      given.add(raw.id)
+      yield commit
+    }
+    if (isInDoubt) yield* this.commits({ real, after, inOrder: true }, pace, given)
+  }
+}
