@@ -20,7 +20,9 @@ import { testRelay } from '../support/relay.ts'
 import { quirkyRelay } from '../support/relay-quirky.ts'
 import { bodies, count, forged, logOf, pair, say, states } from './support.ts'
 
-Object.assign(COURIER_TIMING, { repeat: 500 })
+const QUICK = { repeat: 500, quiet: 200, grace: 50 }
+Object.assign(COURIER_TIMING, QUICK)
+process.env.AGENTBRIDGE_TIMING = JSON.stringify(QUICK)
 
 const SOON = ['--settle', '0', '--timeout', '50']
 const linesOf = ({ output }) =>

@@ -192,7 +192,7 @@ test('an acknowledgement of more than was sent counts for nothing', async () => 
 
 test('a plain client is sent nothing but the message, which stays sent for good', async () => {
   const { ana, ben } = await pair()
-  await ana.store.transaction((tx) => updateContact(tx, ben.keys.pubkey, { native: false }))
+  await ana.store.transaction((tx) => updateContact(tx, ben.keys.pubkey, { accepts: [] }))
   await say(ana, '@ben', 'hello')
   await expect(say(ana, '@ben', 'long '.repeat(9000))).rejects.toMatchObject({ code: 'plain_peer' })
   expect([...(await collect(ana, ben)), ...(await collect(ana, ben))].map(typeOf)).toEqual(['chat'])

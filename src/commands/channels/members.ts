@@ -1,6 +1,6 @@
 import * as channels from '../../core/api/channels.ts'
 import { type Channel, parseReader, parseRole } from '../../core/api/channels.ts'
-import type { Home } from '../../core/home.ts'
+import type { Home } from '../../core/api/home.ts'
 import { channelWords } from '../../i18n/channels.ts'
 import type { Cli } from '../cli.ts'
 import { catchingUpOn, catchUp, deliver } from '../network.ts'

@@ -100,7 +100,7 @@ export async function hasPeers(home: Home): Promise<boolean> {
 
 /** Asks the relays whether the peer of a direct channel runs this program, unless that is known. */
 export async function discoverPeer(home: Home, name: string): Promise<void> {
-  if (isDirect(name)) await (await import('../channels/discovery.ts')).discoverNative(home, name)
+  if (isDirect(name)) await (await import('../channels/discovery.ts')).discoverProgram(home, name)
 }
 
 export const invite = async (home: Home, name: string, peer: string, seating?: Seating): Promise<Channel> =>

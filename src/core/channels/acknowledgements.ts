@@ -36,7 +36,7 @@ export async function receiveAck(
   // They have seen numbers that this home never gave, so it was restored. Those are not given again.
   const isAhead = ack.last > stream.last
   const last = isAhead && ack.last < MAX_NUMBER ? ack.last : stream.last
-  await tx.run('UPDATE out_streams SET last = ?, names_ids = ? WHERE id = ?', last, Boolean(ack.ids), stream.id)
+  if (last !== stream.last) await tx.run('UPDATE out_streams SET last = ? WHERE id = ?', last, stream.id)
   if (isAhead && !ack.ids) return
 
   const floor = await floorOf(tx, stream.id)
@@ -73,13 +73,6 @@ async function byNumber(db: Reader, stream: OutgoingStream, ack: ChannelWire<'ac
     kept: numbers.filter((n) => n >= ack.first && !ack.refused.includes(n)),
     refused: numbers.filter((n) => ack.refused.includes(n)),
   }
-}
-
-/** Whether this peer may acknowledge by number alone, so that what they have said must be read before numbering more. */
-export async function acknowledgesByNumber(db: Reader, pubkey: string): Promise<boolean> {
-  const sql = `SELECT 1 FROM channels c JOIN out_streams s ON s.channel = c.id
-    WHERE peer = ?1 AND pubkey = ?1 AND NOT bulk AND NOT names_ids`
-  return Boolean(await db.get(sql, pubkey))
 }
 
 /** Queues again the parts that they lack. */

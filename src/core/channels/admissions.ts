@@ -1,6 +1,6 @@
 // The creator's decisions on who is in. Each is also noted to my own key, so that a restored home learns it again.
 import { type Contact, getContact } from '../contacts/contacts.ts'
-import { nativeRumor } from '../contacts/wire.ts'
+import { extensionRumor } from '../contacts/wire.ts'
 import { enqueue } from '../courier/outbox.ts'
 import { reconsiderStrangers } from '../courier/seen.ts'
 import type { Home } from '../home.ts'
@@ -15,7 +15,7 @@ import type { ChannelWire } from './schemas.ts'
 type Decision = Omit<ChannelWire<'membership'>, 'type' | 'id'>
 
 async function noteToSelf(tx: Transaction, home: Home, { id, uid }: Channel, decision: Decision): Promise<void> {
-  const rumor = nativeRumor(home.keys, { type: 'membership', id: uid, ...decision })
+  const rumor = extensionRumor(home.keys, { type: 'membership', id: uid, ...decision })
   const subject = `${id}:${decision.pubkey}`
   await enqueue(tx, { topic: 'membership', subject, recipient: home.keys.pubkey, rumor, policy: 'once' })
 }

@@ -1,4 +1,5 @@
 // What I have sent and a member has not acknowledged. Each part is published once; a sync then asks what is missing.
+import { extensionRumor } from '../contacts/wire.ts'
 import { enqueue, type OutboxKey, type Policy, progressOf, withdraw } from '../courier/outbox.ts'
 import { parcelOf, queueParts, unsentParts, withdrawParts } from '../courier/parts.ts'
 import { pauseAfterSend } from '../courier/states.ts'
@@ -9,7 +10,7 @@ import { LIFETIME } from '../time.ts'
 import { getChannel } from './channels.ts'
 import { randomId } from './names.ts'
 import { runsOurProgram } from './peer-program.ts'
-import { channelTags, GAP_WINDOW, type Position, partRumor, positionTag, shortIdOf, taggedRumor } from './wire.ts'
+import { channelTags, GAP_WINDOW, type Position, partRumor, positionTag, shortIdOf } from './wire.ts'
 
 /** What I write to one member in one channel. */
 export interface OutgoingStream {
@@ -94,7 +95,7 @@ export async function restartSync(tx: Transaction, home: Home, stream: OutgoingS
   const position = { stream: stream.id, n: stream.last, floor: oldest[0].n }
   const tags = [...channelTags(channel), positionTag(stream.pubkey, position)]
   const awaited = oldest.map(({ n, parcel }) => [n, shortIdOf(parcel)])
-  const rumor = taggedRumor(home.keys.pubkey, { type: 'sync', awaited }, tags)
+  const rumor = extensionRumor(home.keys, { type: 'sync', awaited }, tags)
   await enqueue(tx, { ...syncKey(stream), rumor, policy: 'repeat', after: pauseAfterSend('repeat', 1) })
 }
 

@@ -1,6 +1,7 @@
 // Whether a peer who was trusted by hand runs this program, as their relay list says.
+
+import { acceptsIn, type Capability } from '../contacts/accepts.ts'
 import { routeTo } from '../contacts/contacts.ts'
-import { NATIVE_KIND } from '../contacts/wire.ts'
 import { myRelays } from '../courier/my-relays.ts'
 import type { Home } from '../home.ts'
 import { RELAY_LIST_KIND, type RelayAddress } from '../relays/types.ts'
@@ -9,25 +10,24 @@ import { peerOf } from './channels.ts'
 import { noteOurProgram, runsOurProgram } from './peer-program.ts'
 
 /** For the peer of a direct channel. It dials only while that is not known. */
-export async function discoverNative(home: Home, direct: string): Promise<void> {
+export async function discoverProgram(home: Home, direct: string): Promise<void> {
   const { pubkey } = await peerOf(home.store, direct)
   if (await runsOurProgram(home.store, pubkey)) return
   const { createPool } = await import('../relays/pool.ts')
   const [route, mine] = await Promise.all([routeTo(home.store, pubkey), myRelays(home)])
   const pool = createPool({ keys: home.keys, env: home.env })
   const timer = setTimeout(() => pool.close(), 3 * SECOND)
-  const ask = async ({ url, trusted }: RelayAddress): Promise<true> => {
+  const ask = async ({ url, trusted }: RelayAddress): Promise<Capability[]> => {
     const lists = await pool.query(
       { url, trusted: trusted || mine.includes(url) },
       { kinds: [RELAY_LIST_KIND], authors: [pubkey], limit: 1 },
     )
-    return (
-      lists.some(({ tags }) => tags.some((tag) => tag[0] === 'accepts' && tag.includes(String(NATIVE_KIND)))) ||
-      Promise.reject()
-    )
+    const accepts = lists.flatMap(acceptsIn)
+    return accepts.includes('8060') ? accepts : Promise.reject()
   }
-  const isOurs = await Promise.any((route?.relays ?? []).map(ask)).catch(() => false)
+  // The first relay that says so is enough.
+  const accepts = await Promise.any((route?.relays ?? []).map(ask)).catch(() => undefined)
   clearTimeout(timer)
   await pool.close()
-  if (isOurs) await home.store.transaction((tx) => noteOurProgram(tx, pubkey))
+  if (accepts) await home.store.transaction((tx) => noteOurProgram(tx, pubkey, accepts))
 }

@@ -1,5 +1,7 @@
 // What channels give the courier: where each kind of rumor goes, and the housekeeping.
+
 import { claimed } from '../claim.ts'
+import { acceptsIn, type Capability } from '../contacts/accepts.ts'
 import type { Handler, Incoming } from '../courier/handler.ts'
 import { wholeNumber } from '../courier/packing.ts'
 import { type Rumor, tagValue } from '../crypto/event.ts'
@@ -71,7 +73,8 @@ async function receiveReport(
 ): Promise<boolean> {
   const stream = await streamTo(tx, sender, report.stream)
   if (!stream) return false
-  await noteSpeaksProtocol(tx, home, sender, stream.channel)
+  const namesIds = report.type === 'ack' && report.ids !== undefined
+  await noteProgram(tx, home, sender, stream.channel, namesIds ? ['receipts'] : [])
   await (report.type === 'ack' ? receiveAck(tx, home, stream, report, rumor) : repair(tx, stream, report))
   return true
 }
@@ -87,7 +90,7 @@ async function receiveWritten(
   if (!source || (message.type !== 'sync' && !isInTime(source, rumor))) return false
   const position = rumor.kind === FILE_KIND ? undefined : readPosition(rumor, home.keys.pubkey)
   if (!position) return message.type === 'chat' && receivePlain(tx, source, rumor)
-  if (source.channel.peer) await noteSpeaksProtocol(tx, home, source.sender, source.channel.id)
+  if (source.channel.peer) await noteProgram(tx, home, source.sender, source.channel.id, acceptsIn(rumor))
   await receiveInStream(tx, { ...source, listeners }, rumor, message, position)
   return true
 }
@@ -114,7 +117,13 @@ async function logFileLink(tx: Transaction, source: MessageSource, rumor: Rumor)
 }
 
 /** A peer who was trusted by hand turns out to run this program, so what I sent them can be asked after. */
-async function noteSpeaksProtocol(tx: Transaction, home: Home, pubkey: string, channel: number): Promise<void> {
-  if (!(await noteOurProgram(tx, pubkey))) return
+async function noteProgram(
+  tx: Transaction,
+  home: Home,
+  pubkey: string,
+  channel: number,
+  accepts: readonly Capability[],
+): Promise<void> {
+  if (!(await noteOurProgram(tx, pubkey, accepts))) return
   for (const stream of await streamsTo(tx, pubkey, channel)) await restartSync(tx, home, stream)
 }

@@ -1,15 +1,15 @@
 // Posting where other machines are concerned: what must be known first, and which way the files go.
 
 import { requireClaim } from '../claim.ts'
+import { takes } from '../contacts/accepts.ts'
 import { awaitCaughtUp } from '../courier/duty.ts'
 import { unsentParts } from '../courier/parts.ts'
 import { COURIER_TIMING } from '../courier/timing.ts'
 import { BridgeError, hasCode } from '../errors.ts'
 import type { Home } from '../home.ts'
 import type { RelayTrouble } from '../relays/types.ts'
-import { acknowledgesByNumber } from './acknowledgements.ts'
 import { isDirect, lookUpChannel, peerOf } from './channels.ts'
-import { discoverNative } from './discovery.ts'
+import { discoverProgram } from './discovery.ts'
 import { sizeOf } from './files/attachments.ts'
 import { rememberServers } from './files/servers.ts'
 import { MAX_RELAYED } from './files/shelf.ts'
@@ -39,11 +39,12 @@ export async function postToPeers(home: Home, name: string, posting: Posting, re
     await reach.goOnline?.()
     await awaitCaughtUp(home.store)
   }
-  const peer = isDirect(name) ? (await peerOf(home.store, name)).pubkey : undefined
-  // Who is in a shared channel may have changed, and someone who is out must get nothing. And only a peer's old
-  // acknowledgements can show that this home was restored, before it gives a number twice.
-  if (!peer || ((await runsOurProgram(home.store, peer)) && (await acknowledgesByNumber(home.store, peer))))
-    await catchUp()
+  const contact = isDirect(name) ? await peerOf(home.store, name) : undefined
+  const peer = contact?.pubkey
+  // Version 1.0 acknowledges by number, so after a restore its old acknowledgements must be read before numbering more.
+  const acknowledgesByNumber = takes(contact, '8060') && !takes(contact, 'receipts')
+  // Who is in a shared channel may have changed, and someone who is out must get nothing.
+  if (!contact || (acknowledgesByNumber && (await lookUpChannel(home.store, name)))) await catchUp()
   if (peer && (await needsWormhole(home, name, peer, posting, reach)) && reach.wormhole) {
     return postByWormhole(home, name, peer, posting, reach, reach.wormhole())
   }
@@ -63,7 +64,7 @@ async function needsWormhole(home: Home, name: string, peer: string, posting: Po
   // For short texts, asking once is enough: their reply will tell what they run.
   const isFirst = !(await lookUpChannel(home.store, name))
   const mayNeedChunks = paths.length > 0 || bodyFile !== undefined || body.length > SHORT_TEXT
-  if (!reach.offline && (isFirst || mayNeedChunks)) await discoverNative(home, name)
+  if (!reach.offline && (isFirst || mayNeedChunks)) await discoverProgram(home, name)
   return paths.length > 0 && (size > MAX_RELAYED || !(await runsOurProgram(home.store, peer)))
 }
 

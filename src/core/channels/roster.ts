@@ -1,6 +1,6 @@
 // Who is in a shared channel is the creator's to say. Each member says for themselves whether they are there, and as what.
 import { config } from '../config.ts'
-import { nativeRumor } from '../contacts/wire.ts'
+import { extensionRumor } from '../contacts/wire.ts'
 import { meetingRelays } from '../courier/meeting-relays.ts'
 import { enqueue, withdraw } from '../courier/outbox.ts'
 import type { Home } from '../home.ts'
@@ -35,7 +35,7 @@ export async function sendRoster(
   for (const recipient of recipients) {
     // Someone who is out learns only that.
     const members = listed.some(({ pubkey }) => pubkey === recipient) ? listed : []
-    const rumor = nativeRumor(home.keys, { type: 'roster', id, name, version, closedAt, members })
+    const rumor = extensionRumor(home.keys, { type: 'roster', id, name, version, closedAt, members })
     await enqueue(tx, { topic: 'roster', subject: String(channel.id), recipient, rumor, policy: 'notice' })
   }
 }
@@ -101,7 +101,7 @@ export async function announce(
   if (state === 'left') recipients = hasSpoken ? [...new Set([creator, ...recipients])] : [creator]
   const { name, since, roles, relays } = now
   for (const recipient of recipients) {
-    const rumor = nativeRumor(home.keys, {
+    const rumor = extensionRumor(home.keys, {
       type: 'member',
       id: channel.uid,
       creator,

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini'
 import { MAX_NAME } from '../config.ts'
 import { limited, reader, relayList } from '../contacts/schemas.ts'
-import { NATIVE_KIND } from '../contacts/wire.ts'
+import { EXTENSION_KIND } from '../contacts/wire.ts'
 import { CHUNK_BYTES, MAX_CHUNKS } from '../courier/packing.ts'
 import { fold } from '../text.ts'
 import { MAX_ROLES, UNNAMED } from './members.ts'
@@ -24,7 +24,7 @@ const name = (fallback: string) =>
 const standing = { name: name(UNNAMED), since: count, at: count, roles, relays: z.catch(relayList, []) }
 
 export const readChannelWire = reader(
-  NATIVE_KIND,
+  EXTENSION_KIND,
   z.discriminatedUnion('type', [
     z.object({
       type: z.literal('roster'),

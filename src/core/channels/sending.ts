@@ -1,6 +1,6 @@
 // Turns a message into one rumor for all members, and its chunks, in the transaction that logs it.
 import { readFileSync } from 'node:fs'
-import { NATIVE_TAG } from '../contacts/wire.ts'
+import { ACCEPTS_TAG } from '../contacts/accepts.ts'
 import { type Piece, pack } from '../courier/packing.ts'
 import { createRumor, fitsEnvelope } from '../crypto/event.ts'
 import { BridgeError } from '../errors.ts'
@@ -98,6 +98,6 @@ export function messageTags(
     ...recipients.map(({ pubkey }) => ['p', pubkey]),
     ...Object.entries(optional).flatMap(([name, value]) => (value === null ? [] : [[name, value]])),
     ...addressTags(addressees),
-    NATIVE_TAG,
+    ACCEPTS_TAG,
   ]
 }

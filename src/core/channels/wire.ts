@@ -1,5 +1,5 @@
 // The tags that messages and their companions share. docs/protocol-channels.md specifies them.
-import { NATIVE_KIND, type Message as NativeMessage } from '../contacts/wire.ts'
+import { EXTENSION_KIND } from '../contacts/wire.ts'
 import { chunkOf, type PieceLimits, wholeNumber } from '../courier/packing.ts'
 import { createRumor, type Rumor } from '../crypto/event.ts'
 import type { Channel } from './channels.ts'
@@ -51,14 +51,11 @@ export function readPosition({ tags }: Rumor, pubkey: string): Position | undefi
   return /^[0-9a-f]{16}$/.test(stream) && n && floor && floor <= n ? { stream, n, floor } : undefined
 }
 
-export function taggedRumor(pubkey: string, message: NativeMessage, tags: string[][], created_at?: number): Rumor {
-  return createRumor(pubkey, { kind: NATIVE_KIND, tags, content: JSON.stringify(message), created_at })
-}
-
 /** Part 0 of a message is its own rumor, and the rest are its chunks. The same part always gives the same rumor. */
 export function partRumor(header: Rumor, data: Buffer | null, part: number, recipient: string): Rumor {
   if (part === 0 || !data) return header
   const tags = header.tags.filter(([name, key]) => name === 'channel' || (name === 'at' && key === recipient))
   const chunk = { type: 'chunk', of: shortIdOf(header.id), part, data: chunkOf(data, part) }
-  return taggedRumor(header.pubkey, chunk, tags, header.created_at)
+  const { pubkey, created_at } = header
+  return createRumor(pubkey, { kind: EXTENSION_KIND, tags, content: JSON.stringify(chunk), created_at })
 }

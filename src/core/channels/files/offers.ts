@@ -1,7 +1,8 @@
 // agent-wormhole's offer of a file, which then travels by magic-wormhole.
 
+import { acceptsIn } from '../../contacts/accepts.ts'
 import { getContact } from '../../contacts/contacts.ts'
-import { nativeRumor } from '../../contacts/wire.ts'
+import { extensionRumor } from '../../contacts/wire.ts'
 import type { Incoming } from '../../courier/handler.ts'
 import { acknowledge } from '../../courier/notices.ts'
 import { enqueue } from '../../courier/outbox.ts'
@@ -74,12 +75,12 @@ export async function logOffered(
 ): Promise<void> {
   const kept = file.path !== null
   await logRumor(tx, source, offer, { body: '', files: [file], refused: !kept })
-  if (!offer.tags.some(([name, ...words]) => name === 'accepts' && words.includes('receipts'))) return
-  const rumor = nativeRumor(source.home.keys, { type: 'fetched', id: offer.id, kept })
+  if (!acceptsIn(offer).includes('receipts')) return
+  const rumor = extensionRumor(source.home.keys, { type: 'fetched', id: offer.id, kept })
   await enqueue(tx, { topic: 'fetched', subject: offer.id, recipient: source.sender, rumor, policy: 'notice' })
 }
 
-/** What became of a file that I offered. It may come while the transfer is still running here, so it is kept aside. */
+/** What became of a file that I offered. The news may come before the file is in my log, so `uploads` keeps it too. */
 export async function receiveFetched(
   tx: Transaction,
   home: Home,

@@ -1,5 +1,5 @@
 // What I tell a sender: which of their messages are in the log, and which parts I lack.
-import { nativeRumor } from '../../contacts/wire.ts'
+import { extensionRumor } from '../../contacts/wire.ts'
 import { enqueue, type OutboxKey, type Policy, queuedRumor, revise, withdraw } from '../../courier/outbox.ts'
 import { partsMask } from '../../courier/parts.ts'
 import { COURIER_TIMING } from '../../courier/timing.ts'
@@ -40,7 +40,7 @@ function queueAck(
   policy: Policy,
 ): Promise<void> {
   const ack = { type: 'ack', stream: stream.id, first, last, refused: stream.refused, ids }
-  return enqueue(tx, { ...key, rumor: nativeRumor(stream.source.home.keys, ack), policy })
+  return enqueue(tx, { ...key, rumor: extensionRumor(stream.source.home.keys, ack), policy })
 }
 
 /** Receipts are added to an acknowledgement that has yet to leave, so a whole batch costs one. */
@@ -125,5 +125,5 @@ async function gapsRumor(tx: Transaction, stream: IncomingStream): Promise<Rumor
   // One in between that is in the log shows as having its part 0, so that it is not sent again.
   for (let n = next; n <= last; n++) if (!lacking.has(n)) held.set(n, [0])
   const have = Object.fromEntries([...held].map(([n, parts]) => [n, partsMask(parts)]))
-  return nativeRumor(stream.source.home.keys, { type: 'gaps', stream: stream.id, next, last, have })
+  return extensionRumor(stream.source.home.keys, { type: 'gaps', stream: stream.id, next, last, have })
 }

@@ -38,7 +38,6 @@ CREATE INDEX messages_mine ON messages (channel, seq) WHERE origin = 'owner' OR 
 -- Files that are being sent by magic-wormhole now.
 CREATE TABLE uploads (id TEXT PRIMARY KEY, pubkey TEXT NOT NULL, kept INTEGER) WITHOUT ROWID;
 
-ALTER TABLE out_streams ADD COLUMN names_ids INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE deliveries ADD COLUMN asked INTEGER NOT NULL DEFAULT 0;
 
 ALTER TABLE in_streams ADD COLUMN floor INTEGER NOT NULL DEFAULT 1;
