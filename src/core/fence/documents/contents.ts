@@ -1,62 +1,102 @@
-import { closeSync, readSync } from 'node:fs'
-import type { Opened } from '../gate/disk.ts'
+// Turns a file that the gate has opened into masked text. No other text of a shared file goes any further.
+import { closeSync, readSync, type Stats } from 'node:fs'
+import { decodeText } from '../../decode.ts'
+import { normalize } from '../../unicode.ts'
 import { maskSecrets } from '../mask/secrets.ts'
 import type { Unreadable } from '../types.ts'
+import {
+  type DocumentFormat,
+  formatOf,
+  isBinary,
+  isJson,
+  isMarkup,
+  isUnsupported,
+  MAX_DOCUMENT_BYTES,
+  MAX_TEXT_BYTES,
+  unescapeJson,
+} from './formats.ts'
+import { withoutStrayLines } from './stray-lines.ts'
 
-export const MAX_TEXT_BYTES = 8 * 1024 * 1024
-const MAX_DOCUMENT_BYTES = 32 * 1024 * 1024
+export { isDocument, MAX_TEXT_BYTES } from './formats.ts'
+
+export interface RawFile {
+  readonly name: string
+  readonly size: number
+  /** The same for the same bytes. With one, a document's text is kept for the next search. */
+  readonly key?: string
+  bytes(): Buffer | Promise<Buffer>
+}
 
 /** A whole file as a contact may see it, with secrets masked and `\n` between lines, or why there is none. */
 export type Contents =
-  { readonly text: string; readonly problem?: undefined } | { readonly text?: undefined; readonly problem: Unreadable }
+  | {
+      readonly text: string
+      /** The lines, counted from 1, that hold a stray byte or a NUL, and so are masked whole. */
+      readonly withheld?: readonly number[]
+      readonly problem?: undefined
+    }
+  | { readonly text?: undefined; readonly withheld?: undefined; readonly problem: Unreadable }
 
-export function isDocument(name: string): boolean {
-  return /\.(?:pdf|docx)$/i.test(name)
+/** A fragment of a page with a template's marks in it is code, and is read as such. */
+const TEMPLATE_MARK = /\{[{%]|<[%?]| (?:\*ng|v-(?:if|for)|th:)/
+const WHOLE_PAGE = /<(?:!doctype html|html|body)\b/i
+
+const tidy = (text: string): string => normalize(text.replace(/\r\n?/g, '\n'))
+
+/** Masking sees the whole text, so no range of lines can cut a secret from what marks it as one. */
+export async function textFrom(name: string, text: string): Promise<string> {
+  const masked = await maskSecrets(tidy(text), name)
+  const unescaped = isJson(name) ? unescapeJson(masked) : masked
+  return unescaped === masked ? masked : maskSecrets(normalize(unescaped), name)
 }
 
-/** No more than the size at opening, however the file grows. */
-export function bytesOf({ fd, stats }: Opened): Buffer {
-  const bytes = Buffer.allocUnsafe(stats.size)
-  return bytes.subarray(0, readSync(fd, bytes, 0, bytes.length, 0))
+async function plainContents(bytes: Buffer, name: string): Promise<Contents> {
+  const { text, hasBadByte, hasNul } = decodeText(bytes)
+  if (!hasBadByte && !hasNul) return { text: await textFrom(name, text) }
+  return withoutStrayLines(text.replace(/\r\n?/g, '\n'), (whole) => textFrom(name, whole))
 }
 
-/** UTF-8, or UTF-16 where a byte order mark says so. Nothing is guessed, so nothing comes out garbled. */
+async function documentContents(file: RawFile, format: DocumentFormat): Promise<Contents> {
+  const { name } = file
+  const { extract } = await import('./extract.ts')
+  const bytes = isMarkup(format) ? await file.bytes() : undefined
+  const source = bytes ? decodeText(bytes).text : ''
+  const asSource = (problem: Unreadable): Promise<Contents> | Contents =>
+    bytes && bytes.length <= MAX_TEXT_BYTES ? plainContents(bytes, name) : { problem }
+  if (format === 'html' && TEMPLATE_MARK.test(source) && !WHOLE_PAGE.test(source)) return asSource('too_large')
+
+  const { text, problem } = await extract(format, async () => bytes ?? file.bytes())
+  if (problem === 'damaged' && format === 'notebook') return { problem }
+  if (problem) return asSource(problem)
+  const mask = (extracted: string): Promise<string> => maskSecrets(tidy(extracted), name, source)
+  const hasStrays = bytes !== undefined && /[\0\ufffd]/.test(text)
+  return hasStrays ? withoutStrayLines(text, mask) : { text: await mask(text.replaceAll('\0', '')) }
+}
+
+export async function contentsFrom(file: RawFile): Promise<Contents> {
+  const { name, size, key } = file
+  if (isBinary(name)) return { problem: 'binary' }
+  if (isUnsupported(name)) return { problem: 'format' }
+  const format = formatOf(name)
+  if (size > (format ? MAX_DOCUMENT_BYTES : MAX_TEXT_BYTES)) return { problem: 'too_large' }
+  if (!format) return plainContents(await file.bytes(), name)
+  if (key === undefined) return documentContents(file, format)
+  const { remembered } = await import('./extract.ts')
+  return remembered(`${format} ${key}`, () => documentContents(file, format))
+}
+
+export async function contentsOf({ fd, stats }: { fd: number; stats: Stats }, name: string): Promise<Contents> {
+  const key = [stats.dev, stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join()
+  const bytes = (): Buffer => {
+    const buffer = Buffer.allocUnsafe(stats.size)
+    return buffer.subarray(0, readSync(fd, buffer, 0, buffer.length, 0))
+  }
+  return contentsFrom({ name, size: stats.size, key, bytes }).finally(() => closeSync(fd))
+}
+
 export function decode(bytes: Buffer): Contents {
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8'
-  try {
-    const text = new TextDecoder(encoding, { fatal: true }).decode(bytes)
-    return text.includes('\0') ? { problem: 'binary' } : { text: tidy(text) }
-  } catch {
-    return { problem: bytes.includes(0) ? 'binary' : 'encoding' }
-  }
-}
-
-function tidy(text: string): string {
-  return text.replace(/\r\n?/g, '\n').normalize()
-}
-
-/** Closes the file. Masking sees the whole text, so no range of lines can cut a secret from what marks it as one. */
-export async function contentsOf(file: Opened, name: string): Promise<Contents> {
-  try {
-    if (file.stats.size > (isDocument(name) ? MAX_DOCUMENT_BYTES : MAX_TEXT_BYTES)) return { problem: 'too_large' }
-    return isDocument(name) ? await documentContents(file, name) : await masked(decode(bytesOf(file)))
-  } finally {
-    closeSync(file.fd)
-  }
-}
-
-async function masked(contents: Contents): Promise<Contents> {
-  return contents.problem ? contents : { text: await maskSecrets(contents.text) }
-}
-
-async function documentContents(file: Opened, name: string): Promise<Contents> {
-  const { extract, remembered } = await import('./documents.ts')
-  return remembered(file.stats, async () => {
-    const text = await extract(/\.pdf$/i.test(name) ? 'pdf' : 'docx', () => bytesOf(file))
-    if (text === undefined) return { problem: 'damaged' }
-    if (text.length > MAX_TEXT_BYTES) return { problem: 'too_large' }
-    return text.trim() ? masked({ text: tidy(text.replaceAll('\0', '').trimEnd()) }) : { problem: 'no_text' }
-  })
+  const { text, hasBadByte, hasNul } = decodeText(bytes)
+  return hasBadByte || hasNul ? { problem: hasNul ? 'binary' : 'encoding' } : { text: tidy(text) }
 }
 
 export function linesOf(text: string): string[] {

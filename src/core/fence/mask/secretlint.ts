@@ -1,7 +1,7 @@
 // Runs secretlint's rules directly: its core obeys `secretlint-disable` in the text, and its profiler keeps a record of
 // every run for ever, which a responder cannot afford.
 import { rules } from '@secretlint/secretlint-rule-preset-recommend'
-import type { Span } from './secret-rules.ts'
+import type { Span } from './values.ts'
 
 /** Our own rules cover these more widely, and report the value alone. */
 const REPLACED = /-(?:filter-comments|basicauth|database-connection-string|privatekey|gcp)$/

@@ -1,6 +1,9 @@
 import { BridgeError } from '../../errors.ts'
-import { COLUMN_HINT, columnSpans } from './secret-columns.ts'
-import { RULE_HINT, ruleSpans, type SecretKind, type Span } from './secret-rules.ts'
+import { assignmentSpans } from './assignments.ts'
+import { CALL_HINT, callSpans } from './calls.ts'
+import { dialectOf, NAME_HINT } from './names.ts'
+import { SHAPE_HINT, shapeSpans } from './shapes.ts'
+import { isGenerated, type SecretKind, type Span } from './values.ts'
 
 declare module '../../errors.ts' {
   interface ErrorDetails {
@@ -29,47 +32,87 @@ const TOKEN_HINT =
   '(?:A3T|AKIA|AGPA|AIDA|AROA|AIPA|ANPA|ANVA|ASIA|npm_|xox[a-z]-|xapp-|gsk_|hf_|lin_api_|ntn_|SG[.]|shp[a-z]{2}_|gh[pousr]_|' +
   'github_pat_|glpat-|glc_|glsa_|ops_ey|hv[sbr][.]|vc[piark]_|dapi|dckr_pat_|figd_|sk-)[A-Za-z0-9_+/.-]{12}|hooks[.]slack[.]com'
 
-/** Some line of any text that holds a secret matches this, ignoring case. It is valid for ripgrep too. */
-export const SECRET_HINT = `${RULE_HINT}|${COLUMN_HINT}|${TOKEN_HINT}`
+/**
+ * Nothing is masked in a text unless one of its lines matches this, ignoring case. It is valid for ripgrep too, which
+ * so finds every file that may have a mask.
+ */
+export const SECRET_HINT = [NAME_HINT, SHAPE_HINT, CALL_HINT, TOKEN_HINT].join('|')
 
-const mayHoldToken = new RegExp(TOKEN_HINT)
+const MAY_HOLD_TOKEN = new RegExp(TOKEN_HINT)
+const MAY_NAME_SECRET = new RegExp(NAME_HINT, 'i')
+const MAY_LOG_IN = new RegExp(CALL_HINT, 'i')
+const INSIDE_WORD = /^[\p{L}\p{N}\p{M}]{2}$/u
+const MAX_REPEATED = 200
+/** With and without the punctuation that may be part of a secret, or of the sentence around it. */
+const WORDS = [/[\w+-]{4,200}/g, /[^\s"'`]{4,200}/g]
 
-/** No word is left half masked, so none that is searched for can lie partly in a secret. */
-function toWholeWords(text: string, { kind, start, end }: Span): Span {
-  const joins = (position: number): boolean => /^[\p{L}\p{N}\p{M}]{2}$/u.test(text.slice(position - 1, position + 1))
-  while (joins(start)) start--
-  while (joins(end)) end++
-  return { kind, start, end }
+/** Each kind of rule runs only behind its part of the hint. */
+async function ruleSpans(text: string, file: string): Promise<Span[]> {
+  const dialect = dialectOf(file)
+  const found: Iterable<Span>[] = [shapeSpans(text)]
+  if (MAY_HOLD_TOKEN.test(text)) found.unshift(await (await import('./secretlint.ts')).tokenSpans(text))
+  const namesSecret = MAY_NAME_SECRET.test(text)
+  if (namesSecret) {
+    const { structureSpans } = await import('./parsers.ts')
+    found.push(assignmentSpans(text, dialect), await structureSpans(text, file, dialect))
+  }
+  if (namesSecret || MAY_LOG_IN.test(text)) found.push(callSpans(text))
+  return found.flatMap((spans) => [...spans])
 }
 
-/** In order, and with no overlaps. */
-async function secretSpans(text: string): Promise<Span[]> {
-  const tokens = mayHoldToken.test(text) ? await (await import('./secretlint.ts')).tokenSpans(text) : []
-  const merged: Span[] = []
-  const spans = [...tokens, ...ruleSpans(text), ...columnSpans(text)].map((span) => toWholeWords(text, span))
-  for (const span of spans.sort((one, other) => one.start - other.start)) {
+const valuesOf = (text: string, spans: readonly Span[]): string[] =>
+  spans.map(({ start, end }) => text.slice(start, Math.min(end, start + MAX_REPEATED + 1)))
+
+/** Where the text repeats a known secret with no name. */
+function repeats(text: string, known: readonly string[]): Span[] {
+  const secrets = new Set(known)
+  const again: Span[] = []
+  for (const pattern of secrets.size > 0 ? WORDS : [])
+    for (const { 0: word, index } of text.matchAll(pattern))
+      if (secrets.has(word)) again.push({ kind: 'password', start: index, end: index + word.length })
+  return again
+}
+
+/** In order, and with no overlaps. No word is left half masked, so none that is searched for can lie partly in a secret. */
+async function secretSpans(text: string, file: string, source = ''): Promise<Span[]> {
+  const spans = await ruleSpans(text, file)
+  // To mask every use of a plain word would give it away, so only a generated one is followed through its own text.
+  const known = valuesOf(text, spans)
+    .filter(isGenerated)
+    .concat(valuesOf(source, await ruleSpans(source, file)))
+  const splitsWord = (position: number): boolean => INSIDE_WORD.test(text.slice(position - 1, position + 1))
+  const merged: { kind: SecretKind; start: number; end: number }[] = []
+  for (const span of spans.concat(repeats(text, known)).sort((one, other) => one.start - other.start)) {
     const last = merged.at(-1)
-    if (last && span.start <= last.end) merged[merged.length - 1] = { ...last, end: Math.max(last.end, span.end) }
-    else merged.push(span)
+    let { start, end } = span
+    if (last && end <= last.end) continue
+    while (start > (last?.end ?? 0) && splitsWord(start)) start--
+    while (splitsWord(end)) end++
+    if (last && start <= last.end) last.end = end
+    else merged.push({ kind: span.kind, start, end })
   }
   return merged
 }
 
-/** Every line keeps its number, and a mask says nothing of the length of what it hides. */
-export async function maskSecrets(text: string): Promise<string> {
+/**
+ * Every line keeps its number, and a mask says nothing of the length of what it hides. The name of the file, if there
+ * is one, says whether a bare word is a literal or a variable. If the text was extracted from a `source`, such as HTML,
+ * what is secret there is masked here too.
+ */
+export async function maskSecrets(text: string, file = '', source = ''): Promise<string> {
   let masked = ''
   let position = 0
-  for (const { start, end } of await secretSpans(text)) {
+  for (const { start, end } of await secretSpans(text, file, source)) {
     masked += text.slice(position, start) + text.slice(start, end).replace(/\S[^\r\n]*/g, MASK)
     position = end
   }
   return masked + text.slice(position)
 }
 
-export async function findSecrets(text: string): Promise<{ kind: SecretKind; line: number }[]> {
+export async function findSecrets(text: string, file = ''): Promise<{ kind: SecretKind; line: number }[]> {
   let line = 1
   let position = 0
-  return (await secretSpans(text)).map(({ kind, start }) => {
+  return (await secretSpans(text, file)).map(({ kind, start }) => {
     line += text.slice(position, start).split('\n').length - 1
     position = start
     return { kind, line }

@@ -1,31 +1,24 @@
-// PDF and Word files are parsed in a process of their own: a hostile one can only cost that process, and the parsers'
-// memory goes back to the system when it ends.
+// Documents are parsed in a process of their own: a hostile one can only cost that process, and the parsers' memory goes
+// back to the system when it ends.
 import { type ChildProcess, spawn } from 'node:child_process'
-import type { Stats } from 'node:fs'
+import pLimit from 'p-limit'
+import { packagePath } from '../../package.ts'
 import { MINUTE, SECOND } from '../../time.ts'
+import type { DocumentFormat } from './formats.ts'
 
-const PARSER = `
-const load = require('node:module').createRequire(process.argv[1])
-const parsers = {
-  pdf: async (bytes) => {
-    const { extractText, getDocumentProxy } = load('unpdf')
-    const pdf = await getDocumentProxy(new Uint8Array(bytes), { isEvalSupported: false })
-    return (await extractText(pdf).finally(() => pdf.loadingTask.destroy())).text.join('\\n\\n')
-  },
-  docx: async (bytes) => (await load('mammoth').extractRawText({ buffer: Buffer.from(bytes) })).value,
-}
-process.on('message', ({ format, bytes }) => parsers[format](bytes).catch(() => undefined).then((text) => process.send({ text })))
-process.on('disconnect', () => process.exit())
-setInterval(() => process.memoryUsage.rss() > 2 ** 30 && process.exit(), 100)
-`
+export type Extraction =
+  | { readonly text: string; readonly problem?: undefined }
+  | { readonly text?: undefined; readonly problem: 'damaged' | 'too_large' | 'no_text' }
+
 const TIME_LIMIT = 20 * SECOND
 const LINGER = 2 * SECOND
+const HEAP = ['--max-old-space-size=512', '--max-semi-space-size=4']
 const REMEMBERED_CHARACTERS = 24_000_000
 const REMEMBERED_FOR = 10 * MINUTE
 
+const oneAtATime = pLimit(1)
 let parser: ChildProcess | undefined
 let lingering: NodeJS.Timeout | undefined
-let queue: Promise<unknown> = Promise.resolve()
 
 function stopParser(): void {
   parser?.kill('SIGKILL')
@@ -33,7 +26,7 @@ function stopParser(): void {
 }
 
 function startParser(): ChildProcess {
-  const child = spawn(process.execPath, ['--max-old-space-size=512', '-e', PARSER, import.meta.url], {
+  const child = spawn(process.execPath, [...HEAP, packagePath('dist/document-child.js')], {
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     serialization: 'advanced',
     windowsHide: true,
@@ -44,12 +37,12 @@ function startParser(): ChildProcess {
   return child.on('error', () => {})
 }
 
-async function parse(format: 'pdf' | 'docx', bytes: Buffer): Promise<string | undefined> {
+async function parse(format: DocumentFormat, bytes: Buffer): Promise<Extraction> {
   clearTimeout(lingering)
   const child = parser?.connected ? parser : startParser()
   parser = child
-  const reply = await new Promise<{ text?: string } | undefined>((resolve) => {
-    const finish = (message?: { text?: string }): void => {
+  const reply = await new Promise<Extraction | undefined>((resolve) => {
+    const finish = (message?: Extraction): void => {
       clearTimeout(timer)
       child.off('message', finish).off('disconnect', finish)
       resolve(message)
@@ -59,14 +52,12 @@ async function parse(format: 'pdf' | 'docx', bytes: Buffer): Promise<string | un
   })
   if (reply) lingering = setTimeout(stopParser, LINGER).unref()
   else stopParser()
-  return reply?.text
+  return reply ?? { problem: 'damaged' }
 }
 
-/** One document at a time. Gives undefined for one that is damaged, locked, or too much for the limits. */
-export function extract(format: 'pdf' | 'docx', bytes: () => Buffer): Promise<string | undefined> {
-  const result = queue.then(() => parse(format, bytes()))
-  queue = result.catch(() => {})
-  return result
+/** The text is not yet masked. The bytes are asked for only when their turn comes. */
+export function extract(format: DocumentFormat, bytes: () => Promise<Buffer>): Promise<Extraction> {
+  return oneAtATime(async () => parse(format, await bytes()))
 }
 
 const memory = new Map<string, { readonly text?: string }>()
@@ -78,11 +69,10 @@ const forget = setTimeout(() => {
 
 /** Every search needs every document, so their text is kept while questions keep coming. */
 export async function remembered<Result extends { readonly text?: string }>(
-  stats: Stats,
+  key: string,
   make: () => Promise<Result>,
 ): Promise<Result> {
   forget.refresh()
-  const key = [stats.dev, stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join()
   const known = memory.get(key)
   if (known) return known as Result
   const result = await make()

@@ -1,0 +1,117 @@
+// Values that are known by their position: a call's arguments, a row of an SQL insert, the right side of `a, b = …`.
+import { type Item, listAt, matchAt, wrappedLiteralAt } from './literals.ts'
+import { meaningOf } from './names.ts'
+import { isGenerated, isSecretLiteral, type Span } from './values.ts'
+
+/** Well-known calls, by the position of the secret among their arguments. */
+const KNOWN: readonly (readonly [names: string, position: number])[] = [
+  ['hmac[.]new|bcrypt[.](?:hash|hashSync|hashpw)|password_hash|SecretKeySpec|Fernet|hmacShaKeyFor|HMAC256|Stripe', 0],
+  [
+    'log_?[io]n|sign_?in|auth|authenticate|authentication|credentials?|creds|basic|User(?:name)?Pass(?:word)?|simple_bind(?:_s)?',
+    1,
+  ],
+  ['createHmac|jwt[.](?:sign|verify|encode|decode)|WiFi[.]begin|username_pw_set|withEmailAndPassword', 1],
+  ['getConnection|connect|mysqli|PDO|Sequelize|PlainAuth|FTP|FTP_TLS|ldap_bind|hash_hmac|DataSource|newInstance', 2],
+  ['ClientSecretCredential', 2],
+]
+/** Any of these, or a client, is also given a generated key in any position. */
+const CALLED = `(?:${KNOWN.map(([names]) => names).join('|')}|client|connection)(?: ?= ?)?[(]`
+
+/** Every call that is judged here matches this, ignoring case, unless the text also names a secret. */
+export const CALL_HINT = CALLED
+
+const KNOWN_CALL = new RegExp(CALLED, 'gi')
+const POSITIONS = KNOWN.map(([names, position]) => ({ pattern: new RegExp(`^(?:${names})\\W+$`, 'i'), position }))
+/** A list of names, of which one may be a secret's. */
+const NAMES = /\((?=[^()]{0,400}?(?:pass|pwd|secret|token|api_?key|clave|senha|contrase))/gi
+const TUPLE = /^[ \t]*(?:var |my )?\(?((?:[$\p{L}\w.]{1,60}, ?){1,8}[$\p{L}\w.]{1,60})\)? :?= ?\(?/gmu
+
+function* judged(text: string, item: Item | undefined, name: string): Generator<Span> {
+  const literal = item && wrappedLiteralAt(text, item.start)
+  if (literal && !/^pass(?:word)?$/.test(literal.value) && isSecretLiteral(name, literal.value, 'secret'))
+    yield { kind: 'login', start: literal.start, end: literal.end }
+}
+
+function* knownCalls(text: string): Generator<Span> {
+  for (const { 0: call, index } of text.matchAll(KNOWN_CALL)) {
+    const items = listAt(text, index + call.length - 1)?.items ?? []
+    const position = POSITIONS.find(({ pattern }) => pattern.test(call))?.position
+    // Qt, GTK and Django connect signals, and `socket.connect` takes no login.
+    const isLogin =
+      !/^connect\W/i.test(call) || items.slice(0, 2).every((item) => /^["'$]|host|user|dsn|url/i.test(item.text))
+    if (position !== undefined && isLogin) yield* judged(text, items[position], 'password')
+    for (const item of items) if (isGenerated(item.text.slice(1, -1))) yield* judged(text, item, 'password')
+  }
+}
+
+/** The positions in a list of parameters or columns whose names mean a secret. */
+function secretPositions(names: readonly string[]): [position: number, name: string][] {
+  return [...names.entries()].filter(([, name]) =>
+    name
+      .replace(/[:=].*/s, '')
+      .split(/\s+/)
+      .some((word) => meaningOf(word, 'code') === 'secret'),
+  )
+}
+
+/** The rows after `INSERT INTO users (name, password) VALUES`. */
+function* insertedRows(text: string, position: number, secrets: [number, string][]): Generator<Span> {
+  let lead = matchAt(/\s*values\s*(?=\()/iy, text, position)
+  while (lead) {
+    const row = listAt(text, lead.index + lead[0].length)
+    if (!row) return
+    for (const [column, name] of secrets) yield* judged(text, row.items[column], name)
+    lead = matchAt(/\s*,\s*(?=\()/y, text, row.next)
+  }
+}
+
+/** The rows, with tabs between their cells, after `COPY users (name, password) FROM stdin;`. */
+function* copiedRows(text: string, position: number, secrets: [number, string][]): Generator<Span> {
+  let row = matchAt(/ FROM stdin;\r?\n/iy, text, position)
+  while (row) {
+    row = matchAt(/(?!\\\.|COPY ).+(?:\r?\n|$)/y, text, row.index + row[0].length)
+    const cells = row?.[0].trimEnd().split('\t') ?? []
+    for (const [column, name] of secrets) {
+      const start = (row?.index ?? 0) + cells.slice(0, column).join('').length + column
+      const value = cells[column] ?? ''
+      if (isSecretLiteral(name, value, 'secret')) yield { kind: 'login', start, end: start + value.length }
+    }
+  }
+}
+
+/** Calls to a function that this text declares with a secret among its parameters, and SQL's inserts. */
+function* declaredLists(text: string): Generator<Span> {
+  const declared = new Map<string, [number, string][]>()
+  for (const { index } of text.matchAll(NAMES)) {
+    const list = listAt(text, index)
+    const names = list?.items.map((item) => item.text).filter((name) => !/^&?(?:mut )?(?:self|cls)$/.test(name)) ?? []
+    const secrets = secretPositions(names)
+    if (!list || secrets.length === 0) continue
+    yield* insertedRows(text, list.next, secrets)
+    yield* copiedRows(text, list.next, secrets)
+    const callee = /(\w+) ?$/.exec(text.slice(Math.max(0, index - 60), index))?.[1]
+    const hasBody = matchAt(/ ?(?::|->|throws |\s*\{)/y, text, list.next) && !names.some((name) => /^["']/.test(name))
+    if (callee && hasBody && !/^(?:if|while|for|switch|function|catch)$/.test(callee)) declared.set(callee, secrets)
+  }
+  if (declared.size === 0) return
+  for (const { 0: call, 1: callee = '', index } of text.matchAll(/\b(\w{1,60})\(/g)) {
+    const secrets = declared.get(callee) ?? []
+    const items = secrets.length > 0 ? listAt(text, index + call.length - 1)?.items : undefined
+    for (const [position, name] of secrets) yield* judged(text, items?.[position], name)
+  }
+}
+
+function* tuples(text: string): Generator<Span> {
+  for (const { 0: left, 1: names = '', index } of text.matchAll(TUPLE)) {
+    const start = index + left.length
+    const line = text.slice(start, start + 1000).replace(/\n.*/s, '')
+    const items = listAt(`(${line})`, 0)?.items.map((item) => ({ ...item, start: start + item.start - 1 }))
+    for (const [position, name] of secretPositions(names.split(','))) yield* judged(text, items?.[position], name)
+  }
+}
+
+export function* callSpans(text: string): Generator<Span> {
+  yield* knownCalls(text)
+  yield* declaredLists(text)
+  yield* tuples(text)
+}

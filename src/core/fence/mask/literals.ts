@@ -1,0 +1,73 @@
+// Reads quoted strings and bracketed lists, as most languages write them.
+
+export interface Literal {
+  readonly value: string
+  readonly start: number
+  readonly end: number
+  /** Where the text goes on, past the closing quote. */
+  readonly next: number
+}
+
+/** How far a string of several lines, or a list, is followed. */
+const REACH = 20_000
+
+const OPENING = /(?:[bruflLN@]{1,2}|r#)?("""|'''|\\"|&quot;|["'`“‘«])|<<[<~-]?["']?([A-Z]{2,20})["']?\r?\n/y
+const CLOSING: Readonly<Record<string, string>> = { '“': '”', '‘': '’', '«': '»' }
+const ONE_LINE = { '"': /(?:\\.|""(?=\w)|[^"\\\n]){0,20000}(?=")/y, "'": /(?:\\.|''(?=\w)|[^'\\\n]){0,20000}(?=')/y }
+
+/** The match of a sticky pattern at one position. */
+export function matchAt(pattern: RegExp, text: string, position: number): RegExpExecArray | null {
+  pattern.lastIndex = position
+  return pattern.exec(text)
+}
+
+/** The quoted string, or here-document, that opens at this position. */
+export function literalAt(text: string, position: number): Literal | undefined {
+  const opening = matchAt(OPENING, text, position)
+  if (!opening) return undefined
+  const start = position + opening[0].length
+  const quote = opening[1] ?? opening[2] ?? ''
+  const closing = CLOSING[quote] ?? quote
+  const escaped = quote === '"' || quote === "'" ? matchAt(ONE_LINE[quote], text, start) : null
+  const length = escaped ? escaped[0].length : text.slice(start, start + REACH).indexOf(closing)
+  const value = text.slice(start, start + length)
+  const mayBreakLines = opening[2] !== undefined || /^(?:"""|'''|`)$/.test(quote)
+  if (length < 0 || (!mayBreakLines && value.includes('\n'))) return undefined
+  return { value, start, end: start + length, next: start + length + closing.length }
+}
+
+export interface Item {
+  readonly start: number
+  readonly text: string
+}
+
+const MAX_LIST = 2000
+
+/** The items of the list whose bracket opens at this position, and where the text goes on. */
+export function listAt(text: string, position: number): { items: Item[]; next: number } | undefined {
+  const items: Item[] = []
+  let start = position + 1
+  let depth = 0
+  for (let at = start; at < Math.min(text.length, position + MAX_LIST); at++) {
+    const character = text[at] as string
+    if (character === '"' || character === "'") at = (literalAt(text, at)?.next ?? at + 1) - 1
+    else if ('([{'.includes(character)) depth++
+    else if (')]}'.includes(character) && depth > 0) depth--
+    else if (depth === 0 && ',)]}'.includes(character)) {
+      const item = text.slice(start, at).trimStart()
+      items.push({ start: at - item.length, text: item.trimEnd() })
+      if (character !== ',') return { items, next: at + 1 }
+      start = at + 1
+    }
+  }
+  return undefined
+}
+
+/** What only converts the string inside it, such as `String::from(`, `[]byte(` or `Buffer.from(`. */
+const WRAPPER =
+  /(?:\(\s*|(?:new )?(?:\[\]byte|Some|String(?:::from)?|str|bytes|Buffer\.from|Secret\w{0,10}(?:::new|::from)?|sensitive|atob|ptr|aws\.String|_T|TEXT|ref|useState)\(\s*){0,3}/y
+
+/** The string that is the whole value at this position, however it is wrapped. */
+export function wrappedLiteralAt(text: string, position: number): Literal | undefined {
+  return literalAt(text, position + (matchAt(WRAPPER, text, position)?.[0].length ?? 0))
+}

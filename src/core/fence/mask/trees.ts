@@ -1,0 +1,87 @@
+// Secrets that structure parts from their names, in a tree that was parsed from JSON, YAML or XML.
+import { type Dialect, meaningOf, wordsOf } from './names.ts'
+import { TableJudge } from './tables.ts'
+import { isSecretLiteral, type Span } from './values.ts'
+
+/** A field, an item of a list, an element or an attribute. A leaf has a `value`, which is the text at `start`. */
+export interface Field {
+  readonly name: string
+  readonly value?: string
+  readonly start: number
+  readonly children: Field[]
+}
+
+/** A field whose value names the thing that its record describes, and one that holds that thing's value. */
+const NAMING =
+  /^(?:.*[_:-])?(?:name|key|id|label|field|variable|var|env|property|param|setting|type|nombre|clave)$|(?:Name|Key)$/i
+const HOLDING =
+  /^(?:|(?:.*[_:-])?(?:value|val|default|defaultvalue|content|text|data|string|plain|plaintext|valor|wert)s?)$|Value$/i
+/** Under a secret's name, these describe it. */
+const DESCRIBING =
+  /^(?:name|type|id|key|file|path|description|title|label|format|pattern|\$ref|in|env|environment|user(?:name)?|.*(?:Name|Ref|Id|_name|_field|_text|_id))$/
+
+function* masked(name: string, { value, start }: Field, meaning: ReturnType<typeof meaningOf>): Generator<Span> {
+  if (value !== undefined && isSecretLiteral(name, value, meaning))
+    yield { kind: 'password', start, end: start + value.length }
+}
+
+/** The field itself, or the leaves that hold its value. */
+function holdersOf(field: Field): Field[] {
+  return field.value === undefined ? field.children.filter(({ name }) => HOLDING.test(name)) : [field]
+}
+
+/** `password: …`, `password: {value: …}`, `passwords: {ana: …}` and `jwt: {key: …}`. */
+function* named(field: Field, parent: Field, dialect: Dialect): Generator<Span> {
+  const isBareKey = /^keys?$/i.test(field.name) && !parent.children.some(({ name }) => /^value$/i.test(name))
+  const name = isBareKey && /^(?:jwt|api|auth|signing|encryption|license)/i.test(parent.name) ? 'api key' : field.name
+  const meaning = meaningOf(name, dialect)
+  if (!meaning) return
+  for (const holder of holdersOf(field)) yield* masked(name, holder, meaning)
+  const isCollection = wordsOf(name).at(-1)?.endsWith('s')
+  for (const child of field.children)
+    if (!DESCRIBING.test(child.name)) yield* masked(name, child, isCollection ? meaning : 'maybe')
+}
+
+/** `{name: DB_PASSWORD, value: …}` in any order, and a property list's `<key>` with the element after it. */
+function* siblings({ children }: Field, dialect: Dialect): Generator<Span> {
+  const namers = children.filter(({ name, value }) => value !== undefined && NAMING.test(name))
+  const isFlatList = new Set(namers.map(({ name }) => name)).size < namers.length
+  for (const [index, field] of children.entries()) {
+    const name = field.value?.trim() ?? ''
+    const isFlag = field.name === '' && /^--[\w-]+$/.test(name) && !children[index + 1]?.value?.startsWith('-')
+    const meaning = isFlag || NAMING.test(field.name) ? meaningOf(name, dialect) : undefined
+    if (!meaning) continue
+    const beside = isFlatList || isFlag ? children.slice(index + 1, index + 2) : children.slice(0, 100)
+    for (const holder of beside.filter((other) => HOLDING.test(other.name)).flatMap(holdersOf))
+      yield* masked(name, holder, meaning)
+  }
+}
+
+/** All the data of a Kubernetes Secret is secret, whatever its names. */
+function* kubernetes({ children }: Field): Generator<Span> {
+  if (!children.some(({ name, value }) => name === 'kind' && value === 'Secret')) return
+  for (const { name, children: entries } of children)
+    if (name === 'data' || name === 'stringData') for (const entry of entries) yield* masked('', entry, 'secret')
+}
+
+/** A list of lists, or the rows of an HTML table. */
+function* rows({ children }: Field, dialect: Dialect): Generator<Span> {
+  const table = new TableJudge(dialect)
+  for (const row of children.flatMap((child) => (/^t(?:head|body)$/.test(child.name) ? child.children : child))) {
+    const cells = row.children.filter(({ name }) => /^(?:|t[dh])$/.test(name))
+    if (cells.length > 1) yield* table.judge(cells.map((cell) => ({ value: '', ...(holdersOf(cell)[0] ?? cell) })))
+  }
+}
+
+export function* treeSpans(root: Field, dialect: Dialect): Generator<Span> {
+  const records = [root]
+  for (const record of records) {
+    for (const field of record.children) {
+      yield* named(field, record, dialect)
+      if (field.children.length > 0) records.push(field)
+    }
+    yield* siblings(record, dialect)
+    yield* kubernetes(record)
+    yield* rows(record, dialect)
+  }
+}
