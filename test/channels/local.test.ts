@@ -94,7 +94,7 @@ test('the bridge tools post, read, wait and list, in under 8 KB with the others'
   const where = { dir: folder(), cwd: folder({ 'notes.txt': 'yes', '.env': 'A=1' }) }
   const [one, other] = await Promise.all([mcp(where), mcp(where)])
   const { tools } = await one.client.listTools()
-  expect([tools.length, Buffer.byteLength(JSON.stringify(tools)) < 8000]).toEqual([8, true])
+  expect([tools.length, Buffer.byteLength(JSON.stringify(tools)) < 8000]).toEqual([10, true])
   expect(await other.call('bridge_wait', { channel: 'c', since: 0, timeout_ms: 0 })).toMatchObject({
     timedOut: true,
     messages: [],

@@ -8,6 +8,7 @@ import { catchingUpOn, catchUp, deliver } from '../network.ts'
 interface Options {
   readonly from?: string
   readonly role?: string
+  readonly attend?: boolean
 }
 
 const seating = ({ from, role }: Options): channels.Seating => ({ reader: parseReader(from), role })
@@ -40,6 +41,7 @@ export async function accept(cli: Cli, options: Options, name: string): Promise<
       members.map((member) => member.name),
     ),
   )
+  await (await import('../peers/attend.ts')).offerAttending(cli, channel.name, options.attend)
 }
 
 export async function decline(cli: Cli, _options: unknown, name: string): Promise<void> {

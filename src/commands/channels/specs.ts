@@ -98,8 +98,15 @@ export function channelsCommands(): CommandSpec[] {
       usage: 'channel accept <channel>',
       about: help.accept,
       example: 'channel accept checkout --role mobile',
-      options: seating,
+      options: { ...seating, '--attend': help.attendToo },
       load: async () => (await import('./members.ts')).accept,
+    },
+    {
+      usage: 'channel attend <channel>',
+      about: help.attend,
+      example: 'channel attend checkout',
+      options: { '--off': help.off },
+      load: async () => (await import('../peers/attend.ts')).attend,
     },
     {
       usage: 'channel decline <channel>',

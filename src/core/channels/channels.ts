@@ -55,11 +55,6 @@ export async function sharedChannel(db: Reader, creator: string, uid: string): P
   return (await selectChannels(db, 'uid = ? AND creator = ?', uid, creator))[0]
 }
 
-/** The name here of the shared channel with this id. Undefined until its invitation has come and been accepted. */
-export async function channelName(db: Reader, uid: string): Promise<string | undefined> {
-  return (await selectChannels(db, "uid = ? AND state = 'open' ORDER BY c.id DESC", uid))[0]?.name
-}
-
 export const isDirect = (name: string): boolean => name.trim().startsWith('@')
 
 const contactOf = (db: Reader, direct: string): Promise<Contact> => findContact(db, direct.trim().slice(1))
