@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util'
 import { CommanderError } from 'commander'
 import { hasStore, outdatedProcesses, savedLanguage } from '../core/api/home.ts'
+import { queueNarrowingNotes } from '../core/api/notes.ts'
 import { chooseLanguage, setLanguage } from '../i18n/catalogue.ts'
 import { Cli, type GlobalOptions } from './cli.ts'
 import { isClosedPipe } from './output.ts'
@@ -33,6 +34,7 @@ export async function run(argv: string[], chooseFace: ChooseFace): Promise<numbe
     await warnOfOutdated(cli)
     const action = (await chooseFace(cli, cli.command, options)) ?? (await spec.load?.())
     const result = await action?.(cli, options as never, ...(args as never[]))
+    await noteRestrictions(cli)
     await cli.flush()
     return typeof result === 'number' ? result : cli.exitCode
   } catch (error) {
@@ -70,6 +72,18 @@ async function warnOfOutdated(cli: Cli): Promise<void> {
   if (duties.length === 0) return
   const [message, hint] = (await import('../i18n/homes.ts')).describeConcern({ code: 'outdated', duties })
   cli.warn({ code: 'outdated', message, hint }, `${message}\n${hint}`)
+}
+
+/** Whatever a command has narrowed is told to my own relays before it ends. */
+async function noteRestrictions(cli: Cli): Promise<void> {
+  // A command that outlived trouble with its home, as `mcp` does, has reported that already.
+  const notes = hasStore(cli.dir)
+    ? await cli
+        .home()
+        .then(queueNarrowingNotes)
+        .catch(() => [])
+    : []
+  if (notes.length > 0) await (await import('./notes.ts')).sendNotes(cli, notes)
 }
 
 export async function complain(cli: Cli, thrown: unknown): Promise<number> {

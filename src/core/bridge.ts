@@ -21,7 +21,8 @@ async function followRelayList(tx: Transaction, list: RelayList): Promise<void> 
 }
 
 export async function handlersFor(home: Home): Promise<Handler[]> {
-  const [teams, tickets, contacts, channels, cases, courier] = await Promise.all([
+  const [homes, teams, tickets, contacts, channels, cases, courier] = await Promise.all([
+    import('./homes/handler.ts'),
     import('./teams/handler.ts'),
     import('./tickets/handler.ts'),
     import('./contacts/handler.ts'),
@@ -30,6 +31,7 @@ export async function handlersFor(home: Home): Promise<Handler[]> {
     import('./courier/own-handler.ts'),
   ])
   const features = [
+    homes.homesHandler(home),
     teams.teamsHandler(home),
     tickets.ticketsHandler(home),
     contacts.contactsHandler(home),

@@ -17,7 +17,7 @@ export type ScopeRestriction = { readonly scope: string } & (
 )
 
 /** Of this folder, only these are still shared, with these pins. */
-interface FolderNarrowed {
+export interface FolderNarrowed {
   readonly kind: 'folder_narrowed'
   readonly folder: string
   readonly kept: readonly string[]
@@ -68,16 +68,15 @@ export async function hasUnsentRestrictions(db: Reader): Promise<boolean> {
 }
 
 export async function takeUnsentRestrictions(tx: Transaction): Promise<DatedRestriction[]> {
-  return parsed(await tx.all('UPDATE decisions SET unsent = 0 WHERE unsent RETURNING subject, at, restriction'))
+  const rows = await tx.all<{ subject: string; at: number; restriction: string }>(
+    'UPDATE decisions SET unsent = 0 WHERE unsent RETURNING subject, at, restriction',
+  )
+  return rows.map((row) => ({ ...row, restriction: JSON.parse(row.restriction) }))
 }
 
 /** Oldest first. */
-export async function narrowedFolders(db: Reader, scope: string): Promise<DatedRestriction[]> {
-  const sql = `SELECT subject, at, restriction FROM decisions
+export async function narrowedFolders(db: Reader, scope: string): Promise<FolderNarrowed[]> {
+  const sql = `SELECT restriction FROM decisions
     WHERE restriction ->> 'kind' = 'folder_narrowed' AND restriction ->> 'scope' = ? ORDER BY at`
-  return parsed(await db.all(sql, scope))
-}
-
-function parsed(rows: { subject: string; at: number; restriction: string }[]): DatedRestriction[] {
-  return rows.map((row) => ({ ...row, restriction: JSON.parse(row.restriction) }))
+  return (await db.all<{ restriction: string }>(sql, scope)).map((row) => JSON.parse(row.restriction))
 }

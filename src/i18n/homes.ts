@@ -7,6 +7,10 @@ type Words = readonly [what: string, fix: string]
 export const homeWords = catalogue(
   {
     onlyAsks: ['This home only asks.', 'To answer, receive and decide here, run: agentbridge key claim'] as Words,
+    noteUnsent: [
+      'This holds here now. But no relay has the note of it yet, so restoring an older backup would undo it.',
+      'The note leaves when agentbridge next runs with a relay in reach.',
+    ] as Words,
     twoHomes: (here: string, place: string, date: string): Words => [
       `Two homes answer for this identity: this one (${here}) and another (${place}, last heard on ${date}).`,
       'On the one that should answer, run: agentbridge key claim',
@@ -34,6 +38,10 @@ export const homeWords = catalogue(
     onlyAsks: [
       'Esta instalación solo pregunta.',
       'Para responder, recibir y decidir aquí, ejecuta: agentbridge key claim',
+    ],
+    noteUnsent: [
+      'Aquí ya está en vigor. Pero ningún relay tiene aún la nota, así que restaurar una copia anterior lo desharía.',
+      'La nota saldrá la próxima vez que agentbridge se ejecute con un relay al alcance.',
     ],
     twoHomes: (here, place, date) => [
       `Dos instalaciones responden por esta identidad: esta (${here}) y otra (${place}, vista por última vez el ${date}).`,

@@ -73,6 +73,14 @@ export async function awaitSent(
   return { sent, trouble }
 }
 
+/** Waits only until each of these rows has been tried once. True if a relay has them all. */
+export async function awaitTried(home: Home, keys: readonly OutboxKey[]): Promise<boolean> {
+  const unsent = async (): Promise<DeliveryProgress[]> =>
+    (await progressOfAll(home.store, keys)).flatMap((row) => (row?.sends === 0 ? row : []))
+  await home.store.until(async () => (await unsent()).every((row) => row.trouble), { timeout: COURIER_TIMING.sendWait })
+  return (await unsent()).length === 0
+}
+
 /** Undefined once it has been delivered or withdrawn. */
 export function deliveryProgress(home: Home, key: OutboxKey): Promise<DeliveryProgress | undefined> {
   return progressOf(home.store, key)

@@ -29,7 +29,7 @@ const SETTINGS = [
   'advertised',
   'about',
 ]
-const WHOLE_TABLES = ['contacts', 'requests', 'named_scopes', 'decisions']
+const WHOLE_TABLES = ['contacts', 'requests', 'named_scopes', 'decisions', 'teams', 'teammates']
 
 /** Contacts, permissions, and each decision that an asker could still ask for again. */
 export async function collectState(db: Reader): Promise<BundledState> {

@@ -7,6 +7,7 @@ import { clip, fold, oneLine } from '../text.ts'
 import { normalize } from '../unicode.ts'
 import { BASE_CAPABILITIES, CAPABILITIES, type Capability, takes } from './accepts.ts'
 import { believable, supersedes } from './dates.ts'
+import { changesAccess, recordContactChange } from './decisions.ts'
 import { withGrants } from './grants.ts'
 import type { Contact, ContactBudget, ContactChanges, SharedTeam } from './types.ts'
 
@@ -90,11 +91,14 @@ export async function updateContact(
   if (native) await noteAccepts(tx, pubkey, BASE_CAPABILITIES)
   else if (native === false) await updateContact(tx, pubkey, { accepts: [] })
   if (await namesNewRelay(tx, pubkey, changes)) await hasten(tx, pubkey)
+  const before = changesAccess(changes) && (await getContact(tx, pubkey))
   const entries = Object.entries(changes).filter(([, value]) => value !== undefined)
   const columns = entries.map(([field]) => `${columnOf(field)} = ?`)
   const values = entries.map(([, value]) => (value && typeof value === 'object' ? JSON.stringify(value) : value))
   if (entries.length > 0) await tx.run(`UPDATE contacts SET ${columns.join(', ')} WHERE pubkey = ?`, ...values, pubkey)
-  return (await getContact(tx, pubkey)) as Contact
+  const after = (await getContact(tx, pubkey)) as Contact
+  if (before) await recordContactChange(tx, before, after)
+  return after
 }
 
 const columnOf = (field: string): string => field.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`)

@@ -40,8 +40,8 @@ export function beginHere(tx: Transaction, home: Home): Promise<void> {
   return ownPresence.write(tx, { ...whereIs(home), at: 0, since: Date.now(), claimedAt: 0 })
 }
 
-export async function isPresenceDue(home: Home): Promise<boolean> {
-  const last = await ownPresence.read(home.store)
+export async function isPresenceDue(db: Reader, home: Home): Promise<boolean> {
+  const last = await ownPresence.read(db)
   return !last || Math.abs(Date.now() - last.at) > DAY || last.id !== whereIs(home).id
 }
 

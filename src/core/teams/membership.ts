@@ -153,7 +153,7 @@ export async function narrowTeam(
   tx: Transaction,
   home: Home,
   id: string,
-  change: { scope?: null; review?: true; left?: true },
+  change: { scope?: string | null; review?: true; left?: true },
 ): Promise<void> {
   const team = await getTeam(tx, id)
   if (team && isActive(team)) await (change.left ? leave(tx, home, team) : setTerms(tx, home, team, change))

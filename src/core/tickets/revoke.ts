@@ -2,6 +2,7 @@
 import { partWith } from '../channels/membership.ts'
 import { requireClaim } from '../claim.ts'
 import { type Contact, findContact, hideContact, updateContact } from '../contacts/contacts.ts'
+import { recordContactRemoval } from '../contacts/decisions.ts'
 import { grantsOf } from '../contacts/grants.ts'
 import { decisionKey } from '../contacts/keys.ts'
 import { closeRequest } from '../contacts/my-requests.ts'
@@ -68,6 +69,7 @@ export async function dropContact(tx: Transaction, home: Home, contact: Contact)
   if (owesRevocation) await announceRevocation(tx, home, ended, 'once')
   await partWith(tx, home, pubkey)
   await hideContact(tx, pubkey)
+  await recordContactRemoval(tx, pubkey)
   await meetAt(tx, pubkey)
   return updateContact(tx, pubkey, { barred: true, peer: false, iAsk: 'none', theirGeneration: 0 })
 }
