@@ -13,7 +13,7 @@ for (const name of ['backend', 'backoffice']) await introduce(me, await person(n
 const { link, pubkey } = await whoami(await person('web'))
 const mine = await whoami(me)
 
-test.each([
+test.concurrent.each([
   ['a mangled link', ['connect', link.slice(0, -4)], 1, 'invalid_link'],
   ['something that is no link', ['connect', 'https://example.com'], 1, 'invalid_link'],
   ['my own link', ['connect', mine.link], 1, 'own_link'],
@@ -22,7 +22,10 @@ test.each([
   ['an unknown name', ['ask', 'nobody', 'Why?'], 1, 'unknown_contact'],
   ['an ambiguous name', ['ask', 'back', 'Why?'], 1, 'ambiguous_contact'],
   ['an empty question', ['ask', 'backend', '  '], 1, 'empty_question'],
-  ['an oversized question', ['ask', 'backend', 'x'.repeat(4001)], 1, 'question_too_long'],
+  ['too many files', ['ask', 'backend', 'Why?', ...Array(6).fill('--file=a')], 1, 'question_too_large'],
+  ['stdin twice', ['ask', 'backend', '-', '--file', '-'], 1, 'stdin_twice'],
+  ['a date that does not exist', ['tickets', '--since', '2026-02-30'], 1, 'invalid_value'],
+  ['a budget of nothing', ['contact', 'set', 'backend', '--tokens-daily', '0'], 1, 'invalid_value'],
   ['a question with a secret', ['ask', 'backend', 'Is DB_PASSWORD=Xk29fjq81Lm0 right?'], 5, 'holds_secret'],
   ['a wait that is no number', ['ask', 'backend', 'Why?', '--wait', 'soon'], 1, 'invalid_value'],
   ['an unknown ticket', ['ticket', 'ffff'], 1, 'unknown_ticket'],

@@ -1,5 +1,8 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { afterAll } from 'vitest'
 import { handlersFor, startCourier } from '../../src/core/bridge.ts'
+import { CAPABILITIES } from '../../src/core/contacts/accepts.ts'
 import { connect } from '../../src/core/contacts/connect.ts'
 import { saveContact } from '../../src/core/contacts/contacts.ts'
 import { setUp, whoami } from '../../src/core/contacts/profile.ts'
@@ -8,6 +11,7 @@ import { dispatch } from '../../src/core/courier/dispatch.ts'
 import type { Rumor } from '../../src/core/crypto/event.ts'
 import { REQUEST_BITS } from '../../src/core/crypto/work.ts'
 import { Home } from '../../src/core/home.ts'
+import { storeFile } from '../../src/core/store/store.ts'
 import { folder } from './files.ts'
 
 const cleanups: (() => Promise<unknown>)[] = []
@@ -15,10 +19,23 @@ afterAll(async () => {
   for (const cleanup of cleanups.reverse()) await cleanup()
 })
 
+let migrated: Promise<Buffer> | undefined
+
+/** Running the migrations is most of what a home costs, so each test file does it once. */
+function emptyStore() {
+  migrated ??= Home.open(folder()).then(async (home) => {
+    await home.close()
+    return readFileSync(storeFile(home.dir))
+  })
+  return migrated
+}
+
 /** A home with an identity. With no relays it is given one that nothing listens on. */
 export async function person(name: string, ...relays: string[]) {
   const { AGENTBRIDGE_RELAYS: nowhere = '', ...env } = process.env
-  const home = await Home.open(folder(), env)
+  const dir = folder()
+  writeFileSync(storeFile(dir), await emptyStore(), { mode: 0o600 })
+  const home = await Home.open(dir, env)
   cleanups.push(() => home.close())
   await setUp(home, { name, relays: relays.length > 0 ? relays : [nowhere] })
   return home
@@ -74,7 +91,50 @@ export async function befriend(one: Home, other: Home) {
   ]) {
     const { pubkey, name, relays } = await whoami(peer)
     await home.store.transaction((tx) =>
-      saveContact(tx, pubkey, { claimed: name }, { relays, peer: true, native: true }),
+      saveContact(tx, pubkey, { claimed: name }, { relays, peer: true, accepts: CAPABILITIES }),
     )
   }
+}
+
+/** A second home with all that this one holds now, as a restored backup would have it. */
+export async function copyOf(home: Home) {
+  const dir = folder({ 'identity.json': readFileSync(join(home.dir, 'identity.json')) })
+  await home.store.all('VACUUM INTO ?', storeFile(dir))
+  const copy = await Home.open(dir, home.env)
+  cleanups.push(() => copy.close())
+  return copy
+}
+
+/**
+ * Carries all that these homes have for each other and has not left yet, until nothing is left. What is for anyone
+ * else waits. Gives each rumor that travelled, with its recipient.
+ */
+export async function settle(...homes: Home[]) {
+  const byKey = new Map(homes.map((home) => [home.keys.pubkey, home]))
+  const carried: { to: string; rumor: Rumor }[] = []
+  const unsent = 'sends = 0 AND recipient IN (SELECT value FROM json_each(?))'
+  const keys = JSON.stringify([...byKey.keys()])
+  for (let before = -1; carried.length > before; ) {
+    before = carried.length
+    for (const from of homes) {
+      const rows = await from.store.all<{ recipient: string; rumor: string }>(
+        `SELECT * FROM outbox WHERE ${unsent} ORDER BY id`,
+        keys,
+      )
+      if (rows.length === 0) continue
+      const handlers = await handlersFor(from)
+      await from.store.transaction(async (tx) => {
+        await tx.run(`DELETE FROM outbox WHERE ${unsent} AND policy IN ('once', 'again')`, keys)
+        await tx.run(`UPDATE outbox SET sends = 1 WHERE ${unsent}`, keys)
+        for (const row of rows) for (const handler of handlers) await handler.sent?.(tx, row as never)
+      })
+      for (const row of rows) {
+        const rumor = JSON.parse(row.rumor)
+        carried.push({ to: row.recipient, rumor })
+        await receive(byKey.get(row.recipient), rumor)
+      }
+    }
+    if (carried.length > 5000) throw new Error('They never stop writing to each other.')
+  }
+  return carried
 }

@@ -4,15 +4,15 @@ import {
   changeContact,
   findContact,
   listContacts,
+  parseBudget,
   readAbout,
   setAbout,
   shortKey,
   viewContact,
 } from '../../core/api/contacts.ts'
 import type { QuestionOptions } from '../../core/api/tickets.ts'
-import { fold } from '../../core/text.ts'
 import { contactWords, permissionsLine } from '../../i18n/contacts.ts'
-import { type Cli, parseNumber } from '../cli.ts'
+import type { Cli } from '../cli.ts'
 import { catchUp, deliver } from '../network.ts'
 
 /** Measuring text takes a while to load, and JSON does not need it. */
@@ -41,14 +41,6 @@ interface ContactFlags {
   readonly questionsOpen?: string
   readonly questionsDaily?: string
   readonly tokensDaily?: string
-}
-
-/** A count from 1, as people write large ones too. `default` gives null. */
-function parseBudget(flag: string, value?: string): number | null | undefined {
-  if (value === undefined) return undefined
-  if (fold(value) === 'default') return null
-  const digits = /^\d{1,3}([,_ ]\d{3})+$/.test(value) ? value.replace(/\D/g, '') : value
-  return parseNumber(flag, digits, '1, 2, 3…, default', /^[1-9]\d{0,11}$/)
 }
 
 export async function set(cli: Cli, flags: ContactFlags, name: string): Promise<void> {

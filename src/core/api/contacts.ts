@@ -19,7 +19,7 @@ import type { ApprovedRequest, DecisionOptions, RejectedRequest } from './reques
 export { takes } from '../contacts/accepts.ts'
 export { type ContactView, shortKey, viewContact } from '../contacts/contacts.ts'
 export { aboutKey, decisionKey, relaysKey, requestKey } from '../contacts/keys.ts'
-export { MAX_ABOUT } from '../contacts/limits.ts'
+export { MAX_ABOUT, parseBudget } from '../contacts/limits.ts'
 export type { Permission } from '../contacts/permissions.ts'
 export type { Terms } from '../contacts/requests.ts'
 export type {

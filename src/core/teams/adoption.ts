@@ -109,7 +109,8 @@ async function saveTeammate(tx: Transaction, team: Team, member: RosterMember): 
 async function dropTeammate(tx: Transaction, home: Home, team: Team, pubkey: string): Promise<void> {
   await tx.run('DELETE FROM teammates WHERE pubkey = ? AND team = ?', pubkey, team.id)
   await endUngrantedTickets(tx, home, pubkey)
-  for (const topic of ['team_state', 'team_hint'] as const) await withdraw(tx, teamKey(topic, team.id, pubkey))
+  for (const topic of ['team_state', 'team_hint', 'team_intro'] as const)
+    await withdraw(tx, teamKey(topic, team.id, pubkey))
   const { asksMe, iAsk, peer, teams } = (await getContact(tx, pubkey)) as Contact
   if (asksMe !== 'none' || iAsk !== 'none' || peer || teams.length > 0) return
   // The team was all that we had in common.

@@ -8,9 +8,16 @@ import type { Transaction } from '../store/store.ts'
 import { SECOND } from '../time.ts'
 import { getTeam, listTeammates, type Team } from './teams.ts'
 
-/** `team_proof` is a roster that the admin must learn back, and `team_hint` one that a member may lack. */
+/** Besides the admin's own, a roster travels back to the admin, to a member who is behind, or after a first question. */
 type TeamTopic =
-  'team_join' | 'team_rejected' | 'team_roster' | 'team_proof' | 'team_hint' | 'team_state' | 'team_leave'
+  | 'team_join'
+  | 'team_rejected'
+  | 'team_roster'
+  | 'team_proof'
+  | 'team_hint'
+  | 'team_intro'
+  | 'team_state'
+  | 'team_leave'
 
 /** How long a question may go without a reply before the roster is sent after it. */
 const UNKNOWN_AFTER = 10 * SECOND
@@ -66,7 +73,7 @@ export async function introduceMyself(tx: Transaction, home: Home, teamId: strin
   const teammate = (await listTeammates(tx, teamId)).find((each) => each.pubkey === pubkey)
   if (!teammate || teammate.heard > 0 || pubkey === team.admin) return
   await sendRoster(tx, home, team, team.roster, {
-    ...teamKey('team_hint', teamId, pubkey),
+    ...teamKey('team_intro', teamId, pubkey),
     policy: 'once',
     after: UNKNOWN_AFTER,
   })
@@ -79,7 +86,7 @@ export async function noteReply(tx: Transaction, team: string, pubkey: string): 
     pubkey,
     team,
   )
-  if (wasUnknown) await withdraw(tx, teamKey('team_hint', team, pubkey))
+  if (wasUnknown) await withdraw(tx, teamKey('team_intro', team, pubkey))
 }
 
 /** Whether I answer this team. It also tells them my version, so one who has a newer roster passes it on. */
