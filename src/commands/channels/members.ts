@@ -26,6 +26,8 @@ async function finish(cli: Cli, channel: Channel, words: string, ...also: string
 }
 
 export async function invite(cli: Cli, options: Options, name: string, peer: string): Promise<void> {
+  // The invitation to someone who is known to run this program needs no proof of work.
+  if (!cli.options.offline) await channels.discoverPeer(await cli.home(), channels.isDirect(peer) ? peer : `@${peer}`)
   const channel = await channels.invite(await current(cli, name), name, peer, seating(options))
   await finish(cli, channel, channelWords().invited(peer, channel.name))
 }
