@@ -5,6 +5,7 @@ import { getContact, routeTo, updateContact } from './contacts/contacts.ts'
 import { courierDuty } from './courier/duty.ts'
 import type { Handler, RelayList } from './courier/handler.ts'
 import { BridgeError } from './errors.ts'
+import { keepNotifying } from './events/notifier.ts'
 import type { Home } from './home.ts'
 import type { Running } from './store/duty.ts'
 import type { Transaction } from './store/store.ts'
@@ -41,10 +42,10 @@ export async function handlersFor(home: Home): Promise<Handler[]> {
   return [...features, courier.courierHandler(home, features, routeToAnyone)]
 }
 
-/** Makes this process the courier whenever no other is. One that is not `brief` also fetches offered files. */
+/** Makes this process the courier whenever no other is. One that is not `brief` also fetches files and notifies. */
 export function startCourier(home: Home, { brief = false } = {}): Running {
   if (!home.hasIdentity) throw new BridgeError('no_identity', {})
-  const fetching = brief ? undefined : fetchOffers(home)
+  const lasting = brief ? [] : [fetchOffers(home), keepNotifying(home)]
   const duty = courierDuty.standBy(home.store, (report) => {
     const lan = import('./pairing/lan.ts').then(({ serveLan }) => serveLan(home))
     const courier = Promise.all([import('./courier/courier.ts'), handlersFor(home), lan]).then(
@@ -57,7 +58,7 @@ export function startCourier(home: Home, { brief = false } = {}): Running {
       },
     }
   })
-  return { stop: async () => void (await Promise.all([fetching?.stop(), duty.stop()])) }
+  return { stop: async () => void (await Promise.all([...lasting, duty].map((each) => each.stop()))) }
 }
 
 /** For a long-lived process that is useful without an identity, and outlives the setup that creates one. */

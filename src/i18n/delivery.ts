@@ -1,5 +1,5 @@
 import type { RelaysUnread, RelayTrouble } from '../core/api/delivery.ts'
-import { DATED_AHEAD } from '../core/courier/dispatch.ts'
+import type { DATED_AHEAD } from '../core/courier/dispatch.ts'
 import { catalogue } from './catalogue.ts'
 import { relayTrouble } from './relays.ts'
 
@@ -11,7 +11,7 @@ function cause(trouble: RelayTrouble | null): string {
 
 /** Why a message was set aside. Any cause but a wrong date is the failure's own text. */
 export function setAsideCause(cause: string): string {
-  return cause === DATED_AHEAD ? deliveryWords().datedAhead : cause
+  return cause === ('dated_ahead' satisfies typeof DATED_AHEAD) ? deliveryWords().datedAhead : cause
 }
 
 export interface UnreadWarning {

@@ -3,153 +3,166 @@ import { setMaxListeners } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, onTestFinished, test } from 'vitest'
 import { listSetAside } from '../../src/core/courier/dispatch.ts'
-import { awaitCaughtUp } from '../../src/core/courier/duty.ts'
+import { countUnsent } from '../../src/core/courier/outbox.ts'
 import { hasCode } from '../../src/core/errors.ts'
+import type { Home } from '../../src/core/home.ts'
 import { ask } from '../../src/core/tickets/asking.ts'
 import { revoke } from '../../src/core/tickets/revoke.ts'
-import { countOpenTickets, listTickets } from '../../src/core/tickets/tickets.ts'
-import { HOUR, MINUTE, SECOND } from '../../src/core/time.ts'
-import { start } from '../support/command.ts'
-import { auditMessages, chatter, formTeam } from './chatter.ts'
-import { gather, LOCKERS, type Pair, type Person, readmit } from './crowd.ts'
+import { DAY, MINUTE, SECOND } from '../../src/core/time.ts'
+import { auditMessages, chatter, openRoom, postings, ROOM, say } from './chatter.ts'
+import { gather, LOCKERS, type Pair, readmit } from './crowd.ts'
 import { dice, SEED } from './dice.ts'
 import { Ledger } from './ledger.ts'
+import { crashes, type Machine, mishaps, passTime, trueTime } from './machine.ts'
+import { count, settle } from './settling.ts'
 import { faults, stormyRelay } from './storm.ts'
+import { auditTeam, formTeam, keepAdmitting, turnover } from './team.ts'
+import { keepJumping, keepRestoring } from './troubles.ts'
 
 const QUESTIONS = Number(process.env.CHAOS_QUESTIONS || 1000)
 const MESSAGES = Math.ceil(QUESTIONS / 2)
 const REVOKE_EVERY = Math.min(50, Math.ceil(QUESTIONS / 4))
 
-const calm = new AbortController()
+const [calm, over] = [new AbortController(), new AbortController()]
 setMaxListeners(0, calm.signal)
 const ledger = new Ledger()
-const crashes: string[] = []
-let kills = 0
-let over = false
+/** The questions that were accepted, and who asked each. */
+const accepted = new Map<string, Machine>()
 
-/** Runs the built command, and kills it if it is still running `life` after `ready`, unless the storm is over by then. */
-async function runUntilKilled({ home }: Person, life: number, args: string[], ready = async () => {}) {
-  const { child, output, ended } = start(home, ...args)
-  await ready()
-  const timer = setTimeout(() => calm.signal.aborted || (child.kill('SIGKILL') && kills++), life)
-  const code = await ended
-  clearTimeout(timer)
-  if (code === 2 || /^\s+at /m.test(output.stderr)) crashes.push(output.stderr)
-  return output.stdout
-}
-
-async function keepResponding(person: Person) {
-  const { between, chance } = dice(person.name)
-  while (!over) {
-    // Most get as far as reading the relays, or on a slow machine none would ever answer.
-    if (chance(0.3)) await runUntilKilled(person, between(0, SECOND), ['responder'])
-    else await runUntilKilled(person, between(0, 8 * SECOND), ['responder'], () => awaitCaughtUp(person.home.store))
-    await sleep(between(0, SECOND))
+async function askOne({ asker, answerer }: Pair, locker: string) {
+  try {
+    const { id } = await asker.act((home) => ask(home, answerer.name, `What opens the ${locker} locker?`))
+    return accepted.set(id, asker)
+  } catch (error) {
+    if (!hasCode(error, 'may_not_ask')) throw error
   }
 }
 
 /** On a slow machine the asking would otherwise be over before the answering had begun. */
-async function keepPace({ home: { store } }: Person) {
-  const unheard = async () =>
-    (await listTickets(store, { open: true })).filter(({ state }) => state === 'sending' || state === 'sent')
-  await store.until(async () => (await unheard()).length < 25, { timeout: 5 * SECOND })
+async function keepPace(machine: Machine) {
+  const unheard = (home: Home) => count(home, "tickets WHERE open AND state IN ('sending', 'sent')")
+  for (let looks = 0; looks < 20 && (await machine.act(unheard)) >= 25; looks++) await sleep(250)
 }
 
-/** Gives the ids of the questions that were accepted. */
-async function askAll(pairs: Pair[]) {
+/** Permissions are ended and renewed in `revocable` pairs only: a renewal is handed over directly, which a restore would undo. */
+async function askAll(pairs: Pair[], revocable: Pair[]) {
   const { pick, chance, between } = dice('asking')
-  const accepted: string[] = []
-  const commands: Promise<string>[] = []
+  const commands: Promise<unknown>[] = []
   const revoked = new Set<Pair>()
-  while (accepted.length < QUESTIONS) {
+  let revokeAt = REVOKE_EVERY
+  while (accepted.size < QUESTIONS) {
     await sleep(between(0, 250))
     const pair = pick(pairs)
-    await keepPace(pair.asker)
     const { asker, answerer } = pair
-    const question = `What opens the ${pick(LOCKERS)} locker?`
+    await keepPace(asker)
     if (revoked.has(pair) && (await readmit(pair))) revoked.delete(pair)
-    // Besides the count: a command that may be the courier for a while, and may die before or after storing its question.
+    // A command that may be the courier for a while, and may die before or after storing its question.
     if (chance(0.04)) {
+      const args = ['ask', answerer.name, `What opens the ${pick(LOCKERS)} locker?`, '--json', '--wait', '5']
       commands.push(
-        runUntilKilled(asker, between(100, 3000), ['ask', answerer.name, question, '--json', '--wait', '5']),
+        asker.run(between(100, 3000), args).then((said) => said && accepted.set(JSON.parse(said).id, asker)),
       )
     }
-    const ticket = await ask(asker.home, answerer.name, question).catch((error) => {
-      if (!hasCode(error, 'may_not_ask')) throw error
-    })
-    if (!ticket) continue
-    accepted.push(ticket.id)
-    if (accepted.length % REVOKE_EVERY !== 0 || revoked.has(pair)) continue
+    if (!(await askOne(pair, pick(LOCKERS)))) continue
+    if (accepted.size < revokeAt || revoked.has(pair) || !revocable.includes(pair)) continue
+    revokeAt += REVOKE_EVERY
     await sleep(between(0, 300))
-    const { generation } = await revoke(answerer.home, asker.name)
-    ledger.revocations.push({ ...pair, generation, at: Date.now() })
+    const { generation } = await answerer.act((home) => revoke(home, asker.name))
+    ledger.revocations.push({ ...pair, generation, at: trueTime() })
     revoked.add(pair)
   }
-  return [...accepted, ...(await Promise.all(commands)).filter(Boolean).map((printed) => JSON.parse(printed).id)]
+  await Promise.all(commands)
 }
 
-/** Pauses between retries grow to two hours, so time is skipped: whatever is due within three is due now. */
-async function settle(people: Person[]) {
-  const open = async ({ home: { store } }: Person) =>
-    (await countOpenTickets(store)) + (await store.all('SELECT 1 FROM deliveries')).length
-  const count = async () => (await Promise.all(people.map(open))).reduce((a, b) => a + b)
-  let [left, idleRounds] = [await count(), 0]
-  while (left > 0 && idleRounds < 12) {
-    await sleep(5 * SECOND)
-    const before = left
-    left = await count()
-    if (left < before) idleRounds = 0
-    else if (idleRounds++ % 3 === 0) {
-      const sql = 'UPDATE outbox SET due_at = ?1 WHERE due_at BETWEEN ?1 AND ?2'
-      for (const { home } of people)
-        await home.store.transaction((tx) => tx.run(sql, Date.now(), Date.now() + 3 * HOUR))
-    }
+/** One person asks, and leaves before the answers come. The others write to them then, and again halfway through. */
+async function stayAway(away: Machine, people: Machine[], pairs: Pair[]) {
+  const others = people.filter((each) => each !== away)
+  const allHasLeft = async () => {
+    await settle(
+      others,
+      async (home) => (await countUnsent(home.store)) + (await count(home, "tickets WHERE open AND direction = 'in'")),
+    )
   }
+  await Promise.all(others.map((each) => each.turnOff()))
+  for (const pair of pairs.filter(({ asker }) => asker === away)) await askOne(pair, LOCKERS[0])
+  await settle([away], ({ store }) => countUnsent(store))
+  await away.turnOff()
+  for (const each of others) {
+    await say(each, `@${away.name}`, { isOverdue: true })
+    each.turnOn()
+  }
+  await allHasLeft()
+  passTime(4 * DAY)
+  for (const pair of pairs.filter(({ answerer }) => answerer === away)) {
+    await askOne(pair, LOCKERS[1])
+    await say(pair.asker, `@${away.name}`, { withFile: true })
+  }
+  await allHasLeft()
+  passTime(4.5 * DAY)
+  // Time for the others to notice the date, and give up what is overdue.
+  await settle(others, (home) => count(home, `parcels WHERE at < ${Date.now() - 7 * DAY}`))
+  away.turnOn()
 }
 
-test(`${QUESTIONS} questions get one true outcome each and ${MESSAGES} messages arrive once and in order, whatever relays and kill -9 do`, {
-  timeout: 30 * MINUTE,
+test(`${QUESTIONS} questions get one true outcome each, and ${MESSAGES} messages arrive once, whatever relays, clocks, restores and kill -9 do`, {
+  timeout: 15 * MINUTE + QUESTIONS * SECOND,
 }, async () => {
   const relays = await Promise.all(
     [1, 2, 3, 4, 5].map((number) => stormyRelay(`relay ${number}`, calm.signal, ledger.overhear)),
   )
-  const { people, pairs } = await gather(relays.map(({ url }) => url))
-  await formTeam(people, pairs)
+  const urls = relays.map(({ url }) => url)
+  const { people, pairs } = await gather(urls, calm.signal)
+  const [, jumping, restored, traveller] = people
+  await openRoom(people, pairs)
+  await formTeam(restored, people)
   ledger.people.push(...people)
   onTestFinished(() => {
     calm.abort()
-    over = true
+    over.abort()
   })
-  for (const person of people) void keepResponding(person)
+  for (const person of people) void person.keepResponding(over.signal)
 
-  const [accepted] = await Promise.all([askAll(pairs), chatter(pairs, MESSAGES)])
+  const quiet = new AbortController()
+  const troubles = Promise.all([
+    keepRestoring(restored, quiet.signal),
+    keepJumping(jumping, quiet.signal),
+    keepAdmitting(restored, urls, quiet.signal),
+  ])
+  const revocable = pairs.filter(({ asker, answerer }) => asker !== restored && answerer !== restored)
+  await Promise.all([askAll(pairs, revocable), chatter(pairs, MESSAGES)])
+  quiet.abort()
+  await troubles
   // While much is still on its way, which is when a false claim would show.
-  expect((await auditMessages(pairs)).broken.falselyDelivered).toEqual([])
+  expect((await auditMessages(pairs)).falselyDelivered).toEqual([])
   calm.abort()
   await Promise.all(relays.map(({ restarting }) => restarting))
+  // A restored home learns of a gap only from a later message.
+  for (const { asker, answerer } of pairs.filter(({ answerer }) => answerer === restored)) {
+    for (const channel of [`@${answerer.name}`, ROOM]) await say(asker, channel)
+  }
+  await settle(people)
+  await stayAway(traveller, people, pairs)
   await settle(people)
 
-  const [{ asked, ...tickets }, { posted, ...messages }] = [await ledger.audit(pairs), await auditMessages(pairs)]
-  const broken = { ...tickets.broken, ...messages.broken }
+  const { asked, ...tickets } = await ledger.audit(pairs)
+  const broken = { ...tickets.broken, ...(await auditMessages(pairs)), ...(await auditTeam(restored, people)) }
   const answered = asked.filter(({ state }) => state === 'answered').length
   const counts = Object.fromEntries(Object.entries(broken).map(([promise, ids]) => [promise, ids.length]))
   const { revocations, wraps, mined } = ledger
+  const traffic = { asked: asked.length, answered, posted: postings.length, wraps: wraps.size, mined }
   console.log({
     seed: SEED,
-    asked: asked.length,
-    answered,
-    posted,
+    ...traffic,
     revocations: revocations.length,
-    kills,
-    wraps: wraps.size,
-    mined,
+    ...mishaps,
+    ...turnover,
     ...faults,
     ...counts,
   })
 
   expect(Object.entries(broken).filter(([, ids]) => ids.length > 0)).toEqual([])
-  expect(asked.map(({ id }) => id)).toEqual(expect.arrayContaining(accepted))
-  expect(posted).toBe(MESSAGES)
+  const remembered = new Set(asked.map(({ id }) => id))
+  expect([...accepted].filter(([id, asker]) => !remembered.has(id) && !asker.forgotten.has(id))).toEqual([])
   expect(crashes).toEqual([])
   for (const { home } of people) {
     expect(await listSetAside(home.store)).toEqual([])
@@ -157,5 +170,5 @@ test(`${QUESTIONS} questions get one true outcome each and ${MESSAGES} messages 
   }
   // Or the run would prove nothing.
   expect(answered).toBeGreaterThan(QUESTIONS / 2)
-  expect(kills).toBeGreaterThan(0)
+  expect(Math.min(...Object.values({ ...mishaps, ...turnover }))).toBeGreaterThan(0)
 })

@@ -7,19 +7,20 @@ import { acceptInvitation, invite } from '../../src/core/channels/membership.ts'
 import { type Message, readLog } from '../../src/core/channels/messages.ts'
 import { post } from '../../src/core/channels/post.ts'
 import { befriend, carry } from '../support/people.ts'
-import type { Pair, Person } from './crowd.ts'
+import type { Pair } from './crowd.ts'
 import { dice } from './dice.ts'
+import type { Machine } from './machine.ts'
 
-const TEAM = 'team'
+export const ROOM = 'room'
 
-export async function formTeam([creator, ...others]: Person[], pairs: Pair[]) {
+export async function openRoom([creator, ...others]: Machine[], pairs: Pair[]) {
   const exchange = async () => {
     for (const { asker, answerer } of [...pairs, ...pairs]) await carry(asker.home, answerer.home)
   }
   for (const { asker, answerer } of pairs) await befriend(asker.home, answerer.home)
-  for (const { name } of others) await invite(creator.home, TEAM, name)
+  for (const { name } of others) await invite(creator.home, ROOM, name)
   await exchange()
-  for (const { home } of others) await acceptInvitation(home, TEAM)
+  for (const { home } of others) await acceptInvitation(home, ROOM)
   await exchange()
 }
 
@@ -27,44 +28,78 @@ export async function formTeam([creator, ...others]: Person[], pairs: Pair[]) {
 const fileFor = (body: string) =>
   Buffer.concat(Array.from({ length: 800 }, (_, index) => hash('sha512', body + index, 'buffer')))
 
+interface Posting {
+  readonly from: Machine
+  readonly channel: string
+  readonly id: string
+  readonly body: string
+  readonly files: number
+  /** Its recipient stays away for longer than it keeps trying, so its sender may call it lost. It must still arrive. */
+  readonly isOverdue: boolean
+}
+
+export const postings: Posting[] = []
+let written = 0
+
+export async function say(from: Machine, channel: string, { withFile = false, isOverdue = false } = {}) {
+  const body = `Message ${written++}`
+  const files = withFile ? [{ name: 'data.bin', bytes: fileFor(body) }] : []
+  await from.act(async (home) => {
+    const { id } = await post(home, channel, { reader: 'agent', body, files, allowSecrets: true })
+    postings.push({ from, channel, id, body, files: files.length, isOverdue })
+  })
+}
+
 export async function chatter(pairs: Pair[], count: number) {
   const { pick, chance, between } = dice('chatter')
   for (let number = 0; number < count; number++) {
     await sleep(between(0, 500))
     const { asker: from, answerer: to } = pick(pairs)
-    const body = `Message ${number}`
-    const files = chance(0.02) ? [{ name: 'data.bin', bytes: fileFor(body) }] : []
-    await post(from.home, chance(0.3) ? TEAM : `@${to.name}`, { reader: 'agent', body, files, allowSecrets: true })
+    await say(from, chance(0.3) ? ROOM : `@${to.name}`, { withFile: chance(0.02) })
   }
 }
 
-async function logOf({ home }: Person, name: string) {
+async function logOf({ home }: Machine, name: string) {
   const channel = await lookUpChannel(home.store, name)
   return channel ? readLog(home.store, channel.id) : []
 }
 
-/** Holds each sender's log against each recipient's. */
+/** Holds what was posted against its sender's log and each recipient's. Gives the bodies that broke each promise. */
 export async function auditMessages(pairs: Pair[]) {
-  const posted = new Set<string>()
-  const broken = { unconfirmed: [], missing: [], falselyDelivered: [], repeatedOrOutOfOrder: [], damaged: [] }
+  const broken = { unconfirmed: [], missing: [], falselyDelivered: [], doubled: [], outOfOrder: [], damaged: [] }
   for (const { asker: from, answerer: to } of pairs) {
     for (const [here, there] of [
       [`@${to.name}`, `@${from.name}`],
-      [TEAM, TEAM],
+      [ROOM, ROOM],
     ]) {
-      const sent = (await logOf(from, here)).filter(({ origin }) => origin === 'local')
-      const arrived = (await logOf(to, there)).filter(({ author }) => author === from.home.keys.pubkey)
-      for (const [index, { id, body, state, files }] of sent.entries()) {
-        const twin: Message | undefined = arrived[index]
+      const posted = postings.filter((each) => each.from === from && each.channel === here)
+      // The sender's log is read first, so that a message cannot arrive between the two readings and seem missing.
+      const states = new Map((await logOf(from, here)).map(({ id, state }) => [id, state]))
+      const log = await logOf(to, there)
+      const arrived = log.filter(({ origin, author }) => origin === 'peer' && author === from.pubkey)
+      const showsGap = log.some(({ notice }) => notice?.kind === 'gap' && notice.pubkey === from.pubkey)
+      const twins = new Map(arrived.map((message) => [message.id, message]))
+
+      for (const { id, body, files, isOverdue } of posted) {
+        const [state, twin] = [states.get(id), twins.get(id)]
         const isIntact = ({ path }) => path && readFileSync(path).equals(fileFor(body))
-        posted.add(id)
-        if (state !== 'delivered') broken.unconfirmed.push(body)
-        if (!twin) broken[state === 'delivered' ? 'falselyDelivered' : 'missing'].push(body)
-        else if (twin.id !== id) broken.repeatedOrOutOfOrder.push(body)
-        else if (twin.body !== body || twin.files.filter(isIntact).length !== files.length) broken.damaged.push(body)
+        const wasUndone = from.forgotten.has(id) || (to.forgotten.has(id) && showsGap)
+        if (state !== 'delivered' && !from.forgotten.has(id) && !(isOverdue && state === 'lost'))
+          broken.unconfirmed.push(body)
+        if (state === 'delivered' && !twin && !to.forgotten.has(id)) broken.falselyDelivered.push(body)
+        if (!twin && !wasUndone) broken.missing.push(body)
+        if (twin && (twin.body !== body || twin.files.filter(isIntact).length !== files)) broken.damaged.push(body)
       }
-      broken.repeatedOrOutOfOrder.push(...arrived.slice(sent.length).map(({ body }) => body))
+      const firsts = new Map(arrived.toReversed().map((message) => [message.body, message]))
+      broken.doubled.push(...arrived.filter((message) => firsts.get(message.body) !== message).map(({ body }) => body))
+      broken.outOfOrder.push(...overtaken(arrived.filter(({ id, late }) => !late && !from.forgotten.has(id))))
     }
   }
-  return { posted: posted.size, broken }
+  return broken
+}
+
+function overtaken(messages: Message[]) {
+  const numberOf = (body: string) => postings.findIndex((each) => each.body === body)
+  const numbers = messages.map(({ body }) => numberOf(body))
+  return messages.filter((_, index) => numbers[index] < numbers[index - 1]).map(({ body }) => body)
 }

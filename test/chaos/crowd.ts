@@ -5,20 +5,15 @@ import { getContact, updateContact } from '../../src/core/contacts/contacts.ts'
 import { whoami } from '../../src/core/contacts/profile.ts'
 import { approve } from '../../src/core/contacts/requests.ts'
 import { ticketRumor } from '../../src/core/contacts/wire.ts'
-import type { Home } from '../../src/core/home.ts'
 import { saveEngineSettings } from '../../src/core/responder/settings.ts'
 import { saveScope } from '../../src/core/scopes/scopes.ts'
 import { folder } from '../support/files.ts'
 import { introduce, person, receive } from '../support/people.ts'
-
-export interface Person {
-  readonly name: string
-  readonly home: Home
-}
+import { Machine } from './machine.ts'
 
 export interface Pair {
-  readonly asker: Person
-  readonly answerer: Person
+  readonly asker: Machine
+  readonly answerer: Machine
 }
 
 export const LOCKERS = ['amber', 'birch', 'coral', 'delta', 'ember', 'flint', 'grove', 'hazel']
@@ -26,13 +21,13 @@ export const LOCKERS = ['amber', 'birch', 'coral', 'delta', 'ember', 'flint', 'g
 /** Only this asker's scope, on this answerer's machine, holds it. */
 export const codeFor = ({ asker, answerer }: Pair, locker: string) => `${answerer.name}-${asker.name}-${locker}`
 
-export async function gather(urls: string[]) {
-  const people: Person[] = []
+export async function gather(urls: string[], calm: AbortSignal) {
+  const people: Machine[] = []
   for (const [index, name] of ['ana', 'bruno', 'carla', 'dario'].entries()) {
     const home = await person(name, ...[0, 1, 2].map((step) => urls[(index + step) % urls.length]))
     await saveEngineSettings(home, { engine: 'excerpts' })
     for (const quota of ['questions-open', 'questions-daily']) await setConfig(home.store, quota, '100000')
-    people.push({ name, home })
+    people.push(new Machine(name, home, calm))
   }
   const pairs = people.flatMap((asker) =>
     people.filter((each) => each !== asker).map((answerer) => ({ asker, answerer })),

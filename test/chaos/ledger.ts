@@ -1,8 +1,13 @@
 // What passed over the wire, read with everyone's keys, and held against what each home believes.
+
+import { screen, unseal } from '../../src/core/crypto/envelope.ts'
+import { workOf } from '../../src/core/crypto/work.ts'
+import type { Home } from '../../src/core/home.ts'
+import { parseJson } from '../../src/core/text.ts'
 import { listTickets, type Ticket } from '../../src/core/tickets/tickets.ts'
 import { SECOND } from '../../src/core/time.ts'
-import { peek } from '../support/wire.ts'
-import { codeFor, LOCKERS, type Pair, type Person } from './crowd.ts'
+import { codeFor, LOCKERS, type Pair } from './crowd.ts'
+import { type Machine, trueTime } from './machine.ts'
 
 /** For an answer that was already being written to a socket when the revocation was stored. */
 const ON_THE_WIRE = 2 * SECOND
@@ -15,7 +20,7 @@ interface Sighting {
 }
 
 export class Ledger {
-  readonly people: Person[] = []
+  readonly people: Machine[] = []
   /** Each permission that ended: the generation is the revocation's own. */
   readonly revocations: (Pair & { generation: number; at: number })[] = []
   readonly wraps = new Set<string>()
@@ -27,16 +32,21 @@ export class Ledger {
     if (this.wraps.has(event.id)) return
     this.wraps.add(event.id)
     for (const { home } of this.people) {
-      const { rumor, message, work = 0 } = peek(home, event) ?? {}
-      if (work >= 16) this.mined++
-      if (!rumor || !message?.questionId) continue
+      const wrap = screen(event, home.keys.pubkey)
+      if (typeof wrap === 'string') continue
+      if (workOf(wrap) >= 16) this.mined++
+      // Whatever its date, since some clocks are wrong.
+      const rumor = unseal(home.keys, wrap)
+      if (typeof rumor === 'string') continue
+      const message = parseJson(rumor.content) as { type: string; questionId?: string } | undefined
+      if (!message?.questionId) continue
       const key = `${message.type} ${message.questionId}`
       const rumors = this.#sightings.get(key) ?? new Map()
       const sighting = {
         from: rumor.pubkey,
         to: home.keys.pubkey,
         writtenAt: rumor.created_at * SECOND,
-        firstSeenAt: Date.now(),
+        firstSeenAt: trueTime(),
       }
       this.#sightings.set(key, rumors.set(rumor.id, rumors.get(rumor.id) ?? sighting))
     }
@@ -55,15 +65,14 @@ export class Ledger {
     }
     for (const pair of pairs) {
       const [asker, answerer] = [pair.asker.home, pair.answerer.home]
-      const theirs = (await listTickets(answerer.store, { pubkey: asker.keys.pubkey })).filter(
-        ({ direction }) => direction === 'in',
-      )
-      const mine = (await listTickets(asker.store, { pubkey: answerer.keys.pubkey })).filter(
-        ({ direction }) => direction === 'out',
-      )
+      const ticketsOf = async (home: Home, other: Home, way: string) =>
+        (await listTickets(home.store)).filter(
+          ({ pubkey, direction }) => pubkey === other.keys.pubkey && direction === way,
+        )
+      const [theirs, mine] = [await ticketsOf(answerer, asker, 'in'), await ticketsOf(asker, answerer, 'out')]
+      const known = new Set([...mine.map(({ id }) => id), ...pair.asker.forgotten])
       asked.push(...mine)
-      for (const { id, questionId } of theirs)
-        if (!mine.some((each) => each.id === questionId)) broken.wrongContact.push(id)
+      for (const { id, questionId } of theirs) if (!known.has(questionId)) broken.wrongContact.push(id)
       for (const ticket of mine) {
         const twins = theirs.filter(({ questionId }) => questionId === ticket.id)
         for (const [promise, isBroken] of Object.entries(this.#judge(pair, ticket, twins))) {
@@ -82,10 +91,12 @@ export class Ledger {
     const revocation = this.revocations.find(
       (each) => each.asker === pair.asker && each.answerer === pair.answerer && each.generation > generation,
     )
+    // A restored home cannot know that it has answered, so each of its lives may answer once.
+    const lifeOf = ({ firstSeenAt }: Sighting) => pair.answerer.restoredAt.filter((time) => time < firstSeenAt).length
     const locker = LOCKERS.find((each) => question.includes(each)) as string
     return {
       lost: state !== 'answered' && state !== 'rejected',
-      answeredTwice: answers.length > 1 || twins.length > 1,
+      answeredTwice: answers.length > new Set(answers.map(lifeOf)).size || twins.length > 1,
       wrongContact:
         seen('question').some(({ from, to }) => from !== asker || to !== answerer) ||
         seen('receipt', 'answer', 'rejected').some(({ from, to }) => from !== answerer || to !== asker),
@@ -93,7 +104,8 @@ export class Ledger {
       afterRevocation:
         revocation &&
         answers.some(
-          ({ writtenAt, firstSeenAt }) => writtenAt > revocation.at || firstSeenAt > revocation.at + ON_THE_WIRE,
+          ({ writtenAt, firstSeenAt }) =>
+            (writtenAt > revocation.at && writtenAt <= firstSeenAt) || firstSeenAt > revocation.at + ON_THE_WIRE,
         ),
       refusedWithoutCause: state === 'rejected' && !(revocation && reason === 'stale_generation'),
     }

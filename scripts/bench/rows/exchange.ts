@@ -57,7 +57,7 @@ export default async function exchange(): Promise<Row[]> {
   const [ours, bare] = await medians(200, question, await bareExchange(url, wrapEvent))
   const [again, mined] = await medians(41, question, await bareExchange(url, minedWrap))
   return [
-    atMost(1.5, 'Question to answer, from MCP through `excerpts`', ours, 'a bare nostr-tools exchange', bare),
+    atMost(0.75, 'Question to answer, from MCP through `excerpts`', ours, 'a bare nostr-tools exchange', bare),
     {
       work: 'The same',
       ours: ms(again),

@@ -1,4 +1,5 @@
 // This machine's clock is not taken on trust: it may be days out, and be put right at any moment.
+import type { Rumor } from '../crypto/event.ts'
 import { setting } from '../store/settings.ts'
 import type { Reader, Transaction } from '../store/store.ts'
 import { DAY, LIFETIME, MINUTE, SECOND, toSeconds } from '../time.ts'
@@ -57,12 +58,23 @@ export async function recoverFromFastClock(tx: Transaction, pubkey: string, dire
     now + AGREEMENT,
   )
   for (const { recipient, at } of misdated) {
-    if (!(await directory(tx, recipient))?.unmined) continue
-    const key = { topic: 'clock', subject: '', recipient }
-    const queued = await queuedRumor(tx, key)
-    const until = Math.max(toSeconds(at), queued ? JSON.parse(queued.content).until : 0)
-    await enqueue(tx, { ...key, rumor: courierRumor(pubkey, { type: 'clock', until }), policy: 'notice' })
+    if ((await directory(tx, recipient))?.unmined) await announceCorrection(tx, pubkey, recipient, toSeconds(at))
   }
+}
+
+export const isMisdated = (rumor: Rumor): boolean => rumor.created_at * SECOND > Date.now() + AGREEMENT
+
+/** Tells a recipient who runs this program that what I dated up to that second is already written. */
+export async function announceCorrection(
+  tx: Transaction,
+  me: string,
+  recipient: string,
+  second: number,
+): Promise<void> {
+  const key = { topic: 'clock', subject: '', recipient }
+  const queued = await queuedRumor(tx, key)
+  if (recipient === me || (queued && JSON.parse(queued.content).until >= second)) return
+  await enqueue(tx, { ...key, rumor: courierRumor(me, { type: 'clock', until: second }), policy: 'notice' })
 }
 
 /** By sender: the second up to which their dates are known to come from a clock that has since been put right. */

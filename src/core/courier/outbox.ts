@@ -45,8 +45,6 @@ export interface DeliveryProgress {
   readonly trouble: RelayTrouble | null
 }
 
-export type Progress = DeliveryProgress
-
 export interface DeliveryCounts {
   /** No relay has them. */
   readonly unsent: number

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Rumor, SignedEvent } from '../crypto/event.ts'
 import type { Home } from '../home.ts'
 import type { Published, RelayAddress, RelayPool, RelayTrouble } from '../relays/types.ts'
+import { isMisdated } from './clock.ts'
 import type { Directory, Handler } from './handler.ts'
 import { myRelays } from './my-relays.ts'
 import type { Route } from './outbox.ts'
@@ -12,8 +13,8 @@ import { bitsFor, Sealer } from './sealer.ts'
 import { isRetry, nextState, pauseAfterFailure } from './states.ts'
 
 export type PublishResult =
-  /** `rest` resolves when the slower relays have answered too. */
-  | { readonly outcome: 'published'; readonly rest: Promise<unknown> }
+  /** `rest` resolves when the slower relays have answered too. `falseDate` is one that its recipient can excuse. */
+  | { readonly outcome: 'published'; readonly rest: Promise<unknown>; readonly falseDate?: number }
   | { readonly outcome: 'veto' }
   /** `wrap` is a mined one that no relay took, to be kept for the next try. */
   | { readonly outcome: 'failure'; readonly trouble: RelayTrouble; readonly wrap?: SignedEvent }
@@ -104,7 +105,8 @@ export class Publisher {
         const answer = await result
         if (!answer.ok && PASSING.includes(answer.trouble) && !permit.refused) void this.#chase(row, () => send(relay))
       })
-      return { outcome: 'published', rest: Promise.allSettled([...chased, followed]) }
+      const falseDate = route.unmined && isMisdated(rumor) ? rumor.created_at : undefined
+      return { outcome: 'published', rest: Promise.allSettled([...chased, followed]), falseDate }
     }
     const answers = await Promise.all(tries.map(({ result }) => result))
     if (permit.refused) return { outcome: 'veto' }

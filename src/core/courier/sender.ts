@@ -4,6 +4,7 @@ import type { Home } from '../home.ts'
 import type { Running } from '../store/duty.ts'
 import type { Transaction } from '../store/store.ts'
 import { SECOND } from '../time.ts'
+import { announceCorrection } from './clock.ts'
 import type { Handler } from './handler.ts'
 import type { Publisher, PublishResult } from './publisher.ts'
 import { move, noteFailure, type OutboxRow } from './rows.ts'
@@ -200,8 +201,12 @@ export class Sender implements Running {
     }
   }
 
-  #note(tx: Transaction, row: OutboxRow, attempt: PublishResult): Promise<void> {
+  async #note(tx: Transaction, row: OutboxRow, attempt: PublishResult): Promise<void> {
     if (attempt.outcome === 'failure') return noteFailure(tx, row, attempt.trouble, attempt.wrap)
-    return move(tx, this.handlers, row, attempt.outcome)
+    await move(tx, this.handlers, row, attempt.outcome)
+    // They were told when the clock was put right, but a restore may have made them forget.
+    if (attempt.outcome === 'published' && attempt.falseDate) {
+      await announceCorrection(tx, this.home.keys.pubkey, row.recipient, attempt.falseDate)
+    }
   }
 }
