@@ -1,19 +1,13 @@
-import { startCourier } from '../../core/bridge.ts'
-import { connect } from '../../core/contacts/connect.ts'
-import { getContact, shortKey } from '../../core/contacts/contacts.ts'
-import { whoami } from '../../core/contacts/profile.ts'
-import { approve, listRequests } from '../../core/contacts/requests.ts'
-import { openDemo } from '../../core/demo.ts'
+import { DEMO_TEAM, type Demo, openDemo } from '../../core/api/demo.ts'
+import { waitUntil } from '../../core/api/home.ts'
+import { describeEngine, ENGINES, type ResponderHealth, responderHealth } from '../../core/api/responder.ts'
+import { askTeam, awaitTeamQuestion } from '../../core/api/teams.ts'
+import { ask, awaitTicket, checkQuestion, getTicket, isOpen, type Ticket } from '../../core/api/tickets.ts'
 import { BridgeError } from '../../core/errors.ts'
-import { type ResponderHealth, responderDuty } from '../../core/responder/duty.ts'
 import { fold, oneLine } from '../../core/text.ts'
-import { ask, awaitTicket, checkQuestion } from '../../core/tickets/asking.ts'
-import { isOpen } from '../../core/tickets/states.ts'
-import { getTicket } from '../../core/tickets/tickets.ts'
 import { demoWords } from '../../i18n/demo.ts'
 import { responderTrouble } from '../../i18n/responder.ts'
 import { stepLine } from '../../i18n/tickets.ts'
-import { showMining } from '../asking/connect.ts'
 import { printTicket } from '../asking/show.ts'
 import type { Cli } from '../cli.ts'
 import { EXIT } from '../spec.ts'
@@ -22,47 +16,53 @@ export async function demo(cli: Cli, options: { ask?: string; engine?: string },
   const words = demoWords()
   const { signal } = cli
   const typed = options.ask === undefined ? undefined : await checkQuestion(await cli.text(options.ask))
-  if (fold(options.engine ?? '') === 'manual') {
-    throw new BridgeError('invalid_value', { name: '--engine', value: 'manual', expected: 'excerpts, claude, codex' })
-  }
+  refuseUnfitEngine(options.engine)
   const demo = await openDemo({ folder, engine: options.engine, askAbout: words.askAbout })
   cli.defer(demo.close)
-  const { owner, visitor } = demo
-  demo.defer(startCourier(owner).stop)
-  demo.answerFor(owner)
-  cli.say(words.ready(demo.relay, demo.scope.folders.join(', ')))
+  const question = typed ?? demo.question
+  cli.say([words.ready(demo.relay, demo.folder), words.joined(DEMO_TEAM), words.asking].join('\n'))
 
-  cli.say(words.connecting)
-  const { pubkey } = await connect(visitor, (await whoami(owner)).link)
-  await showMining(cli, visitor, pubkey)
-  const request = await owner.store.until(async () => (await listRequests(owner.store))[0], { signal })
-  if (!request) return EXIT.failed
-  await approve(owner, request.id)
-  cli.say(words.approved(shortKey(request.pubkey)))
-  await visitor.store.until(async () => (await getContact(visitor.store, pubkey))?.iAsk === 'approved', { signal })
-  if (signal.aborted) return EXIT.failed
+  const asked = await askTeam(demo.home, DEMO_TEAM, question)
+  if (!(await showWork(cli, demo, asked.id))) return EXIT.failed
+  const { answers, passed } = await awaitTeamQuestion(demo.home, asked, { signal })
+  cli.say(words.passed(passed))
+  const answered = answers.find(({ contact }) => contact === 'backend') ?? (await askByName(cli, demo, question))
+  if (!answered || isOpen(answered)) return EXIT.failed
+  cli.say(words.answered)
+  return printTicket(cli, answered)
+}
 
-  const asked = await ask(visitor, pubkey, typed ?? demo.question)
-  cli.say(words.asking)
+/** Nobody is there to answer by hand, or to give an engine its address. */
+function refuseUnfitEngine(typed = ''): void {
+  const fit = ENGINES.filter((name) => {
+    const { answersByHand, asksFor } = describeEngine(name)
+    return !answersByHand && !asksFor.some(({ required }) => required)
+  })
+  if (typed && !fit.some((name) => name === fold(typed)))
+    throw new BridgeError('invalid_value', { name: '--engine', value: typed, expected: fit.join(', ') })
+}
+
+/** Someone who passes on a team's question still answers one that is put to them. */
+async function askByName(cli: Cli, demo: Demo, question: string): Promise<Ticket | undefined> {
+  cli.say(demoWords().byName)
+  const asked = await ask(demo.home, 'backend', question)
+  return (await showWork(cli, demo, asked.id)) ? awaitTicket(demo.home, asked, { signal: cli.signal }) : undefined
+}
+
+/** Shows what backend's engine reads, until it has decided. False if it met trouble, or the user gave up. */
+async function showWork(cli: Cli, { knower }: Demo, id: string): Promise<boolean> {
   let shown = 0
   let health: ResponderHealth | undefined
-  await owner.store.until(
-    async () => {
-      const ticket = await getTicket(owner.store, asked.id)
-      for (const step of ticket?.steps.slice(shown) ?? []) cli.say(`   ${oneLine(stepLine(step))}`)
-      shown = ticket?.steps.length ?? 0
-      health = await responderDuty.health(owner.store)
-      return (ticket && !isOpen(ticket)) || Boolean(health?.trouble)
-    },
-    { signal },
-  )
-  if (health?.trouble) {
-    const { what: message, fix: hint } = responderTrouble(health.trouble, health)
-    cli.complain({ error: { code: health.trouble.code, message, hint } }, `${message}\n${hint}`)
-    return EXIT.failed
+  const hasEnded = async (): Promise<boolean> => {
+    const ticket = await getTicket(knower, id)
+    for (const step of ticket?.steps.slice(shown) ?? []) cli.say(`   ${oneLine(stepLine(step))}`)
+    shown = ticket?.steps.length ?? 0
+    health = await responderHealth(knower)
+    return (ticket && !isOpen(ticket)) || Boolean(health?.trouble)
   }
-  const ticket = await awaitTicket(visitor, asked, { signal })
-  if (isOpen(ticket)) return EXIT.failed
-  cli.say(words.answered)
-  return printTicket(cli, ticket)
+  const ended = await waitUntil(knower, hasEnded, { signal: cli.signal })
+  if (!health?.trouble) return Boolean(ended)
+  const { what: message, fix: hint } = responderTrouble(health.trouble, health)
+  cli.complain({ error: { code: health.trouble.code, message, hint } }, `${message}\n${hint}`)
+  return false
 }

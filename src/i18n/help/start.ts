@@ -2,7 +2,7 @@ import { catalogue } from '../catalogue.ts'
 
 export const startHelp = catalogue(
   {
-    demo: 'Run a demo between two throwaway identities',
+    demo: 'Run a demo with a small throwaway team',
     ask: 'the question to ask of the folder',
     engine: 'the engine that answers: excerpts (default), claude or codex',
     setup: 'Create your identity, step by step',
@@ -25,7 +25,7 @@ export const startHelp = catalogue(
     mcp: 'Serve the tools for your own agent, on stdio',
   },
   {
-    demo: 'Hace una demostración entre dos identidades de prueba',
+    demo: 'Hace una demostración con un pequeño equipo de prueba',
     ask: 'la pregunta sobre la carpeta',
     engine: 'el motor que responde: excerpts (por defecto), claude o codex',
     setup: 'Crea tu identidad, paso a paso',
