@@ -1,4 +1,5 @@
 import type { OwnerEvent } from '../core/api/events.ts'
+import { shellWord } from '../core/text.ts'
 import { catalogue } from './catalogue.ts'
 
 type EventWords = { [Type in OwnerEvent['type']]: (event: OwnerEvent & { type: Type }) => string }
@@ -9,6 +10,7 @@ export const eventWords = catalogue<EventWords & { waiting: string }>(
   {
     waiting: 'Showing what needs you, as it comes. Ctrl+C ends it.',
     request: ({ id }) => `Request ${id} waits for you: agentbridge requests`,
+    new_reader: ({ id, team, scope }) => `${short(id)} joined ${team}, and may now read ${scope}: agentbridge team show ${shellWord(team)}`,
     held: ({ id, contact }) => `An answer for ${contact} waits for your review: agentbridge ticket ${short(id)}`,
     question: ({ id, contact }) => `A question from ${contact} waits for your answer: agentbridge ticket ${short(id)}`,
     approval: ({ id, folder }) => `The agent in ${folder} waits for approval ${short(id)}: agentbridge approval list`,
@@ -20,6 +22,7 @@ export const eventWords = catalogue<EventWords & { waiting: string }>(
   {
     waiting: 'Se muestra lo que requiere tu atención, según llega. Ctrl+C para terminar.',
     request: ({ id }) => `La solicitud ${id} te espera: agentbridge requests`,
+    new_reader: ({ id, team, scope }) => `${short(id)} se ha unido a ${team} y ya puede leer ${scope}: agentbridge team show ${shellWord(team)}`,
     held: ({ id, contact }) => `Una respuesta para ${contact} espera tu revisión: agentbridge ticket ${short(id)}`,
     question: ({ id, contact }) => `Una pregunta de ${contact} espera tu respuesta: agentbridge ticket ${short(id)}`,
     approval: ({ id, folder }) => `El agente de ${folder} espera la aprobación ${short(id)}: agentbridge approval list`,

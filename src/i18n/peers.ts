@@ -25,7 +25,7 @@ export const peerWords = catalogue(
     cancelled: 'Cancelled. The code no longer works.',
     trusted: (name: string, key: string) => `${name} is now a peer, key ${key}. They must trust you too.`,
     guessed: 'No relay of theirs was found, so yours are used. If they listen elsewhere, run this again with --relays.',
-    untrusted: (name: string) => `${name} is no longer a peer.`,
+    untrusted: (name: string) => `${name} is no longer a peer, and is shut out of every channel here.`,
     none: 'No peers yet. Get six words to pair with someone: agentbridge pair',
     resumed: (name: string, url: string) => `Connected to ${name} at ${url}.`,
     resumedUnseen: (name: string, url: string) =>
@@ -55,7 +55,7 @@ export const peerWords = catalogue(
     trusted: (name, key) => `${name} ya es tu par, con clave ${key}. Falta que también confíe en ti.`,
     guessed:
       'No se ha encontrado ningún relay suyo, así que se usarán los tuyos. Si escucha en otros, repite esto con --relays.',
-    untrusted: (name) => `${name} ya no es tu par.`,
+    untrusted: (name) => `${name} ya no es tu par y queda fuera de todos los canales en este equipo.`,
     none: 'Aún no hay pares. Consigue seis palabras para emparejarte con alguien: agentbridge pair',
     resumed: (name, url) => `Conectado con ${name} en ${url}.`,
     resumedUnseen: (name, url) =>

@@ -1,7 +1,8 @@
 // A question's state as a result, in pages if its answer is long.
+import type { TeamQuestion } from '../core/api/teams.ts'
 import { isOpen, type Ticket } from '../core/api/tickets.ts'
 import { ticketSummary } from '../i18n/tickets.ts'
-import { firstThatFit, fits, longestThatFits } from './budget.ts'
+import { firstThatFit, fits, type ListPage, longestThatFits, pageOf } from './budget.ts'
 import { THEIR_TEXT } from './tool.ts'
 
 /** `offset` counts the characters of the answer's text, and then its citations. */
@@ -9,7 +10,8 @@ export function reportTicket(ticket: Ticket, offset = 0): object {
   const { id, contact, state, reason, answer } = ticket
   const status = { question_id: id, contact, state }
   if (!answer || ticket.direction !== 'out') {
-    return { ...status, reason, status: ticketSummary(ticket), next: isOpen(ticket) ? 'check_answer' : undefined }
+    const note = ticket.note ? { notice: THEIR_TEXT, note: ticket.note } : {}
+    return { ...status, ...note, reason, waitingFor: ticket.waitingFor, status: ticketSummary(ticket), next: isOpen(ticket) ? 'check_answer' : undefined }
   }
   const showing = (text: string, citations: readonly object[] = []): object => ({
     ...status,
@@ -30,4 +32,11 @@ export function reportTicket(ticket: Ticket, offset = 0): object {
   const citations = rest && !fits(showing(rest, fitting)) ? [] : fitting
   const hasMore = citations.length < left.length
   return { ...showing(rest, citations), ...(hasMore && more(answer.text.length + passed + citations.length)) }
+}
+
+/** `offset` counts answers, best first. A long one goes on under its own question_id. */
+export function reportTeamQuestion({ id, team, answers, passed, waiting }: TeamQuestion, offset?: number): ListPage {
+  const reports = answers.map((ticket) => reportTicket(ticket))
+  const next = waiting.length > 0 ? 'check_answer, for late answers' : undefined
+  return { question_id: id, team, ...pageOf('answers', reports, offset), passed, waiting, next }
 }

@@ -30,8 +30,13 @@ export function longestThatFits(most: number, make: (length: number) => unknown)
   return low
 }
 
+export interface ListPage {
+  readonly next_offset?: number
+  readonly [key: string]: unknown
+}
+
 /** One page of a list, under this key. */
-export function pageOf(key: string, items: readonly unknown[], offset = 0): object {
+export function pageOf(key: string, items: readonly unknown[], offset = 0): ListPage {
   const shown = firstThatFit(items.slice(offset))
   const next = offset + shown.length
   return { [key]: shown, ...(next < items.length && { next_offset: next }) }

@@ -12,6 +12,7 @@ import { awaitCaughtUp, relaysUnread } from '../core/api/delivery.ts'
 import type { Home } from '../core/api/home.ts'
 import * as messages from '../core/api/messages.ts'
 import { nameBehind, requireAttended } from '../core/api/wake.ts'
+import { channelWords } from '../i18n/channels.ts'
 import { unreadWarning } from '../i18n/delivery.ts'
 import { firstThatFit, fits, longestThatFits, pageOf } from './budget.ts'
 import { type BridgeTool, THEIR_TEXT, type ToolCall, tool } from './tool.ts'
@@ -66,8 +67,9 @@ async function send({ home, signal }: ToolCall, name: string, posting: messages.
   const { seq, id, channel, thread, state, ts } = (
     await messages.awaitSent(home, posted, { signal, untilTrouble: true })
   ).message
+  const warning = posted.unheard.length > 0 ? channelWords().unheard(posted.unheard) : undefined
   const status = state === 'sending' ? 'No relay has it yet. It waits in the outbox; do not send it again.' : undefined
-  return { seq, id, channel, thread, state, ts, status }
+  return { seq, id, channel, thread, state, ts, status, warning }
 }
 
 const bridgePost = tool({

@@ -28,6 +28,7 @@ interface HookEvent extends HookedCall {
 /** For the model, and so in the language of the skill. */
 function inWords(notice: WakeNotice): string {
   if (notice.kind === 'ticket') return `question ${notice.id} has an outcome. Get it with check_answer.`
+  if (notice.kind === 'team') return `question ${notice.id} has news from the team. Get it with check_answer.`
   if (notice.kind !== 'channel') return `approval ${notice.id} is decided. Run: agentbridge approval wait ${notice.id}`
   const { channel, since, id, seq, from, attended, last } = notice
   const sentences = [
@@ -86,6 +87,6 @@ async function handle(cli: Cli): Promise<number> {
     signal: cli.signal,
     goOnline: async () => (await import('../network.ts')).goOnline(cli),
   })
-  for (const notice of notices) cli.say(`agentbridge: ${inWords(notice)}`)
+  for (const words of new Set(notices.map(inWords))) cli.say(`agentbridge: ${words}`)
   return notices.length > 0 ? WAKE : EXIT.done
 }

@@ -1,23 +1,12 @@
 // Others' text appears only as code, where Markdown makes no link, image, heading or HTML of it.
 import type { ChannelReport, Scenario } from '../../core/api/report.ts'
-import { clip, inert, oneLine } from '../../core/text.ts'
+import { clip, oneLine } from '../../core/text.ts'
 import { reportWords } from '../../i18n/report.ts'
-
-/** Longer than any run of backticks in the text, so that the text cannot close it. */
-function ticks(text: string, least: number): string {
-  return '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least))
-}
+import { codeBlock, codeSpan } from '../markdown.ts'
 
 /** Viewers disagree on an escaped bar in a table's code span, and a cell that ends early would free the rest. */
 function span(text: string, length = 400): string {
-  const line = clip(oneLine(text), length).replaceAll('|', '¦')
-  const padded = line.includes('`') ? ` ${line} ` : line
-  return line && ticks(line, 1) + padded + ticks(line, 1)
-}
-
-function block(text: string): string {
-  const lines = inert(text).trimEnd()
-  return `${ticks(lines, 3)}text\n${lines}\n${ticks(lines, 3)}`
+  return codeSpan(clip(oneLine(text), length).replaceAll('|', '¦'))
 }
 
 type Cells = readonly (string | number)[]
@@ -75,7 +64,7 @@ export async function* reportMarkdown(report: ChannelReport): AsyncGenerator<str
   )
   yield* section(words.cleanup, inPages(cleanup), ({ from, text }) => row([span(from), span(text, 4000)]))
   yield* section([words.finals], report.finalReports(), ({ from, body }) =>
-    [`### ${span(from)}`, block(body)].map(paragraph).join(''),
+    [`### ${span(from)}`, codeBlock(body)].map(paragraph).join(''),
   )
   yield* section(words.cases.slice(0, 1), report.cases(), ({ name, text, conflicts, versions }) => {
     const rows = versions.map(({ id, from, note, ask }) => row([id, span(from), span(note), span(ask)]))
@@ -85,7 +74,7 @@ export async function* reportMarkdown(report: ChannelReport): AsyncGenerator<str
       warning,
       header(words.cases.slice(1)),
       ...rows,
-      paragraph(block(text)),
+      paragraph(codeBlock(text)),
     ].join('')
   })
   yield* section(words.files, report.withFiles(), ({ seq, from, files }) =>

@@ -1,12 +1,12 @@
 // My own agent asking me for a go-ahead.
 
-import type { Approval, Decision } from '../approvals/approvals.ts'
+import type { Approval, ApprovalDecision } from '../approvals/approvals.ts'
 import * as approvals from '../approvals/approvals.ts'
 import { notifyOwner } from '../events/notifier.ts'
 import type { Home } from '../home.ts'
 import type { WaitOptions } from '../store/store.ts'
 
-export type { Approval, Decision }
+export type { Approval, ApprovalDecision, ApprovalDecision as Decision }
 
 /** It runs `notify-command` itself, since no other process may be running. */
 export async function requestApproval(home: Home, request: approvals.ApprovalRequest): Promise<Approval> {
@@ -28,7 +28,7 @@ export function decidedApprovals(home: Home, limit?: number): Promise<Approval[]
 export function decideApproval(
   home: Home,
   id: string,
-  decision: Decision,
+  decision: ApprovalDecision,
   decidedIn: NonNullable<Approval['decidedIn']>,
 ): Promise<Approval> {
   return approvals.decideApproval(home.store, id, decision, decidedIn)

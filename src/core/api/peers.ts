@@ -9,7 +9,7 @@ import * as peers from '../pairing/peers.ts'
 import type { TrustOptions } from '../pairing/trust.ts'
 import { parseRelays } from '../relays/url.ts'
 
-export { viewPeer } from '../pairing/peers.ts'
+export { untrust, viewPeer } from '../pairing/peers.ts'
 export type { Paired, PeerView }
 
 export interface PairingOffer {
@@ -77,10 +77,6 @@ export async function trust(
     relays,
   })
   return { peer: peers.viewPeer(contact), guessed }
-}
-
-export async function untrust(home: Home, name: string): Promise<PeerView> {
-  return peers.viewPeer(await peers.untrust(home, name))
 }
 
 /** Follows a LAN host to its new address. */

@@ -60,7 +60,7 @@ export function requireAttended({ store }: Home, name: string, projects: readonl
 export async function noteToolCall({ store }: Home, { id, project }: WakeSession, call: HookedCall): Promise<void> {
   const { awaitedAfter } = await import('../wake/tool-calls.ts')
   const awaited = await awaitedAfter(store, call, sessionReader(project, id))
-  if (awaited) await noteAwaited(store, id, awaited)
+  if (awaited.length > 0) await noteAwaited(store, id, ...awaited)
 }
 
 export async function endSession({ store }: Home, id: string): Promise<void> {

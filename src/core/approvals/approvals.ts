@@ -9,12 +9,12 @@ import { clip, fold, oneLine } from '../text.ts'
 declare module '../errors.ts' {
   interface ErrorDetails {
     unknown_approval: { id: string }
-    already_decided: { state: Decision }
+    already_decided: { state: ApprovalDecision }
     text_length: { flag: string; max: number }
   }
 }
 
-export type Decision = 'approved' | 'declined'
+export type ApprovalDecision = 'approved' | 'declined'
 
 /** The message that led to the request, as it was stored: the agent cannot word it. */
 export interface ApprovalCause {
@@ -28,7 +28,7 @@ export interface ApprovalCause {
 export interface Approval {
   readonly id: string
   readonly title: string
-  readonly state: 'pending' | Decision
+  readonly state: 'pending' | ApprovalDecision
   /** An agent can run commands too, so only `dashboard` shows that a person decided. */
   readonly decidedIn: 'dashboard' | 'command' | null
   readonly details: string
@@ -108,7 +108,7 @@ export async function requestApproval(store: Store, request: ApprovalRequest): P
 export function decideApproval(
   store: Store,
   id: string,
-  decision: Decision,
+  decision: ApprovalDecision,
   decidedIn: NonNullable<Approval['decidedIn']>,
 ): Promise<Approval> {
   return store.transaction(async (tx) => {

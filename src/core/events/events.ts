@@ -1,14 +1,17 @@
 // What needs the owner, read from the store's state. An event holds ids and the owner's own names, and no other text.
 import { pendingApprovals } from '../approvals/approvals.ts'
 import { selectChannels } from '../channels/channels.ts'
-import { listRequests } from '../contacts/requests.ts'
+import { listRequests } from '../contacts/request-list.ts'
 import type { Home } from '../home.ts'
 import { responderDuty } from '../responder/duty.ts'
+import { teamReadersSince } from '../teams/overview.ts'
+import { DAY } from '../time.ts'
 import { attendances, isPaused } from '../wake/attending.ts'
 
-/** `type` and `id` together tell one from another. */
 export type OwnerEvent = { readonly id: string } & (
-  | { readonly type: 'request' }
+  | { readonly type: 'request'; readonly team: string | null }
+  /** A team's admin has admitted someone, whose key is `id`. Their name is their own choice, and is left out. */
+  | { readonly type: 'new_reader'; readonly team: string; readonly scope: string }
   /** `held` is an engine's draft that waits for review, and `question` one that the owner answers by hand. */
   | { readonly type: 'held' | 'question'; readonly contact: string }
   | { readonly type: 'approval'; readonly folder: string }
@@ -17,13 +20,20 @@ export type OwnerEvent = { readonly id: string } & (
   | { readonly type: 'waking_paused'; readonly channel: string; readonly folder: string }
 )
 
-export const eventKey = ({ type, id }: OwnerEvent): string => `${type} ${id}`
+export const eventKey = (event: OwnerEvent): string => [event.type, event.id, 'team' in event ? event.team : ''].join(' ')
+
+/** A new reader needs no decision, so it counts as pending for this long. */
+const NEWS_LASTS = DAY
 
 export async function pendingEvents({ store }: Home): Promise<OwnerEvent[]> {
   const events: OwnerEvent[] = []
-  for (const { id } of await listRequests(store)) events.push({ type: 'request', id })
+  for (const { id, team } of await listRequests(store)) events.push({ type: 'request', id, team })
+  for (const { pubkey, team, scope } of await teamReadersSince(store, Date.now() - NEWS_LASTS)) {
+    events.push({ type: 'new_reader', id: pubkey, team, scope })
+  }
+  // The owner has never seen the name of someone who is only a teammate, so their key stands for it.
   const held = await store.all<{ id: string; contact: string; drafted: number }>(
-    `SELECT t.id, c.name AS contact, answer IS NOT NULL AS drafted FROM tickets t CROSS JOIN contacts c USING (pubkey)
+    `SELECT t.id, iif(asks_me = 'approved', c.name, substr(pubkey, 1, 8)) AS contact, answer IS NOT NULL AS drafted FROM tickets t CROSS JOIN contacts c USING (pubkey)
      WHERE state = 'held' ORDER BY seq`,
   )
   for (const { id, contact, drafted } of held) events.push({ type: drafted ? 'held' : 'question', id, contact })

@@ -3,8 +3,9 @@ import { EventEmitter, once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import * as z from 'zod/mini'
 import { MAX_NAME } from '../config.ts'
+import { ACCEPTS_TAG, acceptsIn, type Capability } from '../contacts/accepts.ts'
 import { limited, reader, relayList } from '../contacts/schemas.ts'
-import { NATIVE_KIND, nativeRumor } from '../contacts/wire.ts'
+import { EXTENSION_KIND, extensionRumor } from '../contacts/wire.ts'
 import { codeKeys } from '../crypto/code.ts'
 import { open, screen, seal } from '../crypto/envelope.ts'
 import type { Keys } from '../crypto/keys.ts'
@@ -25,7 +26,7 @@ const PATIENCE = 10 * SECOND
 
 const who = { name: limited(MAX_NAME), relays: relayList }
 const readNote = reader(
-  NATIVE_KIND,
+  EXTENSION_KIND,
   z.discriminatedUnion('type', [
     z.object({ type: z.literal('pair_offer'), ...who, expiresAt: z.int() }),
     z.object({
@@ -48,6 +49,7 @@ export type PairingNote<Type extends Content['type'] = Content['type']> = Extrac
   readonly via: string
   /** When it was written, by its sender's clock. */
   readonly at: number
+  readonly accepts: readonly Capability[]
 }
 
 export class Meeting {
@@ -107,7 +109,7 @@ export class Meeting {
 
   /** Resolves once a relay serves the note back. The others are tried until the meeting closes. */
   async write(content: Content, patience: number = PATIENCE): Promise<void> {
-    const rumor = nativeRumor(this.home.keys, content)
+    const rumor = extensionRumor(this.home.keys, content, [ACCEPTS_TAG])
     // A code lives for minutes, so back-dating would hide nothing.
     const wrap = await seal(this.home.keys, this.keys.pubkey, rumor, { recent: true })
     const { signal } = this.#closed
@@ -133,7 +135,7 @@ export class Meeting {
     if (typeof rumor === 'string' || this.#notes.has(rumor.id) || this.#notes.size >= MAX_NOTES) return
     const content = readNote(rumor)
     if (!content) return
-    this.#notes.set(rumor.id, { ...content, sender: rumor.pubkey, via, at: rumor.created_at * SECOND })
+    this.#notes.set(rumor.id, { ...content, sender: rumor.pubkey, via, at: rumor.created_at * SECOND, accepts: acceptsIn(rumor) })
     this.#changes.emit('change')
   }
 }

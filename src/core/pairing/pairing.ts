@@ -3,7 +3,8 @@ import { expectInvitation, inviteToChannel } from '../channels/membership.ts'
 import { parseLabel, parseRole } from '../channels/names.ts'
 import { requireClaim } from '../claim.ts'
 import { config } from '../config.ts'
-import { type Contact, chooseName, getContact } from '../contacts/contacts.ts'
+import { type Contact, chooseName, getContact, noteAccepts } from '../contacts/contacts.ts'
+import { BASE_CAPABILITIES } from '../contacts/accepts.ts'
 import { meetAt } from '../courier/meeting-relays.ts'
 import { createCode, parseCode } from '../crypto/code.ts'
 import { BridgeError, type NoDetails } from '../errors.ts'
@@ -204,12 +205,13 @@ async function meet<Result>(
   return talk(meeting).finally(() => meeting.close())
 }
 
-function savePeer(
+async function savePeer(
   tx: Transaction,
   note: PairingNote<'pair_offer' | 'pair_join'>,
   as?: string,
   meetingRelay?: string,
 ): Promise<Contact> {
-  const changes = { relays: note.relays, native: true, trustedRelays: meetingRelay ? [meetingRelay] : undefined }
-  return addPeer(tx, note.sender, { as, claimed: note.name }, changes)
+  const changes = { relays: note.relays, trustedRelays: meetingRelay ? [meetingRelay] : undefined }
+  const contact = await addPeer(tx, note.sender, { as, claimed: note.name }, changes)
+  return (await noteAccepts(tx, note.sender, [...BASE_CAPABILITIES, ...note.accepts])) ?? contact
 }

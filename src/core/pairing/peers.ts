@@ -1,3 +1,5 @@
+import { selectChannels } from '../channels/channels.ts'
+import { listMembers } from '../channels/members.ts'
 import { partWith } from '../channels/membership.ts'
 import { requireClaim } from '../claim.ts'
 import {
@@ -15,6 +17,7 @@ import { reconsiderStrangers } from '../courier/seen.ts'
 import { BridgeError } from '../errors.ts'
 import type { Home } from '../home.ts'
 import type { Reader, Transaction } from '../store/store.ts'
+import { fold } from '../text.ts'
 
 declare module '../errors.ts' {
   interface ErrorDetails {
@@ -44,13 +47,31 @@ export async function addPeer(
   return saveContact(tx, pubkey, naming, { ...changes, peer: true })
 }
 
-export function untrust(home: Home, name: string): Promise<Contact> {
+/** It also shuts out someone who is no peer of mine, but a member of a channel that I am in. */
+export function untrust(home: Home, name: string): Promise<PeerView> {
   return home.store.transaction(async (tx) => {
     await requireClaim(tx)
-    const contact = await findContact(tx, name)
-    if (!contact.peer) throw new BridgeError('not_trusted', { name: contact.name })
-    return removePeer(tx, home, contact.pubkey)
+    const members = await otherMembers(tx, home)
+    const contact = await findContact(tx, name).catch((error) => {
+      const typed = fold(name)
+      const meant = members.filter((each) => fold(each.name) === typed || (typed.length >= 4 && each.pubkey.startsWith(typed)))
+      const keys = [...new Set(meant.map(({ pubkey }) => pubkey))]
+      if (keys.length > 1) throw new BridgeError('ambiguous_id', { id: name, matches: keys })
+      if (!meant[0]) throw error
+      return { ...meant[0], peer: false } as const
+    })
+    const { pubkey } = contact
+    if (contact.peer) return viewPeer(await removePeer(tx, home, pubkey))
+    if (!members.some((each) => each.pubkey === pubkey)) throw new BridgeError('not_trusted', { name: contact.name })
+    await partWith(tx, home, pubkey)
+    return { name: contact.name, pubkey, relays: [] }
   })
+}
+
+async function otherMembers(db: Reader, home: Home): Promise<{ name: string; pubkey: string }[]> {
+  const channels = await selectChannels(db, "kind = 'shared' AND state = 'open'")
+  const lists = await Promise.all(channels.map(({ id }) => listMembers(db, id)))
+  return lists.flat().filter(({ pubkey }) => pubkey !== home.keys.pubkey)
 }
 
 export async function removePeer(tx: Transaction, home: Home, pubkey: string): Promise<Contact> {

@@ -17,19 +17,19 @@ export interface Awaited {
   readonly seq?: number
 }
 
+const NOTE = `INSERT INTO awaited VALUES (?1, ?2, ?3, coalesce(?4, ?7), ?5, ?6)
+  ON CONFLICT DO UPDATE SET reader = coalesce(?4, reader), seq = max(seq, ?5), at = ?6`
+
 /** A session that touches a thing is in the middle of a turn, which this also tells its waiter. */
-export async function noteAwaited(store: Store, session: string, awaited: Awaited): Promise<void> {
-  const { kind, subject, over, reader, fallback = '', seq = 0 } = awaited
-  const key = [session, kind, String(subject)]
+export async function noteAwaited(store: Store, session: string, ...things: Awaited[]): Promise<void> {
   await store.transaction(async (tx) => {
     await tx.run('DELETE FROM awaited WHERE at < ?', Date.now() - LIFETIME)
     await tx.run('UPDATE waiters SET idle = 0 WHERE session = ?', session)
-    if (over) return tx.run('DELETE FROM awaited WHERE session = ? AND kind = ? AND subject = ?', ...key)
-    await tx.run(
-      `INSERT INTO awaited VALUES (?1, ?2, ?3, coalesce(?4, ?7), ?5, ?6)
-       ON CONFLICT DO UPDATE SET reader = coalesce(?4, reader), seq = max(seq, ?5), at = ?6`,
-      ...[...key, reader, seq, Date.now(), fallback],
-    )
+    for (const { kind, subject, over, reader, fallback = '', seq = 0 } of things) {
+      const key = [session, kind, String(subject)]
+      if (over) await tx.run('DELETE FROM awaited WHERE session = ? AND kind = ? AND subject = ?', ...key)
+      else await tx.run(NOTE, ...key, reader, seq, Date.now(), fallback)
+    }
   })
 }
 

@@ -6,6 +6,7 @@ import type { Message } from '../channels/messages.ts'
 import { projectOf, readerKey, sessionReader } from '../channels/names.ts'
 import { listUnread } from '../channels/unread.ts'
 import type { Store, Transaction } from '../store/store.ts'
+import { findTeamQuestion } from '../teams/asking.ts'
 import { isOpen } from '../tickets/states.ts'
 import { getTicket } from '../tickets/tickets.ts'
 import { type Attendance, attendances, isPaused, MAX_WAKES } from './attending.ts'
@@ -17,7 +18,7 @@ export interface WakeSession {
 }
 
 /** It reaches the model with the weight of a system reminder, so it holds nothing that another person chose. */
-export type WakeNotice = { readonly kind: Exclude<Awaited['kind'], 'channel'>; readonly id: string } | ChannelNotice
+export type WakeNotice = { readonly kind: 'ticket' | 'team' | 'approval'; readonly id: string } | ChannelNotice
 
 export interface ChannelNotice {
   readonly kind: 'channel'
@@ -64,13 +65,12 @@ export async function lookAhead(store: Store, session: WakeSession): Promise<Out
   let remote = false
   for (const { kind, subject: id } of rows) {
     if (kind === 'channel') continue
-    const ticket = kind === 'ticket' ? await getTicket(store, id) : undefined
-    if (kind === 'ticket' && !ticket) continue
-    const isOver = ticket ? !isOpen(ticket) : (await findApproval(store, id)).state !== 'pending'
+    const outcome = await (kind === 'ticket' ? ticketOutcome(store, id) : approvalOutcome(store, id))
+    if (outcome === 'nothing') continue
     const sql = 'DELETE FROM awaited WHERE session = ? AND kind = ? AND subject = ? RETURNING 1'
     const claim = async (tx: Transaction): Promise<boolean> => Boolean(await tx.get(sql, session.id, kind, id))
     remote ||= kind !== 'approval'
-    found.push(isOver ? { notice: { kind, id }, yields: false, claim } : undefined)
+    found.push(outcome === 'open' ? undefined : { notice: outcome, yields: false, claim })
   }
 
   const standing = await attendances(store, session.project)
@@ -90,6 +90,24 @@ export async function lookAhead(store: Store, session: WakeSession): Promise<Out
     found.push(news)
   }
   return { waits: found.length > 0, remote, news: found.flatMap((each) => each ?? []) }
+}
+
+type Standing = WakeNotice | 'open' | 'nothing'
+
+async function approvalOutcome(store: Store, id: string): Promise<Standing> {
+  return (await findApproval(store, id)).state === 'pending' ? 'open' : { kind: 'approval', id }
+}
+
+/** A question to a team is a ticket for each member. Their passes are news only once it is clear that nobody knows. */
+async function ticketOutcome(store: Store, id: string): Promise<Standing> {
+  const ticket = await getTicket(store, id)
+  if (!ticket) return 'nothing'
+  if (isOpen(ticket)) return 'open'
+  if (!ticket.toTeam) return { kind: 'ticket', id }
+  const notice = { kind: 'team', id: ticket.questionId } as const
+  if (ticket.state === 'answered') return notice
+  const all = (await findTeamQuestion(store, ticket.questionId))?.tickets ?? []
+  return all.some((each) => isOpen(each) || each.state === 'answered') ? 'nothing' : notice
 }
 
 /**
