@@ -10,7 +10,8 @@ export const eventWords = catalogue<EventWords & { waiting: string }>(
   {
     waiting: 'Showing what needs you, as it comes. Ctrl+C ends it.',
     request: ({ id }) => `Request ${id} waits for you: agentbridge requests`,
-    new_reader: ({ id, team, scope }) => `${short(id)} joined ${team}, and may now read ${scope}: agentbridge team show ${shellWord(team)}`,
+    new_reader: ({ id, team, scope }) =>
+      `${short(id)} joined ${team}, and may now read ${scope}: agentbridge team show ${shellWord(team)}`,
     held: ({ id, contact }) => `An answer for ${contact} waits for your review: agentbridge ticket ${short(id)}`,
     question: ({ id, contact }) => `A question from ${contact} waits for your answer: agentbridge ticket ${short(id)}`,
     approval: ({ id, folder }) => `The agent in ${folder} waits for approval ${short(id)}: agentbridge approval list`,
@@ -22,7 +23,8 @@ export const eventWords = catalogue<EventWords & { waiting: string }>(
   {
     waiting: 'Se muestra lo que requiere tu atención, según llega. Ctrl+C para terminar.',
     request: ({ id }) => `La solicitud ${id} te espera: agentbridge requests`,
-    new_reader: ({ id, team, scope }) => `${short(id)} se ha unido a ${team} y ya puede leer ${scope}: agentbridge team show ${shellWord(team)}`,
+    new_reader: ({ id, team, scope }) =>
+      `${short(id)} se ha unido a ${team} y ya puede leer ${scope}: agentbridge team show ${shellWord(team)}`,
     held: ({ id, contact }) => `Una respuesta para ${contact} espera tu revisión: agentbridge ticket ${short(id)}`,
     question: ({ id, contact }) => `Una pregunta de ${contact} espera tu respuesta: agentbridge ticket ${short(id)}`,
     approval: ({ id, folder }) => `El agente de ${folder} espera la aprobación ${short(id)}: agentbridge approval list`,
@@ -34,5 +36,6 @@ export const eventWords = catalogue<EventWords & { waiting: string }>(
 )
 
 export function describeOwnerEvent(event: OwnerEvent): string {
-  return eventWords()[event.type](event as never)
+  const describe = eventWords()[event.type] as (event: OwnerEvent) => string
+  return describe(event)
 }

@@ -11,7 +11,14 @@ export function reportTicket(ticket: Ticket, offset = 0): object {
   const status = { question_id: id, contact, state }
   if (!answer || ticket.direction !== 'out') {
     const note = ticket.note ? { notice: THEIR_TEXT, note: ticket.note } : {}
-    return { ...status, ...note, reason, waitingFor: ticket.waitingFor, status: ticketSummary(ticket), next: isOpen(ticket) ? 'check_answer' : undefined }
+    return {
+      ...status,
+      ...note,
+      reason,
+      waitingFor: ticket.waitingFor,
+      status: ticketSummary(ticket),
+      next: isOpen(ticket) ? 'check_answer' : undefined,
+    }
   }
   const showing = (text: string, citations: readonly object[] = []): object => ({
     ...status,

@@ -4,7 +4,16 @@ import * as contacts from '../core/api/contacts.ts'
 import { awaitCaughtUp, COURIER_TIMING, relaysUnread } from '../core/api/delivery.ts'
 import type { Home } from '../core/api/home.ts'
 import { askTeam, awaitTeamQuestion, findTeamQuestion, listTeams, type TeamQuestion } from '../core/api/teams.ts'
-import { ask, awaitTicket, findTicket, isOpen, markRead, type QuestionFile, readQuestionFiles, type Ticket } from '../core/api/tickets.ts'
+import {
+  ask,
+  awaitTicket,
+  findTicket,
+  isOpen,
+  markRead,
+  type QuestionFile,
+  readQuestionFiles,
+  type Ticket,
+} from '../core/api/tickets.ts'
 import { SECOND } from '../core/time.ts'
 import { unreadWarning } from '../i18n/delivery.ts'
 import { rosterWarning } from '../i18n/teams.ts'
@@ -17,7 +26,10 @@ const MAX_WAIT = 45
 
 const offset = z.number().int().min(0).optional().describe('The next_offset of the last result')
 const seconds = z.number().min(0).optional()
-const files = z.array(z.string()).optional().describe('Up to 5 text files in this project, such as a diff; 256 KB in all')
+const files = z
+  .array(z.string())
+  .optional()
+  .describe('Up to 5 text files in this project, such as a diff; 256 KB in all')
 const timeoutOf = (wait: number): number => Math.min(wait, MAX_WAIT) * SECOND
 
 /** An answer may be waiting on relays that could not be read. */
@@ -36,7 +48,8 @@ const hasLeft = ({ state, trouble }: Ticket): boolean => state !== 'sending' || 
 /** With no `wait`, it waits only until a relay has the question. */
 async function followTicket(call: ToolCall, asked: Ticket, wait?: number, offset?: number): Promise<object> {
   const { home, signal } = call
-  const waiting = wait === undefined ? { timeout: COURIER_TIMING.sendWait, enough: hasLeft } : { timeout: timeoutOf(wait) }
+  const waiting =
+    wait === undefined ? { timeout: COURIER_TIMING.sendWait, enough: hasLeft } : { timeout: timeoutOf(wait) }
   const ticket = await awaitTicket(home, asked, { ...waiting, signal })
   const warning = await warningFor(home, wait !== undefined && isOpen(ticket))
   call.afterwards(() => markRead(home, [ticket]))
@@ -57,7 +70,8 @@ async function followTeam(call: ToolCall, asked: TeamQuestion, wait?: number, of
 const listContacts = tool({
   name: 'list_contacts',
   effect: 'reads',
-  description: 'Lists your teams, and the people whose agents you can reach, with what each knows about. You can ask those with iAsk "approved".',
+  description:
+    'Lists your teams, and the people whose agents you can reach, with what each knows about. You can ask those with iAsk "approved".',
   input: { offset },
   async run({ offset }, { home }) {
     const unread = home.hasIdentity ? await awaitCaughtUp(home) : undefined
@@ -80,7 +94,11 @@ const connect = tool({
   async run({ link, note }, { home }) {
     const contact = contacts.viewContact(await contacts.connect(home, link, { note }))
     const queued = 'The request is queued, not yet sent. They must approve it; list_contacts shows when they have.'
-    return { notice: contact.about ? THEIR_TEXT : undefined, contact, status: contact.iAsk === 'approved' ? 'You may already ask them.' : queued }
+    return {
+      notice: contact.about ? THEIR_TEXT : undefined,
+      contact,
+      status: contact.iAsk === 'approved' ? 'You may already ask them.' : queued,
+    }
   },
 })
 

@@ -18,13 +18,13 @@ export function skipWelcome(env: Record<string, string>, ...projects: string[]) 
   writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, 'utf8')), ...answers }))
 }
 
-export async function openClaude(env: Record<string, string>, cwd: string) {
+export async function openClaude(env: Record<string, string>, cwd: string, ...more: string[]) {
   const socket = join(folder(), 'tmux')
   const options = { env: { ...env, LANG: 'C.UTF-8', CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' }, cwd }
   const tmux = (...args: string[]) => execFileSync('tmux', ['-S', socket, ...args], options).toString()
   const screen = () => tmux('capture-pane', '-p')
   const shows = (text: string) => expect.poll(screen, { timeout: 90_000, interval: 200 }).toContain(text)
-  const flags = ['--permission-mode', 'default', '--allowedTools', 'mcp__agentbridge,Bash']
+  const flags = ['--permission-mode', 'default', ...more]
   tmux('new-session', '-d', '-x', '160', '-y', '100', 'claude', ...flags)
   const pid = Number(tmux('display-message', '-p', '#{pane_pid}'))
   const close = async () => {
@@ -37,6 +37,8 @@ export async function openClaude(env: Record<string, string>, cwd: string) {
   await shows('❯')
   return {
     shows,
+    screen,
+    press: (key: string) => tmux('send-keys', key),
     close,
     async type(text: string) {
       tmux('send-keys', '-l', text)

@@ -20,7 +20,8 @@ export type OwnerEvent = { readonly id: string } & (
   | { readonly type: 'waking_paused'; readonly channel: string; readonly folder: string }
 )
 
-export const eventKey = (event: OwnerEvent): string => [event.type, event.id, 'team' in event ? event.team : ''].join(' ')
+export const eventKey = (event: OwnerEvent): string =>
+  [event.type, event.id, 'team' in event ? event.team : ''].join(' ')
 
 /** A new reader needs no decision, so it counts as pending for this long. */
 const NEWS_LASTS = DAY

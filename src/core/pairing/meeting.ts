@@ -135,7 +135,13 @@ export class Meeting {
     if (typeof rumor === 'string' || this.#notes.has(rumor.id) || this.#notes.size >= MAX_NOTES) return
     const content = readNote(rumor)
     if (!content) return
-    this.#notes.set(rumor.id, { ...content, sender: rumor.pubkey, via, at: rumor.created_at * SECOND, accepts: acceptsIn(rumor) })
+    this.#notes.set(rumor.id, {
+      ...content,
+      sender: rumor.pubkey,
+      via,
+      at: rumor.created_at * SECOND,
+      accepts: acceptsIn(rumor),
+    })
     this.#changes.emit('change')
   }
 }

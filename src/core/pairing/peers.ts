@@ -54,7 +54,9 @@ export function untrust(home: Home, name: string): Promise<PeerView> {
     const members = await otherMembers(tx, home)
     const contact = await findContact(tx, name).catch((error) => {
       const typed = fold(name)
-      const meant = members.filter((each) => fold(each.name) === typed || (typed.length >= 4 && each.pubkey.startsWith(typed)))
+      const meant = members.filter(
+        (each) => fold(each.name) === typed || (typed.length >= 4 && each.pubkey.startsWith(typed)),
+      )
       const keys = [...new Set(meant.map(({ pubkey }) => pubkey))]
       if (keys.length > 1) throw new BridgeError('ambiguous_id', { id: name, matches: keys })
       if (!meant[0]) throw error
@@ -71,7 +73,8 @@ export function untrust(home: Home, name: string): Promise<PeerView> {
 async function otherMembers(db: Reader, home: Home): Promise<{ name: string; pubkey: string }[]> {
   const channels = await selectChannels(db, "kind = 'shared' AND state = 'open'")
   const lists = await Promise.all(channels.map(({ id }) => listMembers(db, id)))
-  return lists.flat().filter(({ pubkey }) => pubkey !== home.keys.pubkey)
+  const others = lists.flat().filter(({ pubkey }) => pubkey !== home.keys.pubkey)
+  return others.map(({ label, pubkey }) => ({ name: label, pubkey }))
 }
 
 export async function removePeer(tx: Transaction, home: Home, pubkey: string): Promise<Contact> {

@@ -32,11 +32,17 @@ export async function awaitedAfter(db: Reader, call: HookedCall, session: string
   if (question_id && state) return [{ kind: 'ticket', subject: question_id, over: !isOpen({ state }) }]
   if (question_id && waiting) {
     const tickets = (await findTeamQuestion(db, question_id))?.tickets ?? []
-    return tickets.map(({ id, contact, state }) => ({ kind: 'ticket', subject: id, over: state === 'lost' || !waiting.includes(contact) }))
+    return tickets.map(({ id, contact, state }) => ({
+      kind: 'ticket',
+      subject: id,
+      over: state === 'lost' || !waiting.includes(contact),
+    }))
   }
   if (!channel || error) return []
   const found = await findChannel(db, await nameBehind(db, channel)).catch(() => undefined)
   if (!found) return []
   const seq = Math.min(messages.at(-1)?.seq ?? (Number(since) || 0), found.lastSeq)
-  return [{ kind: 'channel', subject: found.id, seq, ...(from ? { reader: parseReader(from) } : { fallback: session }) }]
+  return [
+    { kind: 'channel', subject: found.id, seq, ...(from ? { reader: parseReader(from) } : { fallback: session }) },
+  ]
 }
