@@ -31,7 +31,13 @@ async function scriptedGemini() {
   await once(server.listen(0, '127.0.0.1'), 'listening')
   onTestFinished(() => void server.close())
   const url = `http://127.0.0.1:${server.address().port}`
-  const env = { GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: 'scripted', HTTP_PROXY: url, HTTPS_PROXY: url, NO_PROXY: '127.0.0.1' }
+  const env = {
+    GOOGLE_GEMINI_BASE_URL: url,
+    GEMINI_API_KEY: 'scripted',
+    HTTP_PROXY: url,
+    HTTPS_PROXY: url,
+    NO_PROXY: '127.0.0.1',
+  }
   return { bodies, env }
 }
 

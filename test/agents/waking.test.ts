@@ -59,7 +59,11 @@ const attending: Script = (request) => {
   if (step === 0) return tool('bridge_read', { channel, since })
   const [message] = JSON.parse(request.results.at(-step)).messages
   if (step === 1) return call('Read', { file_path: message.files[0].path })
-  return tool('bridge_reply', { channel, reply_to: message.id, body: `Read: ${/port \d+/.exec(request.results.at(-1))}` })
+  return tool('bridge_reply', {
+    channel,
+    reply_to: message.id,
+    body: `Read: ${/port \d+/.exec(request.results.at(-1))}`,
+  })
 }
 
 async function attendingPeer(scripts: Record<string, Script>) {
@@ -71,41 +75,53 @@ async function attendingPeer(scripts: Record<string, Script>) {
   await json({ dir: me.home.dir, cwd: me.project }, 'channel', 'attend', '@backend')
   return {
     ...me,
-    write: (port) => post(peer, '@mobile', { reader: 'api', body: 'See the log.', files: [{ name: 'a.log', bytes: Buffer.from(`port ${port}`) }] }),
-    replies: async () => (await json(peer, 'log', '@mobile')).filter(({ origin }) => origin === 'peer').map(({ body }) => body),
+    write: (port) =>
+      post(peer, '@mobile', {
+        reader: 'api',
+        body: 'See the log.',
+        files: [{ name: 'a.log', bytes: Buffer.from(`port ${port}`) }],
+      }),
+    replies: async () =>
+      (await json(peer, 'log', '@mobile')).filter(({ origin }) => origin === 'peer').map(({ body }) => body),
   }
 }
 
-test.skipIf(!hasTmux)("a peer's first message wakes one of two idle sessions, which reads and replies with no prompt", async () => {
-  const me = await attendingPeer({ 'agentbridge: new messages': attending })
-  const sessions = [await openClaude(me.env, me.project), await openClaude(me.env, me.project)]
-  await expect.poll(me.waiters, SLOW).toBe(2)
-  await me.write(8443)
-  await expect.poll(me.replies, SLOW).toEqual(['Read: port 8443'])
-  const woken = () => sessions.filter(({ screen }) => screen().includes('Going idle')).length
-  await expect.poll(woken, SLOW).toBe(1)
-  await me.write(9000)
-  await expect.poll(me.replies, SLOW).toEqual(['Read: port 8443', 'Read: port 9000'])
-  expect(woken()).toBe(1)
-})
+test.skipIf(!hasTmux)(
+  "a peer's first message wakes one of two idle sessions, which reads and replies with no prompt",
+  async () => {
+    const me = await attendingPeer({ 'agentbridge: new messages': attending })
+    const sessions = [await openClaude(me.env, me.project), await openClaude(me.env, me.project)]
+    await expect.poll(me.waiters, SLOW).toBe(2)
+    await me.write(8443)
+    await expect.poll(me.replies, SLOW).toEqual(['Read: port 8443'])
+    const woken = () => sessions.filter(({ screen }) => screen().includes('Going idle')).length
+    await expect.poll(woken, SLOW).toBe(1)
+    await me.write(9000)
+    await expect.poll(me.replies, SLOW).toEqual(['Read: port 8443', 'Read: port 9000'])
+    expect(woken()).toBe(1)
+  },
+)
 
-test.skipIf(!hasTmux)('a session is still woken after a turn that ended with Esc, and one that ended with an API error', async () => {
-  let trouble: Turn | Promise<Turn> | undefined = never
-  const me = await attendingPeer({ '': (request) => trouble ?? attending(request) })
-  const claude = await openClaude(me.env, me.project)
-  await claude.type('slow-task')
-  await expect.poll(() => me.turns('slow-task').length, SLOW).toBe(1)
-  claude.press('Escape')
-  trouble = undefined
-  await me.write(1)
-  await claude.shows('Going idle')
-  trouble = { status: 400, error: { type: 'invalid_request_error', message: 'Not today.' } }
-  await claude.type('failing-task')
-  await claude.shows('Not today.')
-  trouble = undefined
-  await me.write(2)
-  await expect.poll(me.replies, SLOW).toEqual(['Read: port 1', 'Read: port 2'])
-})
+test.skipIf(!hasTmux)(
+  'a session is still woken after a turn that ended with Esc, and one that ended with an API error',
+  async () => {
+    let trouble: Turn | Promise<Turn> | undefined = never
+    const me = await attendingPeer({ '': (request) => trouble ?? attending(request) })
+    const claude = await openClaude(me.env, me.project)
+    await claude.type('slow-task')
+    await expect.poll(() => me.turns('slow-task').length, SLOW).toBe(1)
+    claude.press('Escape')
+    trouble = undefined
+    await me.write(1)
+    await claude.shows('Going idle')
+    trouble = { status: 400, error: { type: 'invalid_request_error', message: 'Not today.' } }
+    await claude.type('failing-task')
+    await claude.shows('Not today.')
+    trouble = undefined
+    await me.write(2)
+    await expect.poll(me.replies, SLOW).toEqual(['Read: port 1', 'Read: port 2'])
+  },
+)
 
 test.skipIf(!hasTmux)(
   'an answer wakes the Claude Code that asked, while another in the same folder sleeps on',
@@ -224,7 +240,11 @@ test('Codex is shown every one of 300 long messages in Chinese, by following nex
       const page = results.length > 0 ? pageIn(results.at(-1)) : { messages: [], next_since: 0, lastSeq: 1 }
       for (const { seq, body } of page.messages) shown.set(seq, body)
       if (page.next_since >= page.lastSeq) return IDLE
-      return { calls: [{ name: 'bridge_read', namespace: 'mcp__agentbridge', input: { channel: 'work', since: page.next_since } }] }
+      return {
+        calls: [
+          { name: 'bridge_read', namespace: 'mcp__agentbridge', input: { channel: 'work', since: page.next_since } },
+        ],
+      }
     },
   })
   const bodies = Array.from({ length: 300 }, (_, index) => `${index}：${'订单支付失败，请检查日志。'.repeat(40)}`)

@@ -13,7 +13,8 @@ function textsUnder(name: string) {
   return files.map((file) => readFileSync(join(packagePath(name), file), 'utf8'))
 }
 
-const wordsOf = (line: string) => [...line.matchAll(/"([^"]*)"|'([^']*)'|\S+/g)].map(([bare, one, other]) => one ?? other ?? bare)
+const wordsOf = (line: string) =>
+  [...line.matchAll(/"([^"]*)"|'([^']*)'|\S+/g)].map(([bare, one, other]) => one ?? other ?? bare)
 const inSkill = textsUnder('skill').flatMap((text) =>
   [...text.matchAll(/(?:`|^ *)agentbridge ([a-z][^`#\n]*)/gm)].map(([, line]) => line.trim()),
 )
@@ -21,10 +22,20 @@ const inSkill = textsUnder('skill').flatMap((text) =>
 test('every command in a hint or in the skill exists, and takes the flags that are printed with it', () => {
   const specs = everyCommand().map(({ usage, alias, options = {} }) => ({
     names: [usage.replace(/ [<[].*/, ''), alias],
-    flags: [...Object.keys(options).flatMap((flag) => flag.match(/--[\w-]+/g) ?? []), '--home', '--json', '--offline', '--help'],
+    flags: [
+      ...Object.keys(options).flatMap((flag) => flag.match(/--[\w-]+/g) ?? []),
+      '--home',
+      '--json',
+      '--offline',
+      '--help',
+    ],
   }))
   const inHints = textsUnder('src/i18n').flatMap((text) =>
-    [...text.replace(/\$\{[^{}]*\}/g, 'X').matchAll(/(?:: |^ {2})agentbridge ((?!agentbridge)[a-z](?:(?![.,;] |agentbridge )[^`'\n])*)/gm)].map(([, line]) => line),
+    [
+      ...text
+        .replace(/\$\{[^{}]*\}/g, 'X')
+        .matchAll(/(?:: |^ {2})agentbridge ((?!agentbridge)[a-z](?:(?![.,;] |agentbridge )[^`'\n])*)/gm),
+    ].map(([, line]) => line),
   )
   expect([inHints.length > 100, inSkill.length > 10]).toEqual([true, true])
   const wrong = [...inHints, ...inSkill].filter((line) => {
@@ -32,18 +43,24 @@ test('every command in a hint or in the skill exists, and takes the flags that a
     const named = specs.filter(({ names }) => names.some(starts))
     const flags = line.split(' -- ')[0].match(/(?<= )--[\w-]+/g) ?? []
     const isChosenLater = /^\S+ X/.test(line)
-    return named.length === 0 || !(isChosenLater || named.some((spec) => flags.every((flag) => spec.flags.includes(flag))))
+    return (
+      named.length === 0 || !(isChosenLater || named.some((spec) => flags.every((flag) => spec.flags.includes(flag))))
+    )
   })
   expect(wrong).toEqual([])
 })
 
-test("the skill's commands work as printed, on two machines that have never run agentbridge", { timeout: 240_000 }, async () => {
+test("the skill's commands work as printed, on two machines that have never run agentbridge", {
+  timeout: 240_000,
+}, async () => {
   const { url } = await testRelay()
   const files = { 'bug.md': 'B1: charged twice', 'trace.log': 'POST /payments' }
   const [backend, mobile] = [1, 2].map(() => ({ dir: folder(), cwd: folder(files), env: { AGENTBRIDGE_RELAYS: url } }))
   const left = new Set(inSkill)
   const printed = (begins: string, fill = '') =>
-    [...left].filter((line) => line.startsWith(begins) && left.delete(line)).map((line) => wordsOf(line.replace(/<[a-z -]+>/, fill)))
+    [...left]
+      .filter((line) => line.startsWith(begins) && left.delete(line))
+      .map((line) => wordsOf(line.replace(/<[a-z -]+>/, fill)))
   const runAll = async (where, begins: string, fill?: string) => {
     let output = ''
     for (const words of printed(begins, fill)) {
@@ -64,16 +81,26 @@ test("the skill's commands work as printed, on two machines that have never run 
   appendFileSync(await runAll(mobile, 'case new '), '- a finding\n')
   await runAll(mobile, 'case ')
   const asked = await runAll(backend, 'approval request ', posted.split(' ')[1])
-  await run(backend, 'approval', 'resolve', asked.slice(0, 8), '--approve')
+  await runAll(backend, 'approval resolve ', asked.slice(0, 8))
   await runAll(backend, 'approval wait ', asked.slice(0, 8))
   await runAll(backend, 'report ')
-  // These two are only named.
-  expect([...left].sort()).toEqual(['approval resolve', 'report'])
+  expect([...left]).toEqual([])
 })
 
 test("a case's hint keeps the reader and the working copy that were named", async () => {
   const where = { dir: folder(), cwd: folder() }
-  const { stderr } = await run(where, 'case', 'new', 'bug', '--channel', 'año nuevo', '--from', 'api', '--file', 'my case.md')
+  const { stderr } = await run(
+    where,
+    'case',
+    'new',
+    'bug',
+    '--channel',
+    'año nuevo',
+    '--from',
+    'api',
+    '--file',
+    'my case.md',
+  )
   appendFileSync(join(where.cwd, 'my case.md'), '- a finding\n')
   const hint = /agentbridge (case put .*)/.exec(stderr)[1]
   expect(await json(where, ...wordsOf(hint))).toMatchObject({ version: 2 })

@@ -42,12 +42,19 @@ test('list_contacts gives abouts and teams, and an event says who may now read m
     teams: [{ name: 'shop' }],
     contacts: [{ name: 'ben', about: 'Refunds', teams: ['shop'], iAsk: 'approved' }, { name: 'cai' }],
   })
-  expect(await pendingEvents(ben)).toContainEqual({ type: 'new_reader', id: cai.keys.pubkey, team: 'shop', scope: 'docs' })
+  expect(await pendingEvents(ben)).toContainEqual({
+    type: 'new_reader',
+    id: cai.keys.pubkey,
+    team: 'shop',
+    scope: 'docs',
+  })
 })
 
 test('one call of ask_contact carries a file from the project, and gives the answer', async () => {
   const outside = join(folder({ 'diary.txt': 'no' }), 'diary.txt')
-  expect((await call('ask_contact', { contact: 'ben', question: 'Why?', files: [outside] })).error.code).toBe('outside_project')
+  expect((await call('ask_contact', { contact: 'ben', question: 'Why?', files: [outside] })).error.code).toBe(
+    'outside_project',
+  )
   const asking = call('ask_contact', { contact: 'ben', question: 'Why?', files: ['change.diff'], wait_seconds: '45' })
   const ticket = await openTicket(ben, 'Why?')
   expect(await filesOf(ben, ticket)).toEqual([{ name: 'change.diff', text: '+ refund()\n' }])
@@ -57,7 +64,8 @@ test('one call of ask_contact carries a file from the project, and gives the ans
 
 test("a team's answer wakes the session that asked, and a pass does not", async () => {
   const session = { id: 'asker', project }
-  const wakes = async () => (await becomeWaiter(ana.store, session, { idle: true }))({ signal: AbortSignal.abort(), state: () => 'idle' })
+  const wakes = async () =>
+    (await becomeWaiter(ana.store, session, { idle: true }))({ signal: AbortSignal.abort(), state: () => 'idle' })
   const asked = await call('ask_team', { team: 'shop', question: 'Who refunds?' })
   expect(asked).toMatchObject({ answers: [], waiting: ['ben', 'cai'] })
   await noteToolCall(ana, session, { tool_response: [{ text: JSON.stringify(asked) }] })

@@ -1,5 +1,6 @@
 import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test } from 'vitest'
 import { untrust } from '../../src/core/api/peers.ts'
 import { attend, listAttended, noteToolCall } from '../../src/core/api/wake.ts'
@@ -26,7 +27,6 @@ const event = (session_id, hook_event_name = 'Stop', fields = {}) =>
 const inSession = (session) => ({ dir: home.dir, env: { CLAUDE_CODE_SESSION_ID: session } })
 const arm = (id, project = PROJECT, begun = { idle: true }) => becomeWaiter(store, { id, project }, begun)
 const forEver = (wait, state?) => wait({ signal: new AbortController().signal, state: () => state })
-const briefly = (wait, state?) => wait({ signal: AbortSignal.timeout(500), state: () => state })
 
 /** What would wake the session if its turn ended now. */
 async function wakes(session, project?, begun?) {
@@ -125,16 +125,21 @@ test('a session that has never touched an attended channel is woken, with nothin
 test('each message wakes one idle session, by preference the one that had the last, and none for what one wrote or read', async () => {
   const project = folder()
   await attend(home, 'shared', project, true)
-  const round = async (write) => {
+  const round = async (write, wakesOne = false) => {
     const waits = [await arm('one', project), await arm('two', project), await arm('busy', project, { idle: false })]
     await write()
-    const woken = await Promise.all(waits.map((wait, index) => briefly(wait, index === 2 ? 'busy' : 'idle')))
+    const over = new AbortController()
+    const waiting = waits.map((wait, index) => wait({ signal: over.signal, state: () => (index === 2 ? 'busy' : 'idle') }))
+    if (wakesOne) await Promise.race(waiting)
+    await sleep(300)
+    over.abort()
+    const woken = await Promise.all(waiting)
     return ['one', 'two', 'busy'].filter((_, index) => woken[index].length > 0)
   }
   const outsider = () => post(home, 'shared', { reader: 'app', body: 'hello' })
-  const first = await round(outsider)
+  const first = await round(outsider, true)
   expect([['one'], ['two']]).toContainEqual(first)
-  expect(await round(outsider)).toEqual(first)
+  expect(await round(outsider, true)).toEqual(first)
   const busy = sessionReader(project, 'busy')
   expect(await round(() => post(home, 'shared', { reader: busy, body: 'ours' }))).toEqual([])
   expect(await round(async () => markAllRead(store, busy, [await outsider()]))).toEqual([])

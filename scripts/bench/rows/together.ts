@@ -40,7 +40,9 @@ function mergeCost(base: string, edits: readonly [string, string], merged: strin
 
 function manyEdits(lines: number): Cost {
   const edited = (...offsets: number[]): string =>
-    Array.from({ length: lines }, (_, at) => (at < lines * 0.96 && offsets.includes(at % 16) ? `- done ${at}\n` : `- row ${at}\n`)).join('')
+    Array.from({ length: lines }, (_, at) =>
+      at < lines * 0.96 && offsets.includes(at % 16) ? `- done ${at}\n` : `- row ${at}\n`,
+    ).join('')
   return mergeCost(edited(), [edited(0), edited(8)], edited(0, 8))
 }
 
