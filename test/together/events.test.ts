@@ -5,7 +5,7 @@ import { requestApproval } from '../../src/core/api/approvals.ts'
 import { approve, connect, whoami } from '../../src/core/api/contacts.ts'
 import { setSetting } from '../../src/core/api/home.ts'
 import { ask } from '../../src/core/api/tickets.ts'
-import { notifyFailure, notifyOwner } from '../../src/core/events/notifier.ts'
+import { checkNotifying } from '../../src/core/doctor/notifying.ts'
 import { json, start } from '../support/command.ts'
 import { folder } from '../support/files.ts'
 import { carry, person } from '../support/people.ts'
@@ -57,10 +57,9 @@ test("each event is streamed and notified once, with none of another person's te
   expect(await streams[0].stop('SIGINT')).toBe(0)
 })
 
-test('a command that cannot run is remembered, and stops nothing', async () => {
+test('a command that cannot run is named by doctor, and stops nothing', async () => {
   const owner = await person('owner')
   await setSetting(owner, 'notify-command', '["no-such-program"]')
   await requestApproval(owner, { title: 'Seed', folder: '/api' })
-  await notifyOwner(owner)
-  expect(await notifyFailure.read(owner.store)).toBe('no-such-program: ENOENT')
+  await expect(checkNotifying(owner)).rejects.toMatchObject({ details: { cause: 'no-such-program: ENOENT' } })
 })

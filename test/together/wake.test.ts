@@ -129,7 +129,9 @@ test('each message wakes one idle session, by preference the one that had the la
     const waits = [await arm('one', project), await arm('two', project), await arm('busy', project, { idle: false })]
     await write()
     const over = new AbortController()
-    const waiting = waits.map((wait, index) => wait({ signal: over.signal, state: () => (index === 2 ? 'busy' : 'idle') }))
+    const waiting = waits.map((wait, index) =>
+      wait({ signal: over.signal, state: () => (index === 2 ? 'busy' : 'idle') }),
+    )
     if (wakesOne) await Promise.race(waiting)
     await sleep(300)
     over.abort()

@@ -1,13 +1,12 @@
 // Runs the owner's `notify-command` once for each event, whichever processes are running.
 import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { config } from '../config.ts'
 import type { Home } from '../home.ts'
 import type { Running } from '../store/duty.ts'
 import { setting } from '../store/settings.ts'
 import { SECOND } from '../time.ts'
 import type { OwnerEvent } from './events.ts'
-
-const notifyCommand = setting<readonly string[] | null>('notify-command', null)
 
 /** How the command last failed, until it next works. */
 export const notifyFailure = setting<string | null>('notify-failure', null)
@@ -40,7 +39,7 @@ async function runCommand(
 /** Each event is marked before its command runs, so that two processes never both run it. */
 export async function notifyOwner(home: Home, signal?: AbortSignal): Promise<void> {
   const { store } = home
-  const command = await notifyCommand.read(store)
+  const command = await config['notify-command'].read(store)
   if (!command) return
   const { eventKey, pendingEvents } = await import('./events.ts')
   // Read first, so that a mark which another process adds meanwhile is not taken for that of an event which is over.

@@ -2,6 +2,10 @@ import { errorCatalogue } from '../catalogue.ts'
 
 export const installErrors = errorCatalogue(
   {
+    notify_failed: ({ cause }) => [
+      `The last time, notify-command failed (${cause}).`,
+      'Check it with: agentbridge config get notify-command',
+    ],
     settings_unreadable: ({ path, format }) => [
       `${path} is not valid ${format} in UTF-8, so nothing was changed.`,
       'Mend it, or move it away, and try again.',
@@ -23,6 +27,10 @@ export const installErrors = errorCatalogue(
           ],
   },
   {
+    notify_failed: ({ cause }) => [
+      `La última vez, notify-command falló (${cause}).`,
+      'Revísalo con: agentbridge config get notify-command',
+    ],
     settings_unreadable: ({ path, format }) => [
       `${path} no es ${format} válido en UTF-8, así que no se ha cambiado nada.`,
       'Corrígelo o apártalo, y vuelve a intentarlo.',
