@@ -1,9 +1,13 @@
 import { chmodSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { survey } from '../../src/core/fence/browse.ts'
+import { findScope, saveScope } from '../../src/core/scopes/scopes.ts'
+import { scopes as migration } from '../../src/core/store/migrations/007-scopes.ts'
 import { failure, json, run } from '../support/command.ts'
 import { folder } from '../support/files.ts'
 import { introduce, person } from '../support/people.ts'
+import { around, scopeOf } from './tree.ts'
 
 const spanish = (dir: string) => ({ dir, env: { AGENTBRIDGE_LANG: 'es' } })
 
@@ -71,8 +75,39 @@ test('setup-responder saves the default scope and the engine, and keeps exclusio
   expect(lockdown.args).toEqual(expect.arrayContaining(['--restricted', 'haiku']))
 })
 
-test('fence says which open files give no text', async () => {
+test('sharing and fence say which open files give no text', async () => {
   const olga = { dir: (await person('olga')).dir }
-  await json(olga, 'scope', 'add', 'docs', folder({ 'new.txt': 'año', 'old.txt': Buffer.from('año', 'latin1') }))
+  const dir = folder({ 'new.txt': 'año', 'old.txt': Buffer.from('año', 'latin1') })
+  expect((await run(olga, 'scope', 'add', 'docs', dir)).stdout).toMatch(/cannot be read:\n- old\.txt: .*UTF-8/)
   expect((await run(olga, 'fence', 'docs')).stdout).toMatch(/ {2}new\.txt\n {2}old\.txt .*UTF-8/)
+})
+
+test('the owner can search and read a scope as its engine would', async () => {
+  const olga = await person('olga')
+  const dir = folder({ 'app.yml': 'host: db\npassword: Zq8vLm3xTw9k\n', 'pay.md': 'host' })
+  await olga.store.transaction((tx) => saveScope(tx, scopeOf(dir, ['pay.md'])))
+  const [plain, regex, read, closed] = await Promise.all([
+    json(olga, 'fence', 'test', '--search', 'host'),
+    json(olga, 'fence', 'test', '--search', 'pass.*', '--regex'),
+    run(olga, 'fence', 'test', '--read', 'app.yml'),
+    failure(olga, 'fence', 'test', '--read', 'pay.md'),
+  ])
+  expect(plain).toEqual([{ path: 'app.yml', from: 1, to: 2, text: 'host: db\npassword: [masked]' }])
+  expect(regex).toEqual([{ path: 'app.yml', from: 2, to: 2, text: 'password: [masked]' }])
+  expect(read.stdout).toBe('host: db\npassword: [masked]\n')
+  expect(closed).toMatchObject({ exit: 1, code: 'not_found' })
+})
+
+test('a scope from 1.0 goes on closing its spreadsheets and slides, whatever its own exclusions say', async () => {
+  const { store } = await person('olga')
+  const dir = folder({ 'a.md': '', 'Pay.XLSX': '', 'talks/plan.pptx': '' })
+  const old = JSON.stringify(scopeOf(dir, ['*.xlsx', '!*.xlsx', 'drafts/']))
+  const migrated = await store.transaction(async (tx) => {
+    await tx.run('ALTER TABLE named_scopes RENAME TO scopes')
+    await tx.run("INSERT INTO scopes VALUES ('test', ?)", old)
+    for (const statement of migration.split(';').filter((each) => each.trim())) await tx.run(statement)
+    return findScope(tx, 'test')
+  })
+  expect(migrated.exclude).toEqual(['!*.xlsx', 'drafts/', '*.xlsx', '*.pptx'])
+  expect((await survey(migrated, around())).files).toEqual(['a.md'])
 })

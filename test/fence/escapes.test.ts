@@ -1,8 +1,19 @@
 import { execFileSync } from 'node:child_process'
-import { closeSync, linkSync, renameSync, rmSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs'
+import {
+  closeSync,
+  type Dirent,
+  linkSync,
+  lstatSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { openExactly } from '../../src/core/fence/gate/disk.ts'
+import { isSameFile, kindOf, openExactly } from '../../src/core/fence/gate/disk.ts'
 import { Gate, parsePath } from '../../src/core/fence/gate/gate.ts'
 import { folder } from '../support/files.ts'
 import { around, CANARY, fenceOver, found, missing, names, posix, SIZES, scopeOf, tryAll } from './tree.ts'
@@ -131,6 +142,18 @@ describe.skipIf(!posix)('between the check and the read', () => {
     rmSync(real)
     swap(real, join(root, 'outside'))
     expect(await gate.contents(real)).toBeUndefined()
+  })
+
+  test('on Windows, a file is the same whatever its `dev`, and a reparse point that is no link is a file', () => {
+    const dir = folder({ 'a.md': '', 'b.md': '' })
+    const [one, other] = ['a.md', 'b.md'].map((name) => lstatSync(join(dir, name)))
+    const seenElsewhere = { ...one, dev: 0 } as Stats
+    expect((['win32', 'darwin'] as const).map((platform) => isSameFile(one, seenElsewhere, platform))).toEqual([
+      true,
+      false,
+    ])
+    expect(isSameFile(one, other, 'win32')).toBe(false)
+    expect(kindOf(dir, { name: 'a.md', isSymbolicLink: () => true } as Dirent)).toBe('file')
   })
 
   test.each(['darwin', 'win32'] as const)('the check used on %s sees a linked folder', (platform) => {

@@ -1,18 +1,14 @@
 import { chmodSync, existsSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
+import { findScopeHolder } from '../../src/core/api/scopes.ts'
+import { planScopeChange } from '../../src/core/api/sharing.ts'
 import { auditFolder } from '../../src/core/fence/audit.ts'
 import { survey } from '../../src/core/fence/browse.ts'
 import type { Fence } from '../../src/core/fence/fence.ts'
 import { createFence } from '../../src/core/fence/fence.ts'
-import {
-  chooseFolders,
-  choosePersonalFolder,
-  fenceFor,
-  rememberProfile,
-  removeScope,
-  saveScope,
-} from '../../src/core/scopes/scopes.ts'
+import { fenceOver } from '../../src/core/scopes/fences.ts'
+import { rememberProfile, removeScope, saveScope } from '../../src/core/scopes/scopes.ts'
 import { revoke } from '../../src/core/tickets/revoke.ts'
 import { folder } from '../support/files.ts'
 import { introduce, person } from '../support/people.ts'
@@ -84,13 +80,13 @@ describe('an owner', async () => {
   test('may write an exclusion in the ways that people do', async () => {
     const dir = folder({ 'a/drafts/one.md': '', 'page.md': '' })
     for (const typed of ['./a/drafts', 'a\\drafts\\', ' Drafts/ ', join(dir, 'a/drafts'), 'a/**']) {
-      const { scope } = await chooseFolders(olga, { name: 'docs', folders: [dir], exclude: [typed] })
+      const { scope } = await planScopeChange(olga, { name: 'docs', folders: [dir], exclude: [typed] })
       expect((await survey(scope, around())).files, typed).toEqual(['page.md'])
     }
   })
 
   test('shares the personal folder only by typing the word', async () => {
-    const choose = (typed: string) => choosePersonalFolder(olga, { name: 'all' }, typed)
+    const choose = (typed: string) => planScopeChange(olga, { name: 'all', personal: typed }).then(({ scope }) => scope)
     for (const typed of ['', 'yes', 'confirm'])
       await expect(choose(typed)).rejects.toMatchObject({ code: 'not_confirmed' })
     for (const typed of ['CONFIRM', 'CONFIRMAR '])
@@ -105,7 +101,14 @@ describe('an owner', async () => {
       await saveScope(tx, { ...scopeOf(join(dir, 'web')), name: 'web' })
       await rememberProfile(tx, join(dir, 'api/profile'))
     })
-    const [anas, bens] = [await fenceFor(olga, ana.keys.pubkey), await fenceFor(olga, ben.keys.pubkey)]
+    const fenceFor = (name: string) =>
+      fenceOver(olga, () =>
+        findScopeHolder(olga, name).then(
+          ({ scope }) => scope,
+          () => undefined,
+        ),
+      )
+    const [anas, bens] = [await fenceFor('ana'), await fenceFor('ben')]
     expect(await names(anas)).toEqual([])
     await introduce(ana, olga)
     await introduce(ben, olga, { scope: 'web' })

@@ -3,7 +3,8 @@ import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { openDemo } from '../../src/core/demo.ts'
 import { survey } from '../../src/core/fence/browse.ts'
-import { isVaulted, readAttachment } from '../../src/core/fence/gate/vault.ts'
+import { readAttachment } from '../../src/core/fence/gate/attaching.ts'
+import { isVaulted } from '../../src/core/fence/gate/vault.ts'
 import { PLACES, VARIABLES } from '../../src/core/fence/gate/vault-names.ts'
 import { folder } from '../support/files.ts'
 import { around, CANARY, fenceOver, found, missing, posix, scopeOf, tryAll } from './tree.ts'
@@ -106,7 +107,7 @@ test.skipIf(!posix)('a file of the vault cannot be attached, under any name', ()
   const dir = folder({ '.env': CANARY, '.npmrc': CANARY, 'page.md': 'A page.' })
   symlinkSync('.env', join(dir, 'soft.md'))
   linkSync(join(dir, '.npmrc'), join(dir, 'hard.md'))
-  const attach = (name: string, max = 100) => readAttachment(join(dir, name), around(), max)
+  const attach = (name: string, max = 100) => readAttachment(join(dir, name), around(), { maxBytes: max })
   for (const name of ['.env', 'soft.md', 'hard.md'])
     expect(() => attach(name)).toThrow(expect.objectContaining({ code: 'holds_secret' }))
   expect(() => attach('page.md', 3)).toThrow(expect.objectContaining({ code: 'not_attachable' }))

@@ -28,5 +28,5 @@ export default async function ignores(): Promise<Row[]> {
     () => list(large),
     () => list(small),
   )
-  return [atMost(12, 'Judging 5,000 files under 5,000 ignore rules', ours, '500 of each', tenth)]
+  return [atMost(10, 'Judging 5,000 files under 5,000 ignore rules', ours, '500 of each', tenth)]
 }

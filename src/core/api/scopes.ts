@@ -1,5 +1,6 @@
 // Looking at scopes, and through them. Changes are in sharing.ts.
-import { findContact, listContacts } from '../contacts/contacts.ts'
+import { findContact } from '../contacts/contacts.ts'
+import { readersOf, scopeNameOf } from '../contacts/grants.ts'
 import { hasCode } from '../errors.ts'
 import type { PathVerdict } from '../fence/browse.ts'
 import type { Place } from '../fence/gate/gate.ts'
@@ -10,7 +11,6 @@ import type { Passage, Scope } from '../fence/types.ts'
 import type { Home } from '../home.ts'
 import { fenceOver } from '../scopes/fences.ts'
 import * as scopes from '../scopes/scopes.ts'
-import type { Reader } from '../store/store.ts'
 import { fold } from '../text.ts'
 
 export type { FolderAudit, FolderWarningKind } from '../fence/audit.ts'
@@ -35,16 +35,9 @@ export interface ScopeReaders {
   readonly teams: readonly string[]
 }
 
-export async function readersIn(db: Reader, name: string): Promise<ScopeReaders> {
-  const holders = (await listContacts(db)).filter(
-    (contact) => contact.asksMe === 'approved' && fold(contact.scope ?? scopes.DEFAULT_SCOPE) === fold(name),
-  )
-  return { contacts: holders.map((contact) => contact.name), teams: [] }
-}
-
 /** Who has this scope, whether or not it exists. */
 export function scopeReaders({ store }: Home, name: string): Promise<ScopeReaders> {
-  return readersIn(store, name)
+  return readersOf(store, name)
 }
 
 /** As `--json` shows it. */
@@ -91,7 +84,7 @@ export async function findScopeHolder({ store }: Home, name?: string): Promise<S
     const contact = await findContact(store, name)
     // A scope called "cafe" is not the contact whose key starts that way.
     if (named.scope && fold(contact.name) !== fold(name)) return named
-    return await holding(contact.asksMe === 'approved' ? (contact.scope ?? scopes.DEFAULT_SCOPE) : null, contact.name)
+    return await holding(scopeNameOf(contact), contact.name)
   } catch (error) {
     if (named.scope && hasCode(error, 'unknown_contact', 'ambiguous_contact')) return named
     throw error
@@ -120,7 +113,7 @@ export async function searchScope(home: Home, scope: Scope | undefined, request:
   return (await fenceOver(home, async () => scope)).search(request)
 }
 
-/** All of a file's text as an engine would get it, page by page. Throws `not_found` or `unreadable_file`. */
+/** All of a file's text as an engine would get it. Throws `not_found` or `unreadable_file`. */
 export async function readWholeFile(home: Home, scope: Scope | undefined, path: string): Promise<Passage> {
   const { readWhole } = await import('../fence/browse.ts')
   return readWhole(scope, await scopes.surroundings(home), path)

@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { requireClaim } from '../claim.ts'
 import { type Contact, findContact, updateContact } from '../contacts/contacts.ts'
+import { readersOf } from '../contacts/grants.ts'
 import { BridgeError, hasCode } from '../errors.ts'
 import { forgetRawCopies } from '../fence/history/raw-copy.ts'
 import type { Scope } from '../fence/types.ts'
@@ -18,7 +19,7 @@ import { type Gain, gainsOf } from '../scopes/gains.ts'
 import { type PinChoice, type RepositoryRefs, refsAround } from '../scopes/pinning.ts'
 import * as scopes from '../scopes/scopes.ts'
 import type { Transaction } from '../store/store.ts'
-import { readersIn, type ScopeReaders, type ScopeView, viewScope } from './scopes.ts'
+import { type ScopeReaders, type ScopeView, viewScope } from './scopes.ts'
 
 export { typedPath } from '../fence/audit.ts'
 export { personalFolder } from '../fence/gate/vault.ts'
@@ -60,7 +61,7 @@ async function plan(home: Home, change: ScopeChange, profile?: string | null): P
   const before = await (change.drop === undefined ? scopes.readScope : scopes.findScope)(store, change.name)
   const around = await scopes.surroundings(home)
   const draft = await draftChange(before, change, profile ? { ...around, ours: [...around.ours, profile] } : around)
-  const readers = await readersIn(store, draft.scope.name)
+  const readers = await readersOf(store, draft.scope.name)
   const gains = gainsOf(before, draft.scope)
   const hasReaders = readers.contacts.length + readers.teams.length > 0
   const widens = gains.some((gain) => hasReaders || gain.kind === 'unexcluded')
@@ -84,7 +85,7 @@ function forgetUnshared(home: Home, before?: Scope, after?: Scope): void {
 /** The owner's yes was to this plan, so it does not hold if the scope or its readers have changed since. */
 async function savePlan(tx: Transaction, { before, scope, readers, gains }: ScopePlan): Promise<void> {
   const sameScope = isDeepStrictEqual(await scopes.readScope(tx, scope.name), before)
-  const sameReaders = gains.length === 0 || isDeepStrictEqual(await readersIn(tx, scope.name), readers)
+  const sameReaders = gains.length === 0 || isDeepStrictEqual(await readersOf(tx, scope.name), readers)
   if (!sameScope || !sameReaders) throw new BridgeError('scope_changed', { name: scope.name })
   await scopes.saveScope(tx, scope)
 }

@@ -1,9 +1,12 @@
 // What the owner should know about a scope: what its rules close, and which of its open files give no text.
+import { decodeText } from '../decode.ts'
 import { SECOND } from '../time.ts'
 import { type AllPlaces, allPlaces, type Survey, surveyOf } from './browse.ts'
+import { isBinary, isDocument, isUnsupported, MAX_TEXT_BYTES } from './documents/formats.ts'
 import { DISK } from './gate/disk.ts'
 import type { Gate, Place } from './gate/gate.ts'
 import type { RuleOrigin } from './gate/rules.ts'
+import { byPath, Pace } from './gate/walk.ts'
 import { openGate } from './opening.ts'
 import { type RuleTally, tallyRules } from './tally.ts'
 import { trackedAround } from './tracked.ts'
@@ -30,7 +33,9 @@ export interface ScopeOverview extends Survey {
   readonly untried: number
 }
 
-const TIME_TO_TRY = 4 * SECOND
+const TIME_TO_TRY = 5 * SECOND
+/** So few are all tried, for as long as a search would go on. */
+const FEW_FILES = 100
 
 function groupByCause(places: readonly Place[]): AlsoClosed[] {
   const groups = new Map<string, AlsoClosed & { paths: string[] }>()
@@ -62,20 +67,40 @@ async function unexpected(
   })
 }
 
+/** Most files are plain text, which shows without the cost of masking them. */
+async function isPlainText(gate: Gate, real: string): Promise<boolean> {
+  const file = isDocument(real) || isBinary(real) || isUnsupported(real) ? undefined : gate.open(real)
+  try {
+    if (!file || file.size > MAX_TEXT_BYTES) return false
+    const { hasBadByte, hasNul } = decodeText(await file.bytes())
+    return !hasBadByte && !hasNul
+  } finally {
+    file?.close()
+  }
+}
+
+async function problemOf(gate: Gate, real: string): Promise<UnreadableFile['problem'] | undefined> {
+  if (await isPlainText(gate, real)) return undefined
+  const contents = await gate.contents(real)
+  if (!contents) return 'no_access'
+  return contents.withheld?.length ? 'stray_bytes' : contents.problem
+}
+
+/** Documents come last, since one that is slow to parse may use up the time. */
 async function tryFiles(gate: Gate, files: readonly Place[]): Promise<Pick<ScopeOverview, 'unreadable' | 'untried'>> {
   const deadline = performance.now() + TIME_TO_TRY
+  const pace = new Pace()
   const unreadable: UnreadableFile[] = []
-  let untried = 0
-  for (const { path, real } of files) {
-    if (performance.now() > deadline) {
-      untried++
-      continue
-    }
-    const contents = await gate.contents(real)
-    const problem = contents ? contents.problem : 'no_access'
+  let untried = files.length
+  const inTurn = [...files.filter(({ real }) => !isDocument(real)), ...files.filter(({ real }) => isDocument(real))]
+  for (const { path, real } of inTurn) {
+    const isOutOfTime = performance.now() > deadline && files.length > FEW_FILES
+    if (isOutOfTime || !(await pace.goOn())) break
+    const problem = await problemOf(gate, real)
     if (problem) unreadable.push({ path, problem })
+    untried--
   }
-  return { unreadable, untried }
+  return { unreadable: unreadable.sort(byPath), untried }
 }
 
 export async function overviewOf(scope: Scope | undefined, surroundings: Surroundings): Promise<ScopeOverview> {

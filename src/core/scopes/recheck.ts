@@ -22,10 +22,12 @@ export async function closedAmong(
   surroundings: Surroundings,
 ): Promise<string[]> {
   const gate = await openGate(now, surroundings)
+  // A commit's message is shown only while all its files are open, and a long list of those is not recorded whole.
+  const hasNewExclusion = now?.exclude.some((each) => !each.startsWith('!') && !then.exclude.includes(each))
   const isClosed = (place: string): boolean => {
     const [was, is] = [accessTo(then, place), accessTo(now, place)]
     if (!is || filesFrom(was?.pin) !== filesFrom(is.pin)) return true
-    if (history && !coversHistory(is.pin, was?.pin)) return true
+    if (history && (hasNewExclusion || !coversHistory(is.pin, was?.pin))) return true
     const { real = place, kind = 'file' } = gate.rootOf(place)?.source.look(place) ?? {}
     return [place, real].some((each) => gate.closes(each, kind === 'folder'))
   }

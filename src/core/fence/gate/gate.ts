@@ -1,16 +1,14 @@
 // The one place that decides what a contact may see. A gate lasts for one call, so it never acts on an old scope.
-import { closeSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { BridgeError } from '../../errors.ts'
 import { normalize } from '../../unicode.ts'
-import { type Contents, contentsOf } from '../documents/contents.ts'
+import { type Contents, contentsFrom } from '../documents/contents.ts'
 import { ASKER_PREFIX, type AskerFile, type Scope, type Surroundings, type Withheld } from '../types.ts'
 import { askerSource } from './asker-files.ts'
 import { Closures, type RuledFolder } from './closures.ts'
-import { below, DISK, openExactly, realPath } from './disk.ts'
+import { below, DISK, realPath } from './disk.ts'
 import { Exclusions } from './exclusions.ts'
 import { Ignores } from './ignores.ts'
-import { contentsFrom } from './plain-text.ts'
 import type { RuleOrigin } from './rules.ts'
 import { EMPTY_SOURCE, type FolderEntry, type OpenFile, type Source } from './source.ts'
 import { asSeen } from './spellings.ts'
@@ -205,16 +203,13 @@ export class Gate {
     return this.#attached.open(real) ?? (this.closes(real, false) ? undefined : this.#sourceOf(real).open(real))
   }
 
-  /** Gives undefined unless this is the real path of an open file, and still is once the file has been opened. */
+  /** The masked text of such a file, or why it gives none. */
   async contents(real: string): Promise<Contents | undefined> {
-    if (this.rootOf(real)?.source !== DISK) {
-      const other = this.open(real)
-      return other && contentsFrom({ ...other, name: real })
+    const file = this.open(real)
+    try {
+      return file && (await contentsFrom({ name: real, size: file.size, key: file.version, bytes: file.bytes }))
+    } finally {
+      file?.close()
     }
-    const file = this.closes(real, false) ? undefined : openExactly(real)
-    if (!file) return undefined
-    if (file.stats.isFile() && file.stats.nlink === 1) return contentsOf(file, real)
-    closeSync(file.fd)
-    return undefined
   }
 }

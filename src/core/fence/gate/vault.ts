@@ -1,10 +1,8 @@
-import { closeSync, readFileSync, realpathSync } from 'node:fs'
 import { basename, delimiter, join, resolve } from 'node:path'
-import { BridgeError } from '../../errors.ts'
 import { userFolder } from '../../platform.ts'
 import { fold } from '../../text.ts'
 import type { Surroundings } from '../types.ts'
-import { entriesOf, foldersAbove, inspect, openExactly, realPath } from './disk.ts'
+import { entriesOf, foldersAbove, inspect, realPath } from './disk.ts'
 import { NAMES, PARENTS, PLACES, STORE_MARKS, SYSTEM, VARIABLES } from './vault-names.ts'
 
 /** One spelling for all that some file system takes as the same: case, Unicode forms, Windows' dots, spaces and streams. */
@@ -97,28 +95,4 @@ export function isVaultName(name: string): boolean {
 
 export function isVaulted(realPath: string, surroundings: Surroundings): boolean {
   return vaultOf(surroundings)(realPath)
-}
-
-interface Attachment {
-  readonly name: string
-  /** Where the file really lies, for a caller with rules of its own. */
-  readonly realPath: string
-  readonly bytes: Buffer
-}
-
-/** Reads a file that the owner wants to send. A hard link is refused too: nothing says where its other names lie. */
-export function readAttachment(path: string, surroundings: Surroundings, maxBytes: number): Attachment {
-  const real = realpathSync.native(path)
-  if ([resolve(path), real].some(vaultOf(surroundings)))
-    throw new BridgeError('holds_secret', { kind: 'vault', place: path })
-  const file = inspect(real)?.isFile() ? openExactly(real) : undefined
-  try {
-    if (!file?.stats.isFile()) throw new BridgeError('not_attachable', { path, problem: 'not_a_file' })
-    if (file.stats.nlink > 1) throw new BridgeError('holds_secret', { kind: 'hard_link', place: path })
-    if (file.stats.size > maxBytes)
-      throw new BridgeError('not_attachable', { path, problem: 'too_large', max: maxBytes })
-    return { name: basename(path), realPath: real, bytes: readFileSync(file.fd) }
-  } finally {
-    if (file) closeSync(file.fd)
-  }
 }

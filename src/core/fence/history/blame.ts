@@ -6,7 +6,7 @@ import { linesOf } from '../documents/contents.ts'
 import { enter, notFound } from '../gate/places.ts'
 import { Pace } from '../gate/walk.ts'
 import { entryOf, tagsIn } from './entries.ts'
-import { pastsAt } from './log.ts'
+import { facing, pastsAt } from './log.ts'
 import type { OpenCommit, Past, PinnedView } from './past.ts'
 import type { Blame, BlameRequest, BlameRun, CommitEntry } from './types.ts'
 import { matchLines, versionOf } from './versions.ts'
@@ -25,12 +25,12 @@ interface Version {
 type Origin = OpenCommit | 'uncommitted' | 'older'
 
 const MAX_LINES = 400
-const LIMITS = { message: 300, files: 1 }
+const LIMITS = { message: 300, files: 3 }
 /** Room for the number and the commit that a face may put before each line. */
 const LINE_OVERHEAD = 24
 const RUN_BYTES = 110
 
-async function originsOf(past: Past, real: string, today: Version): Promise<Map<number, Origin>> {
+async function originsOf(past: Past, real: string, today: Version, pace: Pace): Promise<Map<number, Origin>> {
   const origins = new Map<number, Origin>(today.followed.map(({ line }) => [line, 'older']))
   /** By blob id, the versions whose commit is still to come. */
   const pending = new Map<string, Version>()
@@ -55,13 +55,13 @@ async function originsOf(past: Past, real: string, today: Version): Promise<Map<
 
   for (const { line } of await handBack(today, past.openToday(real)?.blob)) origins.set(line, 'uncommitted')
   if (pending.size === 0) return origins
-  for await (const commit of past.commits({ real, inOrder: true }, new Pace())) {
+  for await (const commit of past.commits({ within: [real], inOrder: true }, pace)) {
     const change = commit.changes.find((each) => each.real === real)
     const version = change && pending.get(change.blob)
     if (!version) continue
     pending.delete(change.blob)
     for (const id of change.earlier) version.followed = await handBack(version, id)
-    if (!commit.isOlder) for (const { line } of version.followed) origins.set(line, { ...commit, changes: [change] })
+    if (!commit.isOlder) for (const { line } of version.followed) origins.set(line, commit)
     if (pending.size === 0) break
   }
   return origins
@@ -91,19 +91,27 @@ export async function blame(
 
   const wanted = lines.slice(first - 1, Math.min(to, first - 1 + MAX_LINES))
   const followed = wanted.map((_, offset) => ({ line: first + offset, index: first + offset - 1 }))
-  const origins = await originsOf(past, place.real, { lines, followed })
+  const pace = new Pace()
+  const origins = await originsOf(past, place.real, { lines, followed }, pace)
+  const whole = await past.completed(
+    [...new Set(origins.values())].filter((origin) => typeof origin !== 'string'),
+    pace,
+  )
   const tags = await tagsIn(past)
   const shown: string[] = []
   const runs: BlameRun[] = []
   const commits = new Map<string, CommitEntry>()
   let room = RESULT_BYTES
-  for (const [offset, whole] of wanted.entries()) {
+  for (const [offset, line] of wanted.entries()) {
     const origin = origins.get(first + offset) ?? 'older'
-    const entry = typeof origin !== 'string' && !commits.has(origin.raw.id) && (await entryOf(origin, tags, LIMITS))
-    room -= sizeOf(whole) + LINE_OVERHEAD + (entry ? sizeOf(entry) : 0)
+    const entry =
+      typeof origin !== 'string' &&
+      !commits.has(origin.raw.id) &&
+      (await entryOf(facing(whole.get(origin.raw.id) ?? origin, place.real), tags, LIMITS))
+    room -= sizeOf(line) + LINE_OVERHEAD + (entry ? sizeOf(entry) : 0)
     if (room < RUN_BYTES * runs.length && shown.length > 0) break
     // A character takes at most six bytes of JSON.
-    shown.push(room < 0 ? clip(whole, RESULT_BYTES / 8) : whole)
+    shown.push(room < 0 ? clip(line, RESULT_BYTES / 8) : line)
     extend(runs, first + offset, origin)
     if (entry) commits.set(entry.commit, entry)
   }

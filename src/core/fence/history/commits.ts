@@ -37,7 +37,7 @@ export interface CommitRange {
   readonly inOrder: boolean
 }
 
-const KEPT_RANGES = 4
+const KEPT_RANGES = 12
 const KEPT_COMMITS = 30_000
 const HEADER = ['%H', '%at', '%ct', '%P', '%an', '%B']
 const OPTIONS = ['-z', '--raw', '-c', '--root', '--no-abbrev', '--no-renames', '--encoding=UTF-8']

@@ -9,8 +9,8 @@ import { MASK } from '../mask/secrets.ts'
 import { parseDate } from './dates.ts'
 import { authorOf, decoded, entryOf, messageOf, tagsIn } from './entries.ts'
 import { allFieldsFrom } from './git.ts'
-import { type OpenCommit, Past, type PinnedView } from './past.ts'
-import type { CommitEntry, CommitLog, LogRequest } from './types.ts'
+import { type OpenChange, type OpenCommit, Past, type PinnedView } from './past.ts'
+import type { CommitLog, LogRequest } from './types.ts'
 
 declare module '../../errors.ts' {
   interface ErrorDetails {
@@ -65,8 +65,14 @@ function filterFor({ query, author }: LogRequest, notBefore: number): (commit: O
     (await holds(inAuthor, commit.raw.author, () => authorOf(commit.raw)))
 }
 
-/** Where each history starts: after a tag, or at a date. */
-async function startsOf(pasts: readonly Past[], since = ''): Promise<{ past: Past; after?: string; date?: number }[]> {
+/** Where a history starts: after a tag's commit, or at a date. */
+interface HistoryStart {
+  readonly past: Past
+  readonly after?: string
+  readonly date?: number
+}
+
+async function startsOf(pasts: readonly Past[], since = ''): Promise<HistoryStart[]> {
   if (!since.trim()) return pasts.map((past) => ({ past }))
   const tagged = await Promise.all(pasts.map(async (past) => ({ past, after: await commitOfTag(past, since) })))
   if (tagged.some(({ after }) => after)) return tagged.filter(({ after }) => after)
@@ -75,10 +81,29 @@ async function startsOf(pasts: readonly Past[], since = ''): Promise<{ past: Pas
   return pasts.map((past) => ({ past, date }))
 }
 
-/** The changes at the path that was asked about come first, so that a long list still names them. */
-function facing(commit: OpenCommit, real?: string): OpenCommit {
-  const isAsked = (each: { real: string }): number => Number(real !== undefined && below(real, each.real) !== undefined)
-  return { ...commit, changes: commit.changes.toSorted((one, other) => isAsked(other) - isAsked(one)) }
+export function changesAt({ changes }: OpenCommit, real?: string): OpenChange[] {
+  return changes.filter((change) => !real || below(real, change.real) !== undefined)
+}
+
+/** Puts the changes at the path that was asked about first, so that a long list still names them. */
+export function facing(commit: OpenCommit, real?: string): OpenCommit {
+  return { ...commit, changes: [...new Set([...changesAt(commit, real), ...commit.changes])] }
+}
+
+async function firstCommits(
+  { past, after, date = 0 }: HistoryStart,
+  request: LogRequest,
+  real: string | undefined,
+  count: number,
+  pace: Pace,
+): Promise<OpenCommit[]> {
+  const isWanted = filterFor(request, date)
+  // To search messages, each commit must be judged with all of its files from the start.
+  const within = real && !request.query?.trim() ? [real] : undefined
+  const found: OpenCommit[] = []
+  for await (const commit of past.commits({ within, after }, pace))
+    if (changesAt(commit, real).length > 0 && (await isWanted(commit)) && found.push(commit) >= count) break
+  return within ? [...(await past.completed(found, pace)).values()] : found
 }
 
 export async function log(view: PinnedView, request: LogRequest): Promise<CommitLog> {
@@ -87,19 +112,16 @@ export async function log(view: PinnedView, request: LogRequest): Promise<Commit
   const { pasts, real } = pastsAt(view, request.path)
   const pace = new Pace()
   const found: { commit: OpenCommit; tags: Map<string, string> }[] = []
-  for (const { past, after, date = 0 } of await startsOf(pasts, request.since)) {
-    const tags = await tagsIn(past)
-    const isWanted = filterFor(request, date)
+  for (const start of await startsOf(pasts, request.since)) {
+    const tags = await tagsIn(start.past)
     // One more than the page says whether another follows.
-    const enough = found.length + skip + limit + 1
-    for await (const commit of past.commits({ real, after }, pace))
-      if ((await isWanted(commit)) && found.push({ commit, tags }) >= enough) break
+    for (const commit of await firstCommits(start, request, real, skip + limit + 1, pace)) found.push({ commit, tags })
   }
   if (pasts.length > 1) found.sort((one, other) => other.commit.raw.committedAt - one.commit.raw.committedAt)
-  const entries: CommitEntry[] = []
-  for (const { commit, tags } of found.slice(skip, skip + limit))
-    entries.push(await entryOf(facing(commit, real), tags, LIMITS))
-  const commits = fitting(entries)
+  const page = found.slice(skip, skip + limit)
+  const commits = fitting(
+    await Promise.all(page.map(({ commit, tags }) => entryOf(facing(commit, real), tags, LIMITS))),
+  )
   const next = skip + commits.length
   return { commits, ...(next < found.length && commits.length > 0 && { next }), truncated: pace.late }
 }

@@ -32,8 +32,8 @@ export interface OpenCommit {
 }
 
 export interface PastRequest {
-  /** A real path. With none, all the shared folders. */
-  readonly real?: string
+  /** Real paths. Git is much quicker with a few, but a change to any other file then counts as closed. */
+  readonly within?: readonly string[]
   /** A commit whose own past is left out. */
   readonly after?: string
   readonly inOrder?: boolean
@@ -44,6 +44,9 @@ interface OpenToday {
   readonly real: string
   readonly blob: string
 }
+
+/** Beyond this, naming the files to git saves nothing. */
+const MAX_NAMED_FILES = 50
 
 /** The shared history of one repository. Its folders all have the same ref and the same first date. */
 export class Past {
@@ -107,19 +110,25 @@ export class Past {
    * A change is open if it made one of the `versions` that lead to today's file. So a file that once had the same name,
    * and was deleted or moved away, stays closed. `hasStray` says that such a change was met.
    */
-  #judge(raw: RawCommit, versions: Map<string, Set<string>>): { commit: OpenCommit; hasStray: boolean } {
-    const elsewhere = new Set(raw.changes.filter(({ path }) => !this.#openAt(path)).map(({ blob }) => blob))
+  #judge(
+    raw: RawCommit,
+    isWanted: (gitPath: string) => boolean,
+    versions: Map<string, Set<string>>,
+  ): { commit: OpenCommit; hasStray: boolean } {
+    const wanted = raw.changes.filter(({ path }) => isWanted(path))
+    const replaced = new Set(wanted.flatMap(({ earlier }) => earlier))
+    const movedAway = raw.changes.filter(({ path, blob }) => blob && replaced.has(blob) && !this.#openAt(path))
     const changes: OpenChange[] = []
     let hasStray = false
-    for (const { path: gitPath, blob, earlier: parents } of raw.changes) {
+    for (const { path: gitPath, blob, earlier: parents } of wanted) {
       const today = this.#openAt(gitPath)
       if (!today || !blob) continue
       const leading = versions.get(gitPath) ?? new Set([today.blob])
       versions.set(gitPath, leading)
       hasStray ||= !leading.has(blob)
       if (!leading.has(blob)) continue
-      // The old text was moved somewhere closed, and a new file took its name.
-      const earlier = parents.map((old) => (elsewhere.has(old) ? undefined : old))
+      // Where the old text went somewhere closed, it is a new file that took its name.
+      const earlier = parents.map((old) => (movedAway.some((moved) => moved.blob === old) ? undefined : old))
       for (const old of earlier) if (old) leading.add(old)
       changes.push({ path: today.path, real: today.real, blob, earlier })
     }
@@ -129,28 +138,41 @@ export class Past {
     return { commit: { raw, changes, isAllOpen, isOlder }, hasStray }
   }
 
-  /** The commits that change something open at or below a path, newest first, for as long as `pace` allows. */
-  async *commits(
-    { real, after, inOrder = false }: PastRequest,
-    pace: Pace,
-    given = new Set<string>(),
-  ): AsyncGenerator<OpenCommit> {
-    // Even for one path, every commit is gone through: whether a message shows depends on the other files' versions.
-    const paths = this.#folders.map((each) => pathInRepository(this.repository, each))
+  /** The commits that change something open, newest first, for as long as `pace` allows. */
+  async *commits(request: PastRequest, pace: Pace, given = new Set<string>()): AsyncGenerator<OpenCommit> {
+    const { within, after, inOrder = false } = request
+    const paths = (within ?? this.#folders).map((each) => pathInRepository(this.repository, each))
+    const starts = paths.map((path) => path && `${Buffer.from(path).toString('latin1')}/`)
+    const isWanted = (gitPath: string): boolean => starts.some((start) => `${gitPath}/`.startsWith(start))
     const range: CommitRange = { tip: this.commit, after, since: this.since, paths, inOrder }
     const versions = new Map<string, Set<string>>()
     let isInDoubt = false
     for await (const raw of rawCommits(this.repository, range)) {
       if (!(await pace.goOn())) return
-      const { commit, hasStray } = this.#judge(raw, versions)
+      const { commit, hasStray } = this.#judge(raw, isWanted, versions)
       // Git's quick order goes by dates, so a commit may come before the child that would vouch for it.
       isInDoubt = hasStray && !inOrder
       if (isInDoubt) break
-      if (given.has(raw.id) || !commit.changes.some((change) => !real || below(real, change.real) !== undefined))
-        continue
+      if (commit.changes.length === 0 || given.has(raw.id)) continue
       given.add(raw.id)
       yield commit
     }
-    if (isInDoubt) yield* this.commits({ real, after, inOrder: true }, pace, given)
+    if (isInDoubt) yield* this.commits({ ...request, inOrder: true }, pace, given)
+  }
+
+  /** Judges again, with all their files, those commits from a search `within` some paths that may be all open. */
+  async completed(commits: readonly OpenCommit[], pace: Pace): Promise<Map<string, OpenCommit>> {
+    const mayBeAllOpen = ({ raw, isAllOpen }: OpenCommit): boolean =>
+      !isAllOpen && !raw.isMerge && raw.changes.every(({ path, blob }) => blob && this.#openAt(path))
+    const unsure = commits.filter(mayBeAllOpen).map(({ raw }) => raw)
+    const whole = new Map(commits.map((commit) => [commit.raw.id, commit]))
+    if (unsure.length === 0) return whole
+    const files = new Set(unsure.flatMap((raw) => raw.changes.flatMap(({ path }) => this.#openAt(path)?.real ?? [])))
+    const waiting = new Set(unsure.map((raw) => raw.id))
+    for await (const commit of this.commits({ within: files.size <= MAX_NAMED_FILES ? [...files] : undefined }, pace)) {
+      if (waiting.delete(commit.raw.id)) whole.set(commit.raw.id, commit)
+      if (waiting.size === 0) break
+    }
+    return whole
   }
 }

@@ -2,11 +2,10 @@ import { BridgeError } from '../../errors.ts'
 import { clip } from '../../text.ts'
 import { RESULT_BYTES, sizeOf } from '../budget.ts'
 import { linesOf } from '../documents/contents.ts'
-import { below } from '../gate/disk.ts'
 import { notFound } from '../gate/places.ts'
 import { Pace } from '../gate/walk.ts'
 import { entryOf, MAX_MESSAGE, tagsIn } from './entries.ts'
-import { commitOfTag, pastsAt } from './log.ts'
+import { changesAt, commitOfTag, facing, pastsAt } from './log.ts'
 import type { OpenChange, OpenCommit, Past, PinnedView } from './past.ts'
 import type { CommitPage, ShowRequest } from './types.ts'
 import { matchLines, versionOf } from './versions.ts'
@@ -71,24 +70,25 @@ async function diffOf({ repository }: Past, { path, real, blob, earlier: [old] }
 async function find(
   view: PinnedView,
   { commit: typed, path }: ShowRequest,
-): Promise<{ past: Past; commit: OpenCommit }> {
+): Promise<{ past: Past; commit: OpenCommit; changes: OpenChange[] }> {
   const { pasts, real } = pastsAt(view, path)
   const pace = new Pace()
   for (const past of pasts) {
     const named = typed.trim() === 'HEAD' ? past.commit : await commitOfTag(past, typed)
     const id = named ?? typed.trim().toLowerCase()
     if (!/^[0-9a-f]{7,64}$/.test(id)) continue
-    for await (const commit of past.commits({ real }, pace)) {
+    for await (const commit of past.commits({}, pace)) {
       if (commit.isOlder || !commit.raw.id.startsWith(id)) continue
-      const changes = commit.changes.filter((change) => !real || below(real, change.real) !== undefined)
-      return { past, commit: { ...commit, changes } }
+      const changes = changesAt(commit, real)
+      if (changes.length === 0) throw notFound(typed)
+      return { past, commit: facing(commit, real), changes }
     }
   }
   throw notFound(typed)
 }
 
 export async function show(view: PinnedView, request: ShowRequest): Promise<CommitPage> {
-  const { past, commit } = await find(view, request)
+  const { past, commit, changes } = await find(view, request)
   const entry = await entryOf(commit, await tagsIn(past), LIMITS)
   const from = Math.max(1, Math.floor(request.from || 1))
   const page: string[] = []
@@ -101,7 +101,7 @@ export async function show(view: PinnedView, request: ShowRequest): Promise<Comm
   })
   let room = RESULT_BYTES - sizeOf(entry)
   let number = 0
-  for (const change of commit.changes) {
+  for (const change of changes) {
     for (const whole of await diffOf(past, change)) {
       if (++number < from) continue
       const line = clip(whole, MAX_LINE)

@@ -68,6 +68,6 @@ export interface BlameRun {
 export interface Blame extends Passage {
   readonly totalLines: number
   readonly runs: readonly BlameRun[]
-  /** Those that the runs name, each with this file alone. */
+  /** Those that the runs name. */
   readonly commits: readonly CommitEntry[]
 }

@@ -1,8 +1,7 @@
 // Versions of a file are masked whole, and only then compared. So no comparison can confirm a guess at a secret.
 import { diffArrays } from 'diff'
 import { SECOND } from '../../time.ts'
-import type { Contents } from '../documents/contents.ts'
-import { contentsFrom } from '../gate/plain-text.ts'
+import { type Contents, contentsFrom } from '../documents/contents.ts'
 import type { Repository } from './git.ts'
 import { readBlob } from './objects.ts'
 
