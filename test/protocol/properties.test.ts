@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import { handlersFor } from '../../src/core/bridge.ts'
 import { setConfig } from '../../src/core/config.ts'
 import { getContact } from '../../src/core/contacts/contacts.ts'
-import { nativeRumor, ticketRumor } from '../../src/core/contacts/wire.ts'
+import { extensionRumor, ticketRumor } from '../../src/core/contacts/wire.ts'
 import { dispatch, listSetAside } from '../../src/core/courier/dispatch.ts'
 import { conversationKey, sign, throwawayKeys } from '../../src/core/crypto/curve.ts'
 import { open, screen, seal } from '../../src/core/crypto/envelope.ts'
@@ -130,7 +130,7 @@ const TICKET_MESSAGES = [
   { type: 'connect_approved', requestId: crypto.randomUUID(), generation: 2 ** 40, name: 'ana', relays },
   { type: 'connect_rejected', requestId: crypto.randomUUID() },
 ]
-const NATIVE_MESSAGES = [
+const EXTENSION_MESSAGES = [
   { type: 'relays', relays: ['wss://old.example.com'], at: Date.now() + 60_000 },
   { type: 'relays', relays: ['wss://new.example.com'], at: Date.now() + 60_001 },
   { type: 'relays_ack', at: 1 },
@@ -162,7 +162,7 @@ test("no message, a contact's or a stranger's, makes a handler fail", async () =
       8059,
       TICKET_MESSAGES.map((message) => ({ v: 1, ...message })),
     ),
-    drafts(8060, NATIVE_MESSAGES),
+    drafts(8060, EXTENSION_MESSAGES),
     drafts(14, []),
   ]
   const rumors = fc
@@ -177,7 +177,7 @@ test("no message, a contact's or a stranger's, makes a handler fail", async () =
 test("any order and repetition of a contact's messages ends in the same state", async () => {
   const rumors = [
     ...TICKET_MESSAGES.map((message) => ticketRumor(ana.keys, message)),
-    ...NATIVE_MESSAGES.map((message) => nativeRumor(ana.keys, message)),
+    ...EXTENSION_MESSAGES.map((message) => extensionRumor(ana.keys, message)),
     // A request from before the present permission, made with AgentBridge 0.4.
     createRumor(ana.keys.pubkey, {
       kind: 8059,

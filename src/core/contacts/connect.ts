@@ -14,8 +14,6 @@ import { MAX_NOTE, withinLimit } from './limits.ts'
 import { queueRequest } from './my-requests.ts'
 import { nextGeneration } from './requests.ts'
 
-export { requestKey } from './keys.ts'
-
 declare module '../errors.ts' {
   interface ErrorDetails {
     own_link: NoDetails

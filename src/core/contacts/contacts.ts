@@ -5,7 +5,7 @@ import { BridgeError } from '../errors.ts'
 import type { Reader, Transaction } from '../store/store.ts'
 import { clip, fold, oneLine } from '../text.ts'
 import { normalize } from '../unicode.ts'
-import { BASE_CAPABILITIES, CAPABILITIES, type Capability, takes } from './accepts.ts'
+import { CAPABILITIES, type Capability, takes } from './accepts.ts'
 import { believable, supersedes } from './dates.ts'
 import { changesAccess, recordContactChange } from './decisions.ts'
 import { withGrants } from './grants.ts'
@@ -19,7 +19,6 @@ declare module '../errors.ts' {
   }
 }
 
-export { claimed as answering } from '../claim.ts'
 export type { Contact, ContactChanges }
 
 export const shortKey = (pubkey: string): string => pubkey.slice(0, 8)
@@ -45,7 +44,6 @@ async function select(db: Reader, where: string, ...values: string[]): Promise<C
     relays: JSON.parse(row.relays),
     trustedRelays: JSON.parse(row.trustedRelays),
     accepts: JSON.parse(row.accepts),
-    native: row.accepts !== '[]',
     offer: JSON.parse(row.offer ?? 'null'),
     teams: JSON.parse(row.teams).map((team: SharedTeam) => ({
       ...team,
@@ -83,13 +81,7 @@ export async function findContact(db: Reader, name: string): Promise<Contact> {
   throw new BridgeError('unknown_contact', { name, similar: matches[0] ?? misspelt?.name })
 }
 
-export async function updateContact(
-  tx: Transaction,
-  pubkey: string,
-  { native, ...changes }: ContactChanges,
-): Promise<Contact> {
-  if (native) await noteAccepts(tx, pubkey, BASE_CAPABILITIES)
-  else if (native === false) await updateContact(tx, pubkey, { accepts: [] })
+export async function updateContact(tx: Transaction, pubkey: string, changes: ContactChanges): Promise<Contact> {
   if (await namesNewRelay(tx, pubkey, changes)) await hasten(tx, pubkey)
   const before = changesAccess(changes) && (await getContact(tx, pubkey))
   const entries = Object.entries(changes).filter(([, value]) => value !== undefined)

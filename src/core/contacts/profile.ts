@@ -12,8 +12,6 @@ import { type Contact, listContacts } from './contacts.ts'
 import { relaysKey } from './keys.ts'
 import { extensionRumor } from './wire.ts'
 
-export { relaysKey }
-
 export interface Profile {
   readonly pubkey: string
   readonly name: string

@@ -29,8 +29,6 @@ import {
 } from './request-list.ts'
 import { ticketRumor } from './wire.ts'
 
-export { type ContactRequest as Request, listRequests } from './request-list.ts'
-
 declare module '../errors.ts' {
   interface ErrorDetails {
     not_approved: { name: string }

@@ -45,7 +45,6 @@ export interface Contact extends ContactBudget {
   /** Addresses that the owner gave for them, exempt from the address guard. */
   readonly trustedRelays: readonly string[]
   readonly accepts: readonly Capability[]
-  readonly native: boolean
   /** What they say that they can be asked about. */
   readonly about: string
   readonly aboutAt: number

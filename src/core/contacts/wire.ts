@@ -38,10 +38,3 @@ export function numberIn({ tags }: Pick<Rumor, 'tags'>, name: string, place = 1)
   const text = tags.find(([each]) => each === name)?.[place] ?? ''
   return /^\d{1,12}$/.test(text) ? Number(text) : undefined
 }
-
-export {
-  ACCEPTS_TAG as NATIVE_TAG,
-  EXTENSION_KIND as NATIVE_KIND,
-  extensionRumor as nativeRumor,
-  type WireMessage as Message,
-}

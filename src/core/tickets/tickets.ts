@@ -17,7 +17,7 @@ import {
 import type { Ticket, TicketChanges } from './types.ts'
 import { ticketKey } from './wire.ts'
 
-export type { Answer, Citation, Step, Ticket, TicketChanges, TicketUsage, TicketUsage as Usage } from './types.ts'
+export type { Answer, Citation, Step, Ticket, TicketChanges, TicketUsage } from './types.ts'
 
 declare module '../errors.ts' {
   interface ErrorDetails {

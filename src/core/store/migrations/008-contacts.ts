@@ -2,7 +2,6 @@ export const contacts = `
 ALTER TABLE contacts ADD accepts TEXT NOT NULL DEFAULT '[]';
 UPDATE contacts SET accepts = '["unmined","8060"]' WHERE native;
 ALTER TABLE contacts DROP native;
-ALTER TABLE contacts ADD native INTEGER GENERATED ALWAYS AS (accepts != '[]');
 ALTER TABLE contacts ADD barred INTEGER NOT NULL DEFAULT 0;
 UPDATE contacts SET barred = 1 WHERE asks_me = 'revoked' OR name_key IS NULL;
 ALTER TABLE contacts ADD offer TEXT;
