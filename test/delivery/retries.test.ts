@@ -49,7 +49,7 @@ test('replies that wait to be mined again do not hold up a first try', async () 
 test('a contact who has not said that they take unmined wraps gets none', async () => {
   const relay = await quirkyRelay()
   const { ana, olga } = await couple(relay)
-  await ana.store.transaction((tx) => updateContact(tx, olga.keys.pubkey, { native: false }))
+  await ana.store.transaction((tx) => updateContact(tx, olga.keys.pubkey, { accepts: [] }))
   await ask(ana, 'olga', 'Is it on?')
   await deliverFor(ana)
   await expect.poll(() => held(relay, olga, 'question')[0]?.work).toBe(16)

@@ -1,7 +1,7 @@
 import { chmodSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
-import { answering } from '../../src/core/contacts/contacts.ts'
+import { claimed } from '../../src/core/claim.ts'
 import { setUp } from '../../src/core/contacts/profile.ts'
 import { type DoctorOptions, diagnose } from '../../src/core/doctor/doctor.ts'
 import { Home } from '../../src/core/home.ts'
@@ -120,7 +120,7 @@ describe('doctor finds', () => {
 
   test('what is worth a look in a folder to share, and that answering is off', async () => {
     const { owner } = await office()
-    await owner.store.transaction((tx) => answering.write(tx, false))
+    await owner.store.transaction((tx) => claimed.write(tx, false))
     expect(await examine(owner, 'scope', { offline: true, share: folder({ '.env': '' }) })).toMatchObject([
       { ok: true, fix: null },
       { ok: true, detail: says('.env'), fix: says('agentbridge fence') },

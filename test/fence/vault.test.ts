@@ -1,7 +1,7 @@
 import { linkSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
-import { openDemo } from '../../src/core/demo.ts'
+import { openDemo } from '../../src/core/api/demo.ts'
 import { survey } from '../../src/core/fence/browse.ts'
 import { readAttachment } from '../../src/core/fence/gate/attaching.ts'
 import { isVaulted } from '../../src/core/fence/gate/vault.ts'
@@ -114,9 +114,8 @@ test.skipIf(!posix)('a file of the vault cannot be attached, under any name', ()
   expect(attach('page.md').bytes.toString()).toBe('A page.')
 })
 
-test('the demo shares a copy of our docs, which may be installed in AppData, and they answer its question', async () => {
-  const { scope, question, close } = await openDemo({ askAbout: String })
+test('the demo shares our docs, and they answer its question', async () => {
+  const { folder, question, close } = await openDemo({ askAbout: String })
   onTestFinished(close)
-  expect(scope.folders[0]).toContain('agentbridge-demo-')
-  expect((await found(fenceOver([...scope.folders]), question))[0]).toBe('security.md')
+  expect((await found(fenceOver([folder]), question))[0]).toBe('security.md')
 })

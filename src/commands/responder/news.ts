@@ -1,4 +1,4 @@
-import { listRequests } from '../../core/contacts/requests.ts'
+import { listRequests } from '../../core/contacts/request-list.ts'
 import { courierDuty } from '../../core/courier/duty.ts'
 import type { Home } from '../../core/home.ts'
 import { SECOND } from '../../core/time.ts'

@@ -1,7 +1,7 @@
 import { once } from 'node:events'
+import { onlyAsks } from '../../core/api/home.ts'
 import { type ResponderEvent, setResponderPaused, startResponder } from '../../core/api/responder.ts'
 import { startCourier } from '../../core/bridge.ts'
-import { answering } from '../../core/contacts/contacts.ts'
 import { oneLine } from '../../core/text.ts'
 import { describeEvent, responderWords } from '../../i18n/responder.ts'
 import type { Cli } from '../cli.ts'
@@ -29,7 +29,7 @@ export async function responder(cli: Cli, { profile, pause, resume }: Options): 
   const onEvent = (event: ResponderEvent): void => log(event, describeEvent(event))
 
   const running = await startResponder(home, { onEvent, profile })
-  if (!(await answering.read(home.store))) log({ type: 'off' }, `${words.off} ${words.turnOn}`)
+  if (await onlyAsks(home)) log({ type: 'off' }, `${words.off} ${words.turnOn}`)
   const courier = startCourier(home)
   const stopNews = logNews(home, log)
   if (!signal.aborted) await once(signal, 'abort')

@@ -1,4 +1,4 @@
-import { relaysKey, setUp, whoami } from '../../core/api/contacts.ts'
+import { relaysKey, setUp, takes, whoami } from '../../core/api/contacts.ts'
 import { parseRelays } from '../../core/api/delivery.ts'
 import { parseName } from '../../core/api/home.ts'
 import { answerImportOffer, type ImportOffer, offerImport } from '../../core/api/moving.ts'
@@ -44,7 +44,7 @@ export async function setup(cli: Cli, options: SetupFlags): Promise<void> {
   const words = startWords()
   if (fresh) cli.say(words.created)
   if (relays && relays.join() !== profile.relays.join()) cli.say(words.envWins)
-  const others = concerned.filter(({ native }) => !native).map(({ name }) => name)
+  const others = concerned.filter((contact) => !takes(contact, '8060')).map(({ name }) => name)
   if (others.length > 0) cli.say(words.needNewLink(others))
   if (concerned.length > others.length) await deliver(cli, ...concerned.map(({ pubkey }) => relaysKey(pubkey)))
 }

@@ -1,7 +1,7 @@
-import type { Usage } from '../../core/tickets/tickets.ts'
+import type { TicketUsage } from '../../core/tickets/tickets.ts'
 import { catalogue, plural } from '../catalogue.ts'
 
-function usageLine({ engine, inputTokens, outputTokens = 0, costUsd }: Usage, into: string, out: string): string {
+function usageLine({ engine, inputTokens, outputTokens = 0, costUsd }: TicketUsage, into: string, out: string): string {
   const tokens = inputTokens !== undefined && `${inputTokens} ${into}, ${outputTokens} ${out}`
   return [engine, tokens, costUsd && `~US$${costUsd.toFixed(3)}`].filter(Boolean).join(' · ')
 }
@@ -51,7 +51,7 @@ export const paneWords = catalogue(
     tickets: {
       title: 'Tickets',
       empty: 'No questions yet. Press n to ask one.',
-      usage: (usage: Usage) => `Engine: ${usageLine(usage, 'tokens in', 'out')}`,
+      usage: (usage: TicketUsage) => `Engine: ${usageLine(usage, 'tokens in', 'out')}`,
       follows: (id: string) => `Follows up ${id}`,
     },
     responder: {

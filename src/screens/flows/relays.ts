@@ -1,4 +1,4 @@
-import { setUp } from '../../core/api/contacts.ts'
+import { setUp, takes } from '../../core/api/contacts.ts'
 import { parseRelays } from '../../core/api/delivery.ts'
 import { dialogWords } from '../../i18n/screens/dialogs.ts'
 import { startWords } from '../../i18n/start.ts'
@@ -12,7 +12,7 @@ export async function changeRelays({ home, dialogs }: Context): Promise<string> 
     { title: words.title, body, initial: (await home.relays()).join(', ') },
     parseRelays,
   )
-  const others = (await setUp(home, { relays })).filter(({ native }) => !native).map(({ name }) => name)
+  const others = (await setUp(home, { relays })).filter((contact) => !takes(contact, '8060')).map(({ name }) => name)
   if (others.length > 0) await dialogs.show({ title: words.title, body: [startWords().needNewLink(others)] })
   return words.done
 }
