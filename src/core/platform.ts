@@ -1,5 +1,5 @@
-// Where Windows keeps things differently.
-import { homedir, tmpdir } from 'node:os'
+// Where systems keep things differently.
+import { homedir, tmpdir, userInfo } from 'node:os'
 
 export function userFolder(env: NodeJS.ProcessEnv, platform: NodeJS.Platform = process.platform): string {
   return (platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir()
@@ -14,4 +14,13 @@ export function shareableTemp(platform: NodeJS.Platform = process.platform): str
 export function searchPath(env: NodeJS.ProcessEnv, platform: NodeJS.Platform = process.platform): string {
   const name = platform === 'win32' ? Object.keys(env).findLast((each) => /^path$/i.test(each)) : undefined
   return env[name ?? 'PATH'] ?? ''
+}
+
+/** A container may run under a user id that has no name. */
+export function loginName(): string {
+  try {
+    return userInfo().username
+  } catch {
+    return 'anonymous'
+  }
 }

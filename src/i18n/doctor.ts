@@ -3,6 +3,7 @@ import type { Proof } from '../core/doctor/proof.ts'
 import { oneLine, shellWord } from '../core/text.ts'
 import { catalogue, plural } from './catalogue.ts'
 import { describeScopeNote } from './doctor/scopes.ts'
+import { describeTeam } from './doctor/teams.ts'
 import { explain } from './errors/index.ts'
 import { describeConcern, homeWords } from './homes.ts'
 import { AGENT_TITLES, installWords } from './install.ts'
@@ -27,6 +28,7 @@ export const doctorWords = catalogue(
       relay: 'Relay',
       clock: 'Clock',
       scope: 'Scope',
+      team: 'Team',
       engine: 'Engine',
       login: 'Login',
       mcp: 'MCP',
@@ -71,6 +73,7 @@ export const doctorWords = catalogue(
       relay: 'Relay',
       clock: 'Reloj',
       scope: 'Ámbito',
+      team: 'Equipo',
       engine: 'Motor',
       login: 'Sesión',
       mcp: 'MCP',
@@ -175,6 +178,8 @@ function wordsFor(finding: Finding): Words {
       return describeScopeNote(finding.note)
     case 'folder_moved':
       return [words.moved(finding.path), words.shareAgain(shellWord(finding.scope))]
+    case 'team':
+      return describeTeam(finding)
     case 'engine': {
       const { engine, model, effort, profile } = finding.settings
       if (!finding.version) return [words.noModel(engine)]

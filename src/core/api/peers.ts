@@ -1,5 +1,4 @@
 // Becoming peers, and parting. Pairing and the relays' client load only when they are used.
-import { userInfo } from 'node:os'
 import { config } from '../config.ts'
 import type { Home } from '../home.ts'
 import * as lan from '../pairing/lan.ts'
@@ -29,9 +28,8 @@ export interface PairingOffer {
 export async function readyToPair(home: Home, name?: string): Promise<string | undefined> {
   const fresh = !home.hasIdentity
   if (!fresh && name === undefined) return undefined
-  const chosen = name ?? (await config.name.read(home.store)).replace(/^anonymous$/, userInfo().username)
-  await (await import('../contacts/profile.ts')).setUp(home, { name: chosen })
-  return fresh ? chosen : undefined
+  await (await import('../contacts/profile.ts')).setUp(home, { name })
+  return fresh ? config.name.read(home.store) : undefined
 }
 
 /** Gives a code at once. With `lan`, this machine is the relay. */

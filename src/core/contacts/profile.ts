@@ -1,10 +1,12 @@
 // My own name and relays, as my contacts know them.
+
 import { config, parseName } from '../config.ts'
 import { replaceRelays } from '../courier/my-relays.ts'
 import { enqueue } from '../courier/outbox.ts'
 import { createIdentity } from '../crypto/identity.ts'
 import { formatLink } from '../crypto/link.ts'
 import { type Home, savedRelays } from '../home.ts'
+import { loginName } from '../platform.ts'
 import { setting } from '../store/settings.ts'
 import type { Transaction } from '../store/store.ts'
 import { takes } from './accepts.ts'
@@ -36,6 +38,7 @@ export async function setUp(home: Home, choices: { name?: string; relays?: reado
   const relays = choices.relays ?? (fresh ? await home.relays() : undefined)
   const concerned = await home.store.transaction(async (tx) => {
     if (name) await config.name.write(tx, name)
+    else if (fresh && !(await config.name.isSaved(tx))) await config.name.write(tx, parseName(loginName()))
     if (!relays || (!fresh && relays.join() === (await savedRelays.read(tx)).join())) return []
     return changeRelays(tx, home, relays)
   })

@@ -3,8 +3,10 @@ import { readEngineSettings } from '../responder/settings.ts'
 import { checkEngine, checkFence } from './engine.ts'
 import { type Check, type Finding, guarded } from './finding.ts'
 import { checkConcerns, checkHome, checkKey, checkRegistrations, checkScopes, checkStore } from './local.ts'
+import { checkNotifying } from './notifying.ts'
 import { checkRelays } from './relays.ts'
 import { checkScopeContents } from './scopes.ts'
+import { checkTeams } from './teams.ts'
 
 export type { Finding }
 
@@ -29,10 +31,12 @@ export async function diagnose(home: Home, options: DoctorOptions = {}): Promise
     ['key', () => checkKey(home.dir, platform)],
     ['home', () => checkHome(home.dir, platform)],
     ['home', () => checkConcerns(home)],
+    ['home', () => checkNotifying(home)],
     ['store', () => checkStore(home)],
     ['relay', async () => (offline ? [] : checkRelays(home, signal))],
     ['scope', () => checkScopes(home, settings, share)],
     ['scope', () => checkScopeContents(home)],
+    ['team', () => checkTeams(home)],
     ['engine', () => checkEngine(home, settings, signal)],
     ['mcp', () => checkRegistrations(home)],
     ['fence', () => checkFence(home, settings, signal)],

@@ -4,10 +4,12 @@ import type { AgentName, Installation } from '../install/install.ts'
 import type { Probe } from '../relays/probe.ts'
 import type { EngineTrouble } from '../responder/engine.ts'
 import type { EngineSettings } from '../responder/settings.ts'
+import type { TeamView } from '../teams/overview.ts'
 import type { Proof } from './proof.ts'
 import type { ScopeNote } from './scopes.ts'
 
-export type Check = 'key' | 'home' | 'store' | 'clock' | 'relay' | 'scope' | 'engine' | 'login' | 'mcp' | 'fence'
+export type Check =
+  'key' | 'home' | 'store' | 'clock' | 'relay' | 'scope' | 'team' | 'engine' | 'login' | 'mcp' | 'fence'
 
 /** Everything that doctor can find, by code, with the facts that a face needs to put it into words. */
 export interface Facts {
@@ -25,6 +27,7 @@ export interface Facts {
   folder: { scope: string | null; audit: FolderAudit }
   scope_note: { note: ScopeNote }
   folder_moved: { scope: string; path: string }
+  team: { team: TeamView; lacksScope: boolean }
   engine: { settings: EngineSettings; version?: string }
   logged_in: { settings: EngineSettings }
   trouble: { settings: EngineSettings; trouble: EngineTrouble }

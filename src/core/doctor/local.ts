@@ -73,7 +73,10 @@ export async function checkScopes(home: Home, settings: EngineSettings, share?: 
   return findings.length > 0 ? findings : [{ check: 'scope', ok: true, code: 'nothing_shared' }]
 }
 
-async function checkFolder({ name, personal }: Scope, path: string, around: Surroundings): Promise<Finding[]> {
+async function checkFolder({ name, personal, pins }: Scope, path: string, around: Surroundings): Promise<Finding[]> {
+  // One that is shared by a ref need not be on disk.
+  if (pins?.some((pin) => pin.folder === path && pin.files === 'ref'))
+    return [{ check: 'scope', ok: true, code: 'folder', scope: name, audit: { folder: path, warnings: [] } }]
   const audit = personal ? { folder: realpathSync.native(path), warnings: [] } : await auditFolder(path, around)
   return audit.folder === path
     ? [{ check: 'scope', ok: true, code: 'folder', scope: name, audit }]

@@ -40,7 +40,10 @@ export const homeErrors = errorCatalogue(
       isFull(cause) ? 'The output could not be written: its disk is full.' : `The output was closed (${cause}).`,
       'Nothing was marked as read. Run it again with somewhere for the output to go.',
     ],
-    no_identity: () => ['There is no identity here yet.', 'Create one with: agentbridge setup'],
+    no_identity: () => [
+      'There is no identity here yet.',
+      'Create one with: agentbridge setup --yes --name <name>\nTo be guided through it, run "agentbridge setup" in a terminal.',
+    ],
     identity_damaged: ({ path }) => [
       `${path} is damaged, and was left as it is.`,
       'Restore it from a backup. To start again with a new link, move it away and run: agentbridge setup',
@@ -101,7 +104,10 @@ export const homeErrors = errorCatalogue(
       isFull(cause) ? 'No se pudo escribir la salida: su disco está lleno.' : `La salida estaba cerrada (${cause}).`,
       'No se ha marcado nada como leído. Repítelo con un destino para la salida.',
     ],
-    no_identity: () => ['Aquí todavía no hay ninguna identidad.', 'Crea una con: agentbridge setup'],
+    no_identity: () => [
+      'Aquí todavía no hay ninguna identidad.',
+      'Crea una con: agentbridge setup --yes --name <nombre>\nPara hacerlo paso a paso, ejecuta «agentbridge setup» en una terminal.',
+    ],
     identity_damaged: ({ path }) => [
       `${path} está dañado y no se ha tocado.`,
       'Restáuralo desde una copia. Para empezar con un enlace nuevo, apártalo y ejecuta: agentbridge setup',

@@ -51,6 +51,8 @@ function asExpected(error: unknown): BridgeError | undefined {
   if (error instanceof BridgeError) return error
   const { code, path, syscall } = (error ?? {}) as NodeJS.ErrnoException
   const fromSystem = syscall || /^SQLITE_(FULL|IOERR|BUSY|READONLY|CANTOPEN)/.test(code ?? '')
+  // The program's own files were replaced while it ran.
+  if (code === 'ERR_MODULE_NOT_FOUND') return new BridgeError('store_moved_on', {})
   if (syscall === 'uv_cwd') return new BridgeError('system', { cause: syscall })
   return code && fromSystem ? new BridgeError('system', { cause: code, path }) : undefined
 }
