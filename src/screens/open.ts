@@ -2,9 +2,10 @@
 
 import { deliveryCounts, parseRelays } from '../core/api/delivery.ts'
 import type { Home } from '../core/api/home.ts'
+import { offerImport } from '../core/api/moving.ts'
 import { dashboardWords } from '../i18n/screens/dashboard.ts'
 import { runDashboard, runDemo } from './dashboard/run.ts'
-import type { SetupOptions } from './setup/steps.ts'
+import type { GuideOptions } from './setup/steps.ts'
 import type { Stage } from './stage.ts'
 import { inTerminal } from './terminal/terminal.ts'
 
@@ -19,22 +20,25 @@ async function open(cli: Caller, before: (stage: Stage, home: Home) => Promise<b
   const home = await cli.home()
   // A mistyped AGENTBRIDGE_RELAYS is easier to read outside the full screen.
   await home.relays()
+  let wasAnswering = false
   await inTerminal(async (stage) => {
-    if (await before(stage, home)) await runDashboard(stage, home, { offline: cli.options.offline })
+    if (await before(stage, home)) wasAnswering = await runDashboard(stage, home, { offline: cli.options.offline })
   })
+  if (wasAnswering) cli.say(dashboardWords().stopsAnswering)
   const { unsent } = await deliveryCounts(home)
   if (unsent > 0) cli.say(dashboardWords().leftUnsent(unsent))
 }
 
-async function guide(stage: Stage, home: Home, options: SetupOptions = {}): Promise<boolean> {
+async function guide(stage: Stage, home: Home, options: GuideOptions = {}): Promise<boolean> {
   return (await import('./setup/run.ts')).runSetup(stage, home, options)
 }
 
+/** A home of AgentBridge 0.4 has an identity already, and is guided too. */
 export function dashboard(cli: Caller): Promise<void> {
-  return open(cli, async (stage, home) => home.hasIdentity || guide(stage, home))
+  return open(cli, async (stage, home) => (home.hasIdentity && !(await offerImport(home))) || guide(stage, home))
 }
 
-export async function setup(cli: Caller, options: SetupOptions): Promise<void> {
+export async function setup(cli: Caller, options: GuideOptions): Promise<void> {
   if (options.relays !== undefined) parseRelays(options.relays)
   return open(cli, (stage, home) => guide(stage, home, options))
 }

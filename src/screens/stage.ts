@@ -1,7 +1,7 @@
 // Where screens and dialogs meet a terminal: it draws whatever is showing, and routes the keys to it.
 import type { Home } from '../core/api/home.ts'
 import { Dialogs } from './dialogs/dialogs.ts'
-import type { Keys } from './terminal/keyboard.ts'
+import type { KeyTarget } from './terminal/keyboard.ts'
 import type { Drawn } from './ui/draw.tsx'
 import type { Live } from './ui/live.ts'
 
@@ -35,12 +35,12 @@ export interface ScreenHost {
 export interface Screen {
   draw(): Drawn
   /** Takes the keys while no dialog does. */
-  readonly press?: Keys['press']
+  readonly press?: KeyTarget['press']
 }
 
 export interface Stage extends ScreenHost {
   readonly dialogs: Dialogs
-  readonly keys: Keys
+  readonly keys: KeyTarget
   show(screen?: Screen): void
   /** Draws once, after all that is happening now. */
   redraw(): void
@@ -71,7 +71,7 @@ export function createStage(host: ScreenHost): Stage {
   const listening = (): Dialogs['prompt'] => (dialogs.prompt?.answered ? undefined : dialogs.prompt)
   host.size.subscribe(redraw)
 
-  const keys: Keys = {
+  const keys: KeyTarget = {
     opened: () => dialogs.opened,
     // Between two prompts of a flow nothing listens, so what is typed ahead waits for the next.
     async ready() {

@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { currentText } from '../../src/core/api/cases.ts'
+import { listAttended } from '../../src/core/api/wake.ts'
 import { newCase, putCase } from '../../src/core/cases/editing.ts'
 import { findChannel } from '../../src/core/channels/channels.ts'
 import { acceptInvitation, invite } from '../../src/core/channels/membership.ts'
@@ -183,3 +184,31 @@ test.each(['Get a code to give', 'Get a code, on a network'])(
     await expect.poll(() => listChannels(ana)).toMatchObject([{ name: 'release', state: 'open' }])
   },
 )
+
+test('W attends a channel in a project, and stops', async () => {
+  const home = await person('olga')
+  await post(home, 'build', { reader: 'ci', body: 'hello' })
+  const project = folder()
+  const screen = await dashboard(home)
+  await screen.press('5', 'W wake my agent')
+  await screen.press('W', 'In which project folder')
+  await screen.enter(join(project, 'nowhere'), '✗')
+  await screen.enter(project, 'local · attended')
+  expect(await listAttended(home)).toMatchObject([{ channel: 'build', project, attended: true }])
+  await screen.press('W')
+  await screen.pick('Stop waking', 'no longer attends build')
+  expect(await listAttended(home)).toEqual([])
+})
+
+test('a file goes with a message, a diff is shown, and what I wrote is not new', async () => {
+  const { home, ana } = await peers()
+  const screen = await dashboard(home)
+  await screen.press('1', 'w write')
+  await screen.press('w', 'To @ana ›')
+  await screen.press('\x0f', 'drag the file')
+  await screen.enter(join(folder({ 'fix.patch': '@@ -1 +1 @@\n-old\n+new\n' }), 'fix.patch'), /fix\.patch.*To @ana ›/)
+  await screen.enter('Apply this', /5 Channels ─.*@ana +direct/)
+  await screen.press('5', /Apply this \+ fix\.patch.*-old \+new/)
+  await carry(home, ana)
+  expect(await listUnread(ana.store, 'agent')).toMatchObject([{ body: 'Apply this', files: [{ name: 'fix.patch' }] }])
+})

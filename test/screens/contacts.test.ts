@@ -1,11 +1,16 @@
+import { execFileSync } from 'node:child_process'
+import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { getSetting } from '../../src/core/api/home.ts'
+import { readWholeFile } from '../../src/core/api/scopes.ts'
 import { findContact, listContacts } from '../../src/core/contacts/contacts.ts'
 import { whoami } from '../../src/core/contacts/profile.ts'
-import { fenceFor, listScopes, readScope } from '../../src/core/scopes/scopes.ts'
+import { listScopes, readScope } from '../../src/core/scopes/scopes.ts'
 import { setLanguage } from '../../src/i18n/catalogue.ts'
 import { folder } from '../support/files.ts'
 import { befriend, introduce, person } from '../support/people.ts'
+import { fillTickets } from './history.ts'
 import { dashboard, ENTER, ESC, owner, TAB } from './screen.ts'
 
 async function onAna() {
@@ -35,6 +40,7 @@ test('c refuses a wrong link and my own, and takes one that was wrapped over lin
   await screen.enter(`"${(await whoami(ana)).link.replace(/.{40}/g, '$&\r\n')}"\n`, 'What will you call them?')
   await screen.enter('Ana', 'Add a note')
   await screen.enter('', `Tell them that your id is ${home.keys.pubkey.slice(0, 8)}`)
+  await screen.press('1', `${home.keys.pubkey.slice(0, 8)}: they check it before they approve`)
   await screen.sees('Ana awaiting their approval')
 })
 
@@ -72,16 +78,20 @@ test('a contact is put under review, renamed, untrusted and removed', async () =
 })
 
 test('b browses exactly what a contact can read, and an exclusion there closes the fence', async () => {
-  const { home, ana, screen } = await onAna()
+  const { home, screen } = await onAna()
   await screen.press('b', /What ana can read.*2 open, 1 withheld.*private\/ ✗ \.env in the vault deploy\.md/)
   await screen.pick('deploy.md', 'Staging is deployed every Tuesday')
   expect(screen.text()).not.toContain('hunter2')
   await screen.press(ESC, 'What ana can read')
+  await screen.press('/', 'Words or a question')
+  await screen.enter('bonus', '▸ private/salaries.md:1-3')
+  await screen.press(ENTER, '3 The bonus is paid in March')
+  for (const back of ['Search: bonus', '› bonus', 'What ana can read']) await screen.press(ESC, back)
   await screen.pick('private/', 'salaries.md')
   await screen.pick('Exclude this folder', 'private closes at once')
   await screen.press('y', '✗ private/ excluded from the scope')
-  const fence = await fenceFor(home, ana.keys.pubkey)
-  await expect(fence.read({ path: 'private/salaries.md' })).rejects.toMatchObject({ code: 'not_found' })
+  const read = readWholeFile(home, await readScope(home.store, 'default'), 'private/salaries.md')
+  await expect(read).rejects.toMatchObject({ code: 'not_found' })
 })
 
 test('a new scope is made from a completed path, after its warnings, and given to a contact', async () => {
@@ -111,15 +121,17 @@ test('s adds and drops folders and exclusions, and removes a scope', async () =>
   await screen.press('s', 'What I share')
   await screen.pick('default', 'Given to ana')
   await screen.pick('Exclude files', 'or a pattern')
-  await screen.enter('*.csv', 'except *.csv')
-  await screen.pick('Add a folder', 'ana will be able to read this')
+  await screen.enter('*.csv', /except \*\.csv.*\*\.csv: closes nothing/)
+  await screen.pick('Add a folder', 'What do you want to share?')
   await screen.pick('One folder', 'Which folder?')
-  await screen.enter(join(other, process.platform === 'win32' ? 'a b' : 'a\\ b '), 'Given to ana')
+  await screen.enter(join(other, process.platform === 'win32' ? 'a b' : 'a\\ b '), /ana will be able to read: - \S+a b/)
+  expect((await scope())?.folders).toEqual([shared])
+  await screen.press('y', 'Given to ana')
   expect(await scope()).toMatchObject({ folders: [shared, join(other, 'a b')], exclude: ['*.csv'] })
   await screen.pick('Stop sharing a folder', '┏ Stop sharing')
   await screen.pick(shared, 'Given to ana')
   await screen.pick('Undo an exclusion', '┏ Undo')
-  await screen.pick('*.csv', '*.csv opens for everyone')
+  await screen.pick('*.csv', 'ana will be able to read: - whatever the exclusion *.csv closes now')
   await screen.press('y', 'Given to ana')
   expect(await scope()).toMatchObject({ folders: [join(other, 'a b')], exclude: [] })
   await screen.pick('Remove the scope', 'Questions from ana will wait')
@@ -144,3 +156,51 @@ test.each([
     expect(await listScopes(home.store)).toMatchObject([{ personal: true, folders: [process.env.HOME] }])
   },
 )
+
+test("a scope's page says what each exclusion closes and what cannot be read, and sets a ref and history", async () => {
+  const { home, shared, screen } = await onAna()
+  home.env.PATH = process.env.PATH
+  writeFileSync(join(shared, 'broken.pdf'), '%PDF-1.7 and no more')
+  const git = (...args: string[]) =>
+    execFileSync('git', ['-c', 'user.name=o', '-c', 'user.email=o@example.com', ...args], { cwd: shared })
+  for (const command of ['init -qb main', 'add deploy.md private broken.pdf', 'commit -qm start'])
+    git(...command.split(' '))
+  await screen.press('s')
+  await screen.pick('default', /these cannot be read: - broken\.pdf/)
+  await screen.pick('Exclude files', 'or a pattern')
+  await screen.enter('private', /- private: 1 file/)
+  await screen.pick('Choose a branch', '▸ Whatever is in the folder')
+  await screen.pick('Only what is on main', /lines since deleted.*▸ No history/)
+  await screen.pick('Only since a date', 'From which day?')
+  await screen.enter('someday', '› someday ✗')
+  await screen.enter('2020-01-31', /ana will be able to read:.*the history of \S+ on main since 2020-01-31/)
+  expect((await readScope(home.store, 'default'))?.pins).toBeUndefined()
+  await screen.press('y', 'is shared as it is on main')
+  expect((await readScope(home.store, 'default'))?.pins).toMatchObject([
+    { ref: 'refs/heads/main', files: 'ref', history: true },
+  ])
+})
+
+test('u shows what each contact has cost, and sets budgets', async () => {
+  const { home, screen } = await onAna()
+  await fillTickets(home, 3)
+  await home.store.transaction((tx) =>
+    tx.run(
+      'UPDATE tickets SET usage = ?',
+      JSON.stringify({ engine: 'claude', inputTokens: 900, outputTokens: 100, costUsd: 0.5 }),
+    ),
+  )
+  await screen.press('u', 'ana 3 3000 ~US$1.50')
+  await screen.press('b', 'Whose budget?')
+  await screen.pick('ana', 'Questions at once')
+  await screen.pick('Tokens a day', 'no limit of their own')
+  await screen.enter('lots', '› lots ✗')
+  await screen.enter('5000', 'Usage in the last 30 days')
+  await screen.press('b', 'Whose budget?')
+  await screen.pick('Everyone', 'for all together')
+  await screen.pick('Tokens a day', '› 0')
+  await screen.enter('90000', 'Usage in the last 30 days')
+  expect([(await findContact(home.store, 'ana')).tokensDaily, await getSetting(home, 'tokens-daily')]).toEqual([
+    5000, 90_000,
+  ])
+})

@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { revoke } from '../../src/core/api/contacts.ts'
 import { decideApproval, findApproval, requestApproval } from '../../src/core/approvals/approvals.ts'
 import { post } from '../../src/core/channels/post.ts'
 import { setConfig } from '../../src/core/config.ts'
@@ -11,7 +12,7 @@ import { listRequests } from '../../src/core/contacts/request-list.ts'
 import { reject } from '../../src/core/contacts/requests.ts'
 import type { Home } from '../../src/core/home.ts'
 import { folder } from '../support/files.ts'
-import { befriend, carry, person } from '../support/people.ts'
+import { befriend, carry, introduce, person } from '../support/people.ts'
 import { dashboard, ESC, owner } from './screen.ts'
 
 async function apply(home: Home, name: string, note = '') {
@@ -154,4 +155,28 @@ test('an approval that a command decided is marked unverified', async () => {
   const screen = await dashboard(home)
   await decideApproval(home.store, id, 'approved', 'command')
   await screen.sees(/✓ unverified: Drop the table.*Unverified: decided by a command/)
+})
+
+test('someone who was revoked is said to be, and a bare approval gives their earlier terms', async () => {
+  const { home } = await owner()
+  const ana = await person('ana')
+  await introduce(ana, home, { review: true })
+  await revoke(home, 'ana')
+  await carry(home, ana)
+  await connect(ana, (await whoami(home)).link)
+  await carry(ana, home)
+  const screen = await dashboard(home, {}, /ana +\w{8} +revoked before/)
+  await screen.press('a', /You revoked them before.*Each answer waits for your review/)
+  await screen.press('y', 'ana may now ask you')
+  expect(await findContact(home.store, 'ana')).toMatchObject({ asksMe: 'approved', review: true })
+})
+
+test('a y that was typed before its dialog opened decides nothing', async () => {
+  const { home } = await owner()
+  await apply(home, 'web')
+  const screen = await dashboard(home)
+  void screen.press('a')
+  await screen.press('y', 'Approve web?')
+  await screen.press('v', 'Each answer waits')
+  expect(await listRequests(home.store)).toHaveLength(1)
 })

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { claimed } from '../../src/core/claim.ts'
 import { responderDuty } from '../../src/core/responder/duty.ts'
 import { readEngineSettings } from '../../src/core/responder/settings.ts'
 import { removeScope, saveScope } from '../../src/core/scopes/scopes.ts'
@@ -8,10 +9,10 @@ import { testRelay } from '../support/relay.ts'
 import { dashboard, ESC, owner } from './screen.ts'
 
 test('the dashboard answers, and p pauses and resumes it', async () => {
-  const { home } = await owner()
+  const { home } = await owner('excerpts', (await testRelay()).url)
   const ana = await person('ana')
   await introduce(ana, home)
-  const screen = await dashboard(home)
+  const screen = await dashboard(home, { online: true })
   await screen.sees(/answering with excerpts.*● running · 0 of 2 busy today 0/)
   await screen.press('p', /○ paused.*p resume/)
   await ask(ana, 'olga', 'When is staging deployed?')
@@ -77,4 +78,39 @@ test('d runs doctor, and shows what fails with how to mend it', async () => {
   const screen = await dashboard((await owner()).home)
   await screen.press('d', /✓ Key.*✗ Relay ws:\/\/127.0.0.1:1 cannot be reached.* Check the address.*✓ Fence.*esc close/)
   await screen.press(ESC, 'q quit')
+})
+
+test('the api engine asks for its server and model, and says at once that the server is not there', async () => {
+  const { home } = await owner()
+  const screen = await dashboard(home)
+  await screen.press('E')
+  await screen.pick('api', "The address of the server's API")
+  await screen.enter('not an address', '› not an address ✗')
+  await screen.enter('http://127.0.0.1:1/v1', 'The name of the model')
+  await screen.enter('tiny', 'never the key itself')
+  await screen.enter('', /✗.*The settings were saved/)
+  expect(await readEngineSettings(home)).toMatchObject({ engine: 'api', url: 'http://127.0.0.1:1/v1', model: 'tiny' })
+})
+
+test('it says when no relay could be read, when the store cannot be, and when quitting stops the answering', async () => {
+  const { home } = await owner()
+  const screen = await dashboard(home, { online: true }, 'answering with excerpts')
+  await screen.sees('✗ No relay has been read yet, so news may be waiting')
+  const { all } = home.store
+  home.store.all = () =>
+    Promise.reject(Object.assign(new Error('SQLITE_FULL: database or disk is full'), { code: 'SQLITE_FULL' }))
+  home.store.doorbell.ring()
+  await screen.sees(/✗ .*disk.* full/i)
+  home.store.all = all
+  await screen.press('q')
+  expect(await screen.ended).toBe(true)
+})
+
+test('a home that only asks says so, and H moves the identity there', async () => {
+  const { home } = await owner()
+  await home.store.transaction((tx) => claimed.write(tx, false))
+  const screen = await dashboard(home, {}, 'only asks')
+  await screen.press('4', 'This home only asks. Press H')
+  await screen.press('H', 'any other home then only asks')
+  await screen.press('y', 'answering with excerpts')
 })

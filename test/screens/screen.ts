@@ -7,6 +7,8 @@ import { saveScope } from '../../src/core/scopes/scopes.ts'
 import { setLanguage } from '../../src/i18n/catalogue.ts'
 import { runDashboard } from '../../src/screens/dashboard/run.ts'
 import { createStage, type Program, type Stage } from '../../src/screens/stage.ts'
+// Loaded now, so that no test's first key waits for it.
+import '../../src/screens/flows/index.ts'
 import { Keyboard } from '../../src/screens/terminal/keyboard.ts'
 import { Live } from '../../src/screens/ui/live.ts'
 import { folder } from '../support/files.ts'

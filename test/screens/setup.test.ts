@@ -25,7 +25,7 @@ async function newcomer(bin = folder(), options = {}) {
 
 test('a newcomer who asks and answers is led through every step, and asked again after each mistake', async () => {
   const { home, screen } = await newcomer()
-  const [shared, ana] = [folder({ 'a.md': 'a' }), await person('ana')]
+  const [shared, second, ana] = [folder({ 'a.md': 'a' }), folder({ 'b.md': 'b', 'c.md': 'c' }), await person('ana')]
   await screen.press(ENTER, 'What is your name?')
   await screen.press(ENTER, '✗ A name needs')
   expect(home.hasIdentity).toBe(false)
@@ -34,17 +34,22 @@ test('a newcomer who asks and answers is led through every step, and asked again
   await screen.press(ENTER, 'What do you want to share?')
   await screen.press(ENTER, 'Which folder?')
   await screen.enter(join(shared, 'a.md'), 'is not a folder')
-  await screen.enter(`'${shared}' `, /Who writes the answers\?.*▸ excerpts/)
+  await screen.enter(`'${shared}' `, /Open: 1 file.*▸ Keep sharing/)
+  await screen.pick('Add another folder', 'Which folder?')
+  await screen.enter(second, /Open: 3 files.*▸ Keep sharing/)
+  await screen.press(ENTER, /Who writes the answers\?.*▸ excerpts/)
   await screen.press(ENTER, 'If someone has sent you their link')
   await screen.enter('agentbridge:nprofile1', '✗')
   await screen.enter((await whoami(ana)).link, 'What will you call them?')
-  await screen.enter('ana', 'Add a note')
-  await screen.enter('', /My link.*enter open the dashboard/)
+  await screen.enter('ana', 'Offer nothing')
+  await screen.press(ENTER, 'Add a note')
+  await screen.enter('', `your id is ${home.keys.pubkey.slice(0, 8)}`)
+  await screen.press(ENTER, /My link.*enter open the dashboard/)
   await screen.press(ENTER)
 
   expect(await screen.ended).toBe(true)
   expect((await whoami(home)).name).toBe('Olga')
-  expect(await listScopes(home.store)).toMatchObject([{ name: 'default', folders: [shared] }])
+  expect(await listScopes(home.store)).toMatchObject([{ name: 'default', folders: [shared, second] }])
   expect(await listContacts(home.store)).toMatchObject([{ name: 'ana', iAsk: 'pending' }])
   expect(screen.frames.join()).not.toMatch(/: agentbridge [a-z]/)
 })
@@ -108,7 +113,9 @@ test('run again, Enter keeps every choice', async () => {
 test.skipIf(process.platform === 'win32')(
   "Claude's login is started when it is missing, and the MCP server is registered",
   async () => {
-    const bin = folder({ claude: '#!/bin/sh\n[ -e "$0.in" ] && echo \'{"loggedIn":true}\'\n' })
+    const bin = folder({
+      claude: '#!/bin/sh\n[ $1 = --version ] && echo 2.1.358 && exit\n[ -e "$0.in" ] && echo \'{"loggedIn":true}\'\n',
+    })
     chmodSync(join(bin, 'claude'), 0o755)
     const { home, screen } = await newcomer(bin)
     await screen.press(ENTER, 'What is your name?')
@@ -122,8 +129,10 @@ test.skipIf(process.platform === 'win32')(
     await screen.press(ENTER, /Add agentbridge to Claude Code\?.*▸ Yes/)
     expect(screen.events.lent).toMatchObject(Array(2).fill({ command: join(bin, 'claude'), args: ['auth', 'login'] }))
     expect(existsSync(join(home.env.HOME as string, '.claude.json'))).toBe(false)
+    await screen.press(ENTER, /quote anything that it can read.*▸ Not now/)
     await screen.press(ENTER, 'Installed. Restart Claude Code')
-    expect(readInstallation(home, 'claude').installed).toBe(true)
+    expect(readInstallation(home, 'claude')).toMatchObject({ installed: true, allowed: false })
+    await screen.press(ENTER, 'their link')
     await screen.press(ENTER, 'My link')
   },
 )

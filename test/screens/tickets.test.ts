@@ -1,4 +1,5 @@
 import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { readOverview } from '../../src/core/api/dashboard.ts'
 import { setConfig } from '../../src/core/config.ts'
@@ -8,7 +9,9 @@ import { ask } from '../../src/core/tickets/asking.ts'
 import { getTicket, listTickets, moveTicket, type Ticket } from '../../src/core/tickets/tickets.ts'
 import { FIRST } from '../../src/screens/panes/pane.ts'
 import { ticketsPane } from '../../src/screens/panes/tickets.ts'
+import { folder } from '../support/files.ts'
 import { carry, introduce, person } from '../support/people.ts'
+import { testRelay } from '../support/relay.ts'
 import { fillTickets } from './history.ts'
 import { dashboard, ENTER, ESC, owner, PAGE_DOWN } from './screen.ts'
 
@@ -45,14 +48,22 @@ test('a ticket shows its progress, each read as it happens, then the answer with
   await change((tx) => recordSteps(tx, id, [{ tool: 'read', ...lines }]))
   await screen.sees('read deploy.md 1-3')
   const citations = [
-    { ...lines, verified: true },
+    { ...lines, verified: true, quote: '# Deploy\n\nEvery Tuesday.', commit: 'c0ffee00'.repeat(5) },
     { path: 'x.md', from: 9, to: 9, verified: false },
   ]
+  const revision = { commit: 'c0ffee00'.repeat(5), branch: 'main', dirty: false }
   const usage = { engine: 'claude', inputTokens: 1200, outputTokens: 80, costUsd: 0.0123 }
   await change((tx, ticket) =>
-    sendAnswer(tx, home, ticket, { text: 'Tuesdays.', confidence: 'likely', source: 'd', citations }, { usage }),
+    sendAnswer(
+      tx,
+      home,
+      ticket,
+      { text: 'Tuesdays.', confidence: 'likely', source: 'd', citations, revision },
+      { usage },
+    ),
   )
-  await screen.sees('Tuesdays. Confidence: likely Sources: deploy.md:1-3 ✓ verified x.md:9-9 ? not verified')
+  await screen.sees('Tuesdays. Confidence: likely Sources: Revision: main at c0ffee00')
+  await screen.sees('deploy.md:1-3 ✓ verified · c0ffee00 1 # Deploy 2 3 Every Tuesday. x.md:9-9 ? not verified')
   await screen.sees('Engine: claude · 1200 tokens in, 80 out · ~US$0.012')
 })
 
@@ -75,9 +86,12 @@ test('n asks the chosen contact, asks again after a mistake, and f follows up', 
   await screen.sees('f follow up')
   await screen.press('f', 'Follow up with bob')
   await screen.enter('Why?', `Follows up ${ticket.id.slice(0, 8)}`)
+  await screen.sees(/2 of 2 in its thread.*The whole thread 1\. \S+ · answered q x\? Second line 👍 Yes 2\. /)
+  await screen.press('x', 'Withdraw this question?')
+  await screen.press('y', 'The asker withdrew it')
 })
 
-test('a question that seems to hold a secret is sent only on purpose', async () => {
+test('a question that seems to hold a secret is sent masked, or whole only on purpose', async () => {
   const [home, ana] = [await person('olga'), await person('ana')]
   await introduce(home, ana)
   const screen = await dashboard(home)
@@ -86,33 +100,64 @@ test('a question that seems to hold a secret is sent only on purpose', async () 
   await screen.press(ESC, '› Is DB_PASSWORD=hunter2hunter2x9 right?')
   expect(await listTickets(home.store)).toEqual([])
   await screen.press(ENTER, 'send it anyway')
-  await screen.press('y', 'Asked ana')
+  await screen.press('m', 'Asked ana')
+  await screen.press('n', 'Ask ana')
+  await screen.enter('Is DB_PASSWORD=hunter2hunter2x9 right?', 'This may hold a secret')
+  await screen.press('y', 'q quit')
+  const holdSecret = async () => (await listTickets(home.store)).map(({ question }) => question.includes('hunter2'))
+  await expect.poll(holdSecret).toEqual([true, false])
+})
+
+test('a file is attached to a question, stays with its draft, and is shown as a diff', async () => {
+  const [home, ana] = [await person('olga'), await person('ana')]
+  await introduce(home, ana)
+  const project = folder({ 'fix.diff': '@@ -1 +1 @@\n-old\n+new\n' })
+  const screen = await dashboard(home)
+  await screen.press('n', 'ctrl+o attach')
+  await screen.press('\x0f', 'drag the file')
+  await screen.enter(join(project, 'fi'), '✗')
+  await screen.press('\t', 'fix.diff')
+  await screen.press(ENTER, /Ask ana.*\+ \S+fix\.diff/)
+  await screen.press(ESC, 'q quit')
+  await screen.press('n', /Ask ana.*\+ \S+fix\.diff/)
+  await screen.enter('Why does this break?', /attached fix\.diff.*-old \+new/)
+  await carry(home, ana)
+  expect(await listTickets(ana.store)).toMatchObject([{ files: [{ name: 'fix.diff' }] }])
 })
 
 test('a held answer is sent, edited or declined', async () => {
-  const { home } = await owner()
+  const { home } = await owner('excerpts', (await testRelay()).url)
   const ana = await asked(home, { review: true })
-  const screen = await dashboard(home)
+  const screen = await dashboard(home, { online: true })
   const hold = async () => {
     const id = await ana.send()
     await screen.sees(/Draft, not sent:.*Tuesday/)
     return id
   }
   const sent = await hold()
-  await screen.press('a', 'Send this to ana?')
+  await screen.press('a', /Send this to ana\?.*1 citation and 1 quote.*deploy\.md:\d-\d ✓ verified.* 3 Staging is/)
   await screen.press('y', 'Answered ana')
   expect((await ana.outcome(sent))?.answer?.text).toContain('Tuesday')
 
   const edited = await hold()
   await screen.press('e', /Answer ana.*› Excerpts.*> Staging/)
-  await screen.enter('Midweek.', 'This text leaves, with no citations or quotes. Midweek.')
+  await screen.enter('Midweek.', 'with no citations or quotes. Confidence: likely Midweek.')
+  await screen.press('s', /1 citation and 1 quote.* 3 Staging is/)
+  await screen.press('s', 'with no citations')
+  await screen.press('c', 'Confidence: unknown')
   await screen.press('y', 'Midweek. Confidence')
-  expect((await ana.outcome(edited))?.answer).toMatchObject({ text: 'Midweek.', citations: [] })
+  expect((await ana.outcome(edited))?.answer).toMatchObject({
+    text: 'Midweek.',
+    citations: [],
+    confidence: 'unknown',
+    by: 'person',
+  })
 
   const declined = await hold()
   await screen.press('r', 'ana is told that you declined')
-  await screen.press('y', 'The owner declined')
-  expect(await ana.outcome(declined)).toMatchObject({ state: 'rejected', answer: null })
+  await screen.press('e', 'ana gets this as the reason')
+  await screen.enter('Try the other team', /The owner declined.*Try the other team/)
+  expect(await ana.outcome(declined)).toMatchObject({ state: 'rejected', answer: null, note: 'Try the other team' })
 })
 
 test('the keys and the row go with the detail, when a ticket moves on between the two reads', async () => {
@@ -166,11 +211,12 @@ test('10,000 tickets scroll by line, by page and to either end, and the cursor k
 test('/ finds a ticket far down by its words, state or contact, ignoring case and accents', async () => {
   const home = await person('olga')
   await (await asked(home)).send('¿Cuál es la CONFIGURACIÓN [prod]?')
-  await fillTickets(home, 300)
+  await fillTickets(home, 300, 'Only in the answer')
   const screen = await dashboard(home)
   for (const [filter, found] of [
     ['configuracion [', /▸← ana +queued/],
     ['*', 'Nothing matches'],
+    ['in the answer', /▸← ana +answered/],
     ['QUEUED', /▸← ana +queued/],
     ['Ana', /▸← ana +answered/],
   ] as const) {

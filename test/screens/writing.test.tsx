@@ -6,7 +6,7 @@ import stringWidth from 'string-width'
 import { expect, test } from 'vitest'
 import { listTickets } from '../../src/core/api/tickets.ts'
 import { Choices } from '../../src/screens/dialogs/Choices.tsx'
-import { Draft } from '../../src/screens/editor/draft.ts'
+import { TextDraft } from '../../src/screens/editor/draft.ts'
 import { Field } from '../../src/screens/editor/Field.tsx'
 import { DraftRows } from '../../src/screens/editor/rows.ts'
 import { Keyboard } from '../../src/screens/terminal/keyboard.ts'
@@ -80,7 +80,7 @@ test('whatever is typed and pressed, the editor shows one cursor within its area
   const texts = fc.constantFrom(FAMILY, '漢字', ' ', 'word ', 'averylongwordindeed', '\t', 'e\u0301')
   const steps = fc.array(fc.oneof(keys, texts, fc.integer({ min: -3, max: 3 })), { maxLength: 60 })
   const property = fc.property(steps, (steps) => {
-    const draft = new Draft('start')
+    const draft = new TextDraft('start')
     const view = new DraftRows(draft)
     for (const step of steps) {
       if (typeof step === 'number') view.moveBy(step)
@@ -99,7 +99,7 @@ test('whatever is typed and pressed, the editor shows one cursor within its area
 
 test('a field slides to keep its cursor in view, and a list marks its choice', () => {
   const shown = (node) => stripVTControlCharacters(render(node).lastFrame() ?? '')
-  const draft = new Draft(`start ${'漢字'.repeat(20)} end`)
+  const draft = new TextDraft(`start ${'漢字'.repeat(20)} end`)
   expect(shown(<Field label="›" draft={draft} width={20} />)).toBe('› …漢字漢字漢字 end')
   draft.press('home')
   expect(shown(<Field label="›" draft={draft} width={20} />)).toMatch(/^› start 漢字.*…$/)

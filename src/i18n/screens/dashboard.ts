@@ -16,7 +16,12 @@ export const dashboardWords = catalogue(
     held: (count: number) => `${plural(count, 'ticket waits', 'tickets wait')} for your answer. Press 3, then h.`,
     nobodyAnswers: (count: number) =>
       `${plural(count, 'question waits', 'questions wait')} until you share a folder. Press s.`,
-    noRelay: 'No relay is in reach.',
+    unread: (since: string | null) =>
+      `No relay has been read ${since ? `since ${since}` : 'yet'}, so news may be waiting.`,
+    seeRequests: 'Press 2 to see who.',
+    readerNotification: 'Someone new in your team can read your files.',
+    stopsAnswering:
+      'This dashboard was answering your questions. Unless a responder or the service runs, they now wait.\nTo answer with no window open: agentbridge service install',
     seeResponder: 'Press 4 to see why.',
     notification: 'A request is waiting for you.',
     leftUnsent: (count: number) =>
@@ -52,7 +57,11 @@ export const dashboardWords = catalogue(
     held: (count) => `${plural(count, 'ticket espera', 'tickets esperan')} tu respuesta. Pulsa 3 y luego h.`,
     nobodyAnswers: (count) =>
       `${plural(count, 'pregunta espera', 'preguntas esperan')} a que compartas una carpeta. Pulsa s.`,
-    noRelay: 'No hay ningún relay al alcance.',
+    unread: (since) => `Ningún relay leído ${since ? `desde ${since}` : 'todavía'}: puede haber novedades.`,
+    seeRequests: 'Pulsa 2 para ver quién.',
+    readerNotification: 'Alguien nuevo en tu equipo puede leer tus archivos.',
+    stopsAnswering:
+      'Este panel respondía tus preguntas. Si no hay un respondedor o el servicio en marcha, ahora esperan.\nPara responder sin ninguna ventana abierta: agentbridge service install',
     seeResponder: 'Pulsa 4 para saber más.',
     notification: 'Tienes una solicitud pendiente.',
     leftUnsent: (count) =>

@@ -38,18 +38,25 @@ export const dialogWords = catalogue(
     },
     connect: {
       title: 'Connect',
-      link: 'Paste the link of the person whom you want to ask. It starts with "agentbridge:".',
+      link: 'Paste the link of the person whom you want to ask, or of a team. For someone you know, their name will do.',
       name: 'What will you call them? Leave it empty to use the name that they give.',
+      offer: 'You can offer them a scope in return. It opens only if they take it up when they approve you.',
+      noOffer: 'Offer nothing',
       note: 'Add a note, so that they know who you are. It may be empty.',
       done: (name: string, id: string) => `Asking ${name} for permission. Tell them that your id is ${id}.`,
     },
     answer: {
       title: (name: string) => `Answer ${name}`,
       review: 'review and send',
-      leaves: (citations: number) =>
+      leaves: (citations: number, quotes: number) =>
         citations > 0
-          ? `This text leaves, with the ${plural(citations, 'citation', 'citations')} below it.`
+          ? `This text leaves, with ${plural(citations, 'citation', 'citations')} and ${plural(quotes, 'quote', 'quotes')}, shown below it.`
           : 'This text leaves, with no citations or quotes.',
+      confidence: 'confidence',
+      keepCitations: 'keep the citations',
+      dropCitations: 'drop the citations',
+      withReason: 'give a reason',
+      reason: (name: string) => `${name} gets this as the reason.`,
       release: (name: string) => `Send this to ${name}?`,
       send: 'send',
       done: (name: string) => `Answered ${name}.`,
@@ -58,11 +65,44 @@ export const dialogWords = catalogue(
       decline: 'decline',
       declined: (name: string) => `Declined ${name}'s question.`,
     },
+    attach: {
+      key: 'attach',
+      title: 'Attach a file',
+      how: 'Type its path, or drag the file onto this window.',
+      another: 'Attach another',
+      remove: (path: string) => `Remove ${path}`,
+    },
+    withdraw: {
+      title: 'Withdraw this question?',
+      consequence: 'It ends here, and you will get no answer to it.',
+      yes: 'withdraw',
+      done: 'The question was withdrawn.',
+    },
+    usage: {
+      title: (days: number) => `Usage in the last ${plural(days, 'day', 'days')}`,
+      period: 'other period',
+      setBudgets: 'budgets',
+      whose: 'Whose budget?',
+      everyone: 'Everyone',
+      budgets: { questionsOpen: 'Questions at once', questionsDaily: 'Questions a day', tokensDaily: 'Tokens a day' },
+      limits: {
+        questionsOpen: 'Questions at once, for each contact',
+        questionsDaily: 'Questions a day, for each contact',
+        tokensDaily: 'Tokens a day, for all together (0 is no limit)',
+      },
+      usual: 'as for everyone',
+      ownLimit: 'Past it no engine starts. Leave it empty for no limit of their own.',
+      saved: 'The budget was saved.',
+    },
     approve: {
       title: (name: string) => `Approve ${name}?`,
       consequence: (name: string, id: string) => `${name} (${id}) could then ask you questions, and read:`,
       nothingShared: 'Nothing yet. Their questions wait until you share a folder: press s.',
       reviewed: 'Each answer waits for your review.',
+      askBack: 'ask back',
+      offers: 'They offer to let you ask them too: press b.',
+      askingBack: (offered: boolean): string =>
+        offered ? 'You may then ask them too.' : 'You also ask for permission to ask them.',
       unreviewed: 'Answers are sent without your review.',
       yes: 'approve',
       scope: 'scope',
@@ -104,6 +144,13 @@ export const dialogWords = catalogue(
       rename: 'Change my name for them',
       renamed: (before: string, now: string) => `${before} is now ${now}.`,
       untrust: 'Stop being peers',
+      budget: 'Set their budget',
+      askPermission: 'Ask for permission to ask them',
+      trust: 'Become peers',
+      trusting: (name: string, id: string) =>
+        `Messages from ${name} (${id}) would reach your live agents, which have real tools.`,
+      trustYes: 'trust',
+      trusted: (name: string) => `${name} is your peer. They must do the same, for your messages to reach them.`,
       untrusting: (name: string) =>
         `Messages from ${name} no longer reach your agents, and you stop sharing every channel that either of you created.`,
       remove: 'Remove the contact',
@@ -161,18 +208,25 @@ export const dialogWords = catalogue(
     },
     connect: {
       title: 'Conectar',
-      link: 'Pega el enlace de la persona a quien quieres preguntar. Empieza por «agentbridge:».',
+      link: 'Pega el enlace de la persona a quien quieres preguntar, o el de un equipo. Si ya la conoces, basta su nombre.',
       name: '¿Qué nombre le pones? Déjalo vacío para usar el que indique.',
+      offer: 'Puedes ofrecerle un ámbito a cambio. Solo se abre si lo acepta al aprobarte.',
+      noOffer: 'No ofrecer nada',
       note: 'Añade una nota para que sepa quién eres. Puede quedar vacía.',
       done: (name, id) => `Pidiendo permiso a ${name}. Dile que tu id es ${id}.`,
     },
     answer: {
       title: (name) => `Responder a ${name}`,
       review: 'revisar y enviar',
-      leaves: (citations) =>
+      leaves: (citations, quotes) =>
         citations > 0
-          ? `Sale este texto, con ${plural(citations, 'cita', 'citas')} al final.`
+          ? `Sale este texto, con ${plural(citations, 'cita', 'citas')} y ${plural(quotes, 'fragmento', 'fragmentos')}, que ves al final.`
           : 'Sale este texto, sin citas ni fragmentos.',
+      confidence: 'certeza',
+      keepCitations: 'conservar las citas',
+      dropCitations: 'quitar las citas',
+      withReason: 'dar un motivo',
+      reason: (name) => `${name} recibirá esto como motivo.`,
       release: (name) => `¿Enviar esto a ${name}?`,
       send: 'enviar',
       done: (name) => `Has respondido a ${name}.`,
@@ -181,11 +235,48 @@ export const dialogWords = catalogue(
       decline: 'rechazar',
       declined: (name) => `Has rechazado la pregunta de ${name}.`,
     },
+    attach: {
+      key: 'adjuntar',
+      title: 'Adjuntar un archivo',
+      how: 'Escribe su ruta o arrastra el archivo a esta ventana.',
+      another: 'Adjuntar otro',
+      remove: (path) => `Quitar ${path}`,
+    },
+    withdraw: {
+      title: '¿Retirar esta pregunta?',
+      consequence: 'Termina aquí y no recibirás respuesta.',
+      yes: 'retirar',
+      done: 'La pregunta se ha retirado.',
+    },
+    usage: {
+      title: (days) => (days === 1 ? 'Consumo del último día' : `Consumo de los últimos ${days} días`),
+      period: 'otro periodo',
+      setBudgets: 'presupuestos',
+      whose: '¿El presupuesto de quién?',
+      everyone: 'Todos',
+      budgets: {
+        questionsOpen: 'Preguntas a la vez',
+        questionsDaily: 'Preguntas al día',
+        tokensDaily: 'Tokens al día',
+      },
+      limits: {
+        questionsOpen: 'Preguntas a la vez, por contacto',
+        questionsDaily: 'Preguntas al día, por contacto',
+        tokensDaily: 'Tokens al día, entre todos (0 es sin límite)',
+      },
+      usual: 'como para todos',
+      ownLimit: 'Pasado el límite no arranca ningún motor. Déjalo vacío para que no tenga uno propio.',
+      saved: 'El presupuesto se ha guardado.',
+    },
     approve: {
       title: (name) => `¿Aprobar a ${name}?`,
       consequence: (name, id) => `${name} (${id}) podrá hacerte preguntas y leer:`,
       nothingShared: 'Nada todavía. Sus preguntas esperarán a que compartas una carpeta: pulsa s.',
       reviewed: 'Cada respuesta esperará tu revisión.',
+      askBack: 'mutuo',
+      offers: 'Te ofrece que también le preguntes: pulsa b.',
+      askingBack: (offered) =>
+        offered ? 'Tú también podrás preguntarle.' : 'Además, le pides permiso para preguntarle.',
       unreviewed: 'Las respuestas se enviarán sin tu revisión.',
       yes: 'aprobar',
       scope: 'ámbito',
@@ -226,6 +317,13 @@ export const dialogWords = catalogue(
       rename: 'Cambiar el nombre que le doy',
       renamed: (before, now) => `${before} ahora se llama ${now}.`,
       untrust: 'Dejar de ser pares',
+      budget: 'Fijar su presupuesto',
+      askPermission: 'Pedirle permiso para preguntar',
+      trust: 'Hacernos pares',
+      trusting: (name, id) =>
+        `Los mensajes de ${name} (${id}) llegarán a tus agentes activos, que tienen herramientas reales.`,
+      trustYes: 'confiar',
+      trusted: (name) => `${name} ya es tu par. Debe hacer lo mismo para que le lleguen tus mensajes.`,
       untrusting: (name) =>
         `Los mensajes de ${name} dejan de llegar a tus agentes, y se deja de compartir todo canal creado por cualquiera de los dos.`,
       remove: 'Eliminar el contacto',

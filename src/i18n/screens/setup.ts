@@ -25,14 +25,18 @@ export const setupWords = catalogue(
     roles: { both: 'Ask and answer', ask: 'Only ask other people', answer: 'Only answer questions' },
     sharing: 'What sharing a folder means',
     keep: 'Keep sharing this',
+    oneMore: 'Add another folder',
+    never: 'No',
     another: 'Another folder instead',
     nothingYet: 'Nothing for now',
     register: (agent: string) => `Add agentbridge to ${agent}?`,
+    allow: 'Let it reply unattended?',
     registerWhy: (agent: string) =>
       `${agent} could then ask your contacts for you, and talk to your peers. None of the tools that it gets can approve anyone or share a folder.`,
     changes:
       'This registers our MCP server, our skill and, in Claude Code, a hook that wakes it. Your other settings are kept. It writes to:',
-    theirLink: 'If someone has sent you their link, paste it to ask for their permission. Otherwise, just press Enter.',
+    theirLink:
+      "If someone has sent you their link, or a team's, paste it to ask for permission. Otherwise, just press Enter.",
   },
   {
     title: 'configuración',
@@ -60,13 +64,16 @@ export const setupWords = catalogue(
     },
     sharing: 'Qué significa compartir una carpeta',
     keep: 'Seguir compartiendo esto',
+    oneMore: 'Añadir otra carpeta',
+    never: 'No',
     another: 'Otra carpeta en su lugar',
     nothingYet: 'Nada por ahora',
     register: (agent) => `¿Añadir agentbridge a ${agent}?`,
+    allow: '¿Dejar que responda sin ti?',
     registerWhy: (agent) =>
       `${agent} podrá preguntar a tus contactos por ti y hablar con tus pares. Ninguna de las herramientas que recibe sirve para aprobar a alguien ni compartir una carpeta.`,
     changes:
       'Se registran nuestro servidor MCP, la skill y, en Claude Code, el hook de aviso que lo despierta. Tus demás ajustes se conservan. Se escribe en:',
-    theirLink: 'Si alguien te ha enviado su enlace, pégalo para pedirle permiso. Si no, pulsa Enter.',
+    theirLink: 'Si alguien te ha enviado su enlace, o el de un equipo, pégalo para pedir permiso. Si no, pulsa Enter.',
   },
 )

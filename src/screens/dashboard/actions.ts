@@ -1,17 +1,20 @@
 import { keyWords } from '../../i18n/screens/keys.ts'
-import type { Action } from '../panes/pane.ts'
+import type { Item, KeyAction } from '../panes/pane.ts'
 import type { View } from './view.ts'
 
+const decisionsOf = (item: Item): KeyAction[] =>
+  (item.actions?.() ?? []).filter((action): action is KeyAction => action && 'ar'.includes(action.key))
+
 /** What the keys do now, most particular first. The hint bar shows this same list. */
-export function actionsFor({ lists, focus, snapshot, detail }: View): Action[] {
+export function actionsFor({ lists, focus, snapshot, detail }: View): KeyAction[] {
   const words = keyWords().labels
   const requests = focus === 'requests' ? [] : lists.requests.items
-  const copies = lists[focus].selected?.copies
-  const offered: (Action | false)[] = [
-    ...(lists[focus].selected?.actions?.() ?? []),
+  const copies = detail.item?.copies
+  const offered: (KeyAction | false)[] = [
+    ...(detail.item?.actions?.() ?? []),
     ...(lists[focus].pane.actions?.() ?? []),
     // A request can be decided from any pane, since its dialog says who it is.
-    ...(requests.map((item) => item.actions?.() ?? []).find((actions) => actions.some(Boolean)) ?? []),
+    ...(requests.map(decisionsOf).find((actions) => actions.length > 0) ?? []),
     copies
       ? { key: 'C', label: words.copy, run: async (context, flows) => flows.copySomething(context, await copies()) }
       : false,
@@ -24,6 +27,8 @@ export function actionsFor({ lists, focus, snapshot, detail }: View): Action[] {
       label: snapshot.paused ? words.resume : words.pause,
       run: (context, flows) => flows.togglePause(context),
     },
+    { key: 'T', label: words.teams, run: (context, flows) => flows.manageTeams(context) },
+    { key: 'u', label: words.usage, run: (context, flows) => flows.showUsage(context) },
     { key: 'P', label: words.pair, run: (context, flows) => flows.pair(context) },
     { key: 'd', label: words.doctor, run: (context, flows) => flows.runDoctor(context) },
     { key: 'E', label: words.engine, run: (context, flows) => flows.changeEngine(context) },

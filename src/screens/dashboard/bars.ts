@@ -1,14 +1,20 @@
 // The header, the hint bar, and the advice that stands above it.
+
 import { shortKey } from '../../core/api/contacts.ts'
+import { MAX_WAKES } from '../../core/api/wake.ts'
 import { machineTrouble } from '../../i18n/errors/machine.ts'
 import { describeConcern } from '../../i18n/homes.ts'
 import { responderTrouble } from '../../i18n/responder.ts'
+import { channelWords } from '../../i18n/screens/channels.ts'
 import { dashboardWords } from '../../i18n/screens/dashboard.ts'
 import { keyWords } from '../../i18n/screens/keys.ts'
+import { teamScreenWords } from '../../i18n/screens/teams.ts'
+import { rosterWarning } from '../../i18n/teams.ts'
 import { responderState } from '../panes/responder.ts'
 import { type Hint, hintRow } from '../ui/hints.ts'
 import type { Body } from '../ui/paragraphs.ts'
 import { accent, bad, bold, type Cell, dim, good, type Row, rowWidth, warn } from '../ui/text.ts'
+import { dateAndTime } from '../ui/time.ts'
 import { actionsFor } from './actions.ts'
 import { undecided } from './snapshot.ts'
 import type { View } from './view.ts'
@@ -31,11 +37,13 @@ export function header({ snapshot, demo, offline }: View, width: number): { left
 }
 
 /** The one thing that most needs the owner. */
-export function advice({ snapshot, demo, focus }: View): Cell | undefined {
+export function advice({ snapshot, demo, focus, offline, trouble }: View): Cell | undefined {
   const words = dashboardWords()
   const { responder, relays, error, concerns } = snapshot.status
   const { held, queued, total } = snapshot.activity
   const waiting = undecided(snapshot).length
+  const staleRoster = snapshot.teams.map(rosterWarning).find(Boolean)
+  if (trouble) return trouble
   if (error) return bad(`✗ ${machineTrouble(error)}`)
   if (concerns[0]) return bad(`✗ ${describeConcern(concerns[0])[0]} ${words.seeResponder}`)
   if (responder.trouble) {
@@ -47,8 +55,16 @@ export function advice({ snapshot, demo, focus }: View): Cell | undefined {
   if (waiting > 0 && focus !== 'requests') return warn(words.undecided(waiting))
   if (held > 0) return warn(words.held(held))
   if (queued > 0 && !snapshot.answers) return warn(words.nobodyAnswers(queued))
-  if (relays.every(({ connected, trouble }) => !connected && trouble))
-    return bad(`✗ ${words.noRelay} ${words.seeResponder}`)
+  if (snapshot.newReaders.length > 0)
+    return warn(`${teamScreenWords().newReaders(snapshot.newReaders.length)} ${words.seeRequests}`)
+  const paused = snapshot.attended.find((each) => each.paused)
+  if (paused) return warn(channelWords().attending.paused(paused.channel, MAX_WAKES))
+  if (staleRoster) return warn(staleRoster)
+  // While a relay is still being dialled, it is too early to say so.
+  if (snapshot.unread && (offline || relays.every((relay) => relay.trouble))) {
+    const since = snapshot.unread.since === null ? null : dateAndTime(snapshot.unread.since)
+    return offline ? dim(words.unread(since)) : bad(`✗ ${words.unread(since)} ${words.seeResponder}`)
+  }
   return demo && total < 2 ? accent(words.demo.ask) : undefined
 }
 
@@ -63,7 +79,7 @@ export function gettingStarted({ lists, focus, demo }: View): Body {
 function zoomHints(view: View, width: number): Row {
   const words = keyWords().labels
   const actions = actionsFor(view)
-  const own = view.lists[view.focus].selected?.actions?.() ?? []
+  const own = view.detail.item?.actions?.() ?? []
   const reading = [
     { key: '/', label: words.search },
     ...(view.detail.words ? [{ key: 'n N', label: words.nextMatch }] : []),
@@ -90,7 +106,7 @@ export function hints(view: View, width: number): Row {
   ]
   const actions = actionsFor(view).filter(({ key }) => key !== '?')
   // The item's own keys come first, since they differ from one item to the next.
-  const own = (selected?.actions?.() ?? []).flatMap((action) => (action ? action.key : []))
+  const own = (detail.item?.actions?.() ?? []).flatMap((action) => (action ? action.key : []))
   const isOwn = ({ key }: Hint): boolean => own.includes(key) || key === 'a' || key === 'r'
   const [zoom, ...others] = selected ? browsing : []
   const rest = actions.filter((action) => !isOwn(action))

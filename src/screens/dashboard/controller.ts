@@ -7,14 +7,14 @@ import { ticketWords } from '../../i18n/tickets.ts'
 import { orBack, problemOf } from '../dialogs/dialogs.ts'
 import { channelsPane } from '../panes/channels.ts'
 import { contactsPane } from '../panes/contacts.ts'
-import type { Action, Pane } from '../panes/pane.ts'
+import type { KeyAction, Pane } from '../panes/pane.ts'
 import { requestsPane } from '../panes/requests.ts'
 import { responderPane } from '../panes/responder.ts'
 import { ticketsPane } from '../panes/tickets.ts'
 import type { Screen, Stage } from '../stage.ts'
 import type { Drawn } from '../ui/draw.tsx'
 import { movement } from '../ui/keys.ts'
-import { type Cell, dim, good, warn } from '../ui/text.ts'
+import { bad, type Cell, dim, good, warn } from '../ui/text.ts'
 import { actionsFor } from './actions.ts'
 import { DetailPane } from './detail.ts'
 import { PANE_NAMES, type PaneName } from './layout.ts'
@@ -40,7 +40,6 @@ export class Controller implements Screen {
   readonly #view: View
   readonly #inTurn = pLimit(1)
   #noticeTimer?: NodeJS.Timeout
-  /** Set while the detail lags behind the cursor. */
   #detailTimer?: NodeJS.Timeout
   #movedAt = -Infinity
   #closed = false
@@ -68,7 +67,7 @@ export class Controller implements Screen {
 
   refresh(snapshot?: Snapshot): Promise<void> {
     return this.#turn(async () => {
-      if (snapshot) this.#view.snapshot = snapshot
+      if (snapshot) Object.assign(this.#view, { snapshot, trouble: undefined })
       await this.#loadLists(PANE_NAMES)
       await this.#loadDetail()
     })
@@ -88,8 +87,11 @@ export class Controller implements Screen {
     this.stage.redraw()
   }
 
-  async complain(error: unknown): Promise<void> {
-    this.say((await problemOf(error))[0])
+  /** The store cannot be read. That is said until it can again. */
+  async fail(error: unknown): Promise<void> {
+    const lines = await problemOf(error)
+    this.#view.trouble = bad(lines.map(({ text }) => text).join(' '))
+    this.stage.redraw()
   }
 
   close(): Promise<void> {
@@ -104,7 +106,7 @@ export class Controller implements Screen {
       try {
         await change()
       } catch (error) {
-        await this.complain(error)
+        this.say((await problemOf(error))[0])
       }
       this.stage.redraw()
     })
@@ -128,7 +130,7 @@ export class Controller implements Screen {
 
   #noteSeen(): void {
     const { item, pager, filter } = this.#view.detail
-    if (pager.seq === Infinity && !filter) item?.seen?.().catch(() => {})
+    if (!item?.conversation || (pager.seq === Infinity && !filter)) item?.seen?.().catch(() => {})
   }
 
   async #handle(key: string): Promise<void> {
@@ -138,7 +140,7 @@ export class Controller implements Screen {
     const listStep = !view.reading && !view.zoomed && movement(key, list.page)
     if (listStep) return this.#move(listStep)
     // Every other key acts on what is shown.
-    if (this.#detailTimer) await this.#loadDetail()
+    if (view.detail.item !== list.selected) await this.#loadDetail()
 
     const pane = paneFor(key, view.focus)
     const step = scrolling(key, view)
@@ -222,7 +224,7 @@ export class Controller implements Screen {
     })
   }
 
-  async #act({ label, run, asks }: Action): Promise<void> {
+  async #act({ label, run, asks }: KeyAction): Promise<void> {
     const { stage, home } = this
     const context = { ...stage, home, offline: this.#view.offline }
     const done = await stage.dialogs.run(label, async () => run(context, await import('../flows/index.ts')))

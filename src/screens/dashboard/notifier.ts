@@ -7,7 +7,12 @@ import { type Snapshot, undecided } from './snapshot.ts'
 
 const QUIET = 10 * MINUTE
 
-/** Tells the desktop of a new request. The text is fixed, so a stranger's words never reach another program. */
+const news = (snapshot: Snapshot): string[] => [
+  ...undecided(snapshot),
+  ...snapshot.newReaders.map(({ pubkey }) => pubkey),
+]
+
+/** Tells the desktop of a new request or reader. The text is fixed, so a stranger's words never reach another program. */
 export class Notifier {
   #known: string[]
   #notifiedAt = -Infinity
@@ -17,16 +22,17 @@ export class Notifier {
     private readonly stage: Pick<Stage, 'bell'>,
     first: Snapshot,
   ) {
-    this.#known = undecided(first)
+    this.#known = news(first)
   }
 
   async follow(snapshot: Snapshot): Promise<void> {
     const before = this.#known
-    this.#known = undecided(snapshot)
+    this.#known = news(snapshot)
     if (this.#known.every((key) => before.includes(key)) || Date.now() - this.#notifiedAt < QUIET) return
     if (!(await getSetting(this.home, 'notify'))) return
     this.#notifiedAt = Date.now()
-    const text = dashboardWords().notification
+    const isRequest = undecided(snapshot).some((key) => !before.includes(key))
+    const text = isRequest ? dashboardWords().notification : dashboardWords().readerNotification
     const [command, args] =
       process.platform === 'darwin'
         ? ['osascript', ['-e', `display notification "${text}" with title "agentbridge"`]]

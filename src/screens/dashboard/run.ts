@@ -8,14 +8,14 @@ import type { Stage } from '../stage.ts'
 import { Controller } from './controller.ts'
 import { Notifier } from './notifier.ts'
 import type { DashboardOptions } from './view.ts'
-import { Work } from './work.ts'
+import { DashboardDuties } from './work.ts'
 
 /** A busy store rings far more often than an eye can follow. */
 const REST = 60
 /** What was decided just before quitting gets this long to leave. */
 const LAST_CALL = 1.5 * SECOND
 
-/** Shows the dashboard, and does its work, until the owner quits. */
+/** Shows the dashboard, and does its work, until the owner quits. True if it was the one answering questions. */
 export async function runDashboard(stage: Stage, home: Home, options: DashboardOptions = {}) {
   let quit = (): void => {}
   const ended = new Promise<void>((resolve) => {
@@ -29,7 +29,7 @@ export async function runDashboard(stage: Stage, home: Home, options: DashboardO
   // The first frame goes out before anything heavy is loaded.
   await tick()
 
-  const work = new Work(home, options.offline)
+  const work = new DashboardDuties(home, options.offline)
   const notifier = new Notifier(home, stage, first)
   let clock: NodeJS.Timeout | undefined
   const unsubscribe = stage.size.subscribe(() => void controller.refresh())
@@ -43,7 +43,7 @@ export async function runDashboard(stage: Stage, home: Home, options: DashboardO
       if (snapshot.status.responder.busy) clock = setInterval(() => void controller.refresh(), SECOND)
       await Promise.all([work.follow(snapshot), notifier.follow(snapshot), sleep(REST)])
     },
-    (error) => void controller.complain(error),
+    (error) => void controller.fail(error),
   )
   if (!stage.signal.aborted) await ended
 
@@ -55,6 +55,7 @@ export async function runDashboard(stage: Stage, home: Home, options: DashboardO
   const sent = async (): Promise<boolean> =>
     options.offline || options.demo || (await deliveryCounts(home)).unsent === 0
   await waitUntil(home, sent, { timeout: LAST_CALL, signal: stage.signal }).finally(() => work.stop())
+  return work.answering
 }
 
 export async function runDemo(stage: Stage, options: { folder?: string; engine?: string } = {}): Promise<void> {

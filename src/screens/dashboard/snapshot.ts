@@ -1,6 +1,6 @@
 import type { Overview } from '../../core/api/dashboard.ts'
-import type { Scope } from '../../core/fence/types.ts'
-import { DEFAULT_SCOPE } from '../../core/scopes/scopes.ts'
+import type { Scope } from '../../core/api/scopes.ts'
+import { DEFAULT_SCOPE } from '../../core/api/scopes.ts'
 import { fold } from '../../core/text.ts'
 
 export type Snapshot = Overview
@@ -8,7 +8,7 @@ export type Snapshot = Overview
 /** A key for each thing in Requests that waits for a decision. */
 export function undecided({ requests, invitations, approvals }: Snapshot): string[] {
   return [
-    ...requests.map(({ pubkey }) => pubkey),
+    ...requests.map(({ pubkey, team }) => `${pubkey} ${team}`),
     ...invitations.map(({ id }) => `${id}`),
     ...approvals.flatMap(({ id, state }) => (state === 'pending' ? id : [])),
   ]

@@ -20,4 +20,6 @@ export interface View extends DashboardOptions {
   /** The detail has the keys, and the whole screen. */
   zoomed: boolean
   notice?: Cell
+  /** Why the snapshot is out of date. */
+  trouble?: Cell
 }

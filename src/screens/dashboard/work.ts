@@ -4,9 +4,11 @@ import { standByAsResponder } from '../../core/api/responder.ts'
 import type { Snapshot } from './snapshot.ts'
 
 /** The courier and, once answering is set up, the responder. Each stands by while another process has it. */
-export class Work implements Running {
+export class DashboardDuties implements Running {
   readonly #courier?: Running
   #responder?: Running
+  /** This process is the one that answers. */
+  answering = false
 
   constructor(
     private readonly home: Home,
@@ -18,7 +20,11 @@ export class Work implements Running {
   async follow({ answers }: Snapshot): Promise<void> {
     if (answers === Boolean(this.#responder)) return
     await this.#responder?.stop()
-    this.#responder = answers ? await standByAsResponder(this.home) : undefined
+    this.answering = false
+    const onTaken = (): void => {
+      this.answering = true
+    }
+    this.#responder = answers ? await standByAsResponder(this.home, { onTaken }) : undefined
   }
 
   async stop(): Promise<void> {

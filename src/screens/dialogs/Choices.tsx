@@ -7,9 +7,9 @@ import type { Hint } from '../ui/hints.ts'
 import { movement } from '../ui/keys.ts'
 import { Line } from '../ui/Line.tsx'
 import { cutRow, type Row } from '../ui/text.ts'
-import type { Control, Reply } from './control.ts'
+import type { Control, ControlReply } from './control.ts'
 
-export interface Choice<Value> {
+export interface ListChoice<Value> {
   readonly value: Value
   readonly label: string | Row
   /** A key that picks it from anywhere in the list. */
@@ -36,10 +36,14 @@ export function Choices({ rows, selected, width }: ChoicesProps): ReactNode {
   return <SelectInput items={items} initialIndex={selected} indicatorComponent={Indicator} itemComponent={Item} />
 }
 
-export function choices<Value>(options: readonly Choice<Value>[], initial: number, reply: Reply<Value>): Control {
+export function choices<Value>(
+  options: readonly ListChoice<Value>[],
+  initial: number,
+  reply: ControlReply<Value>,
+): Control {
   const labels = options.map(({ label }) => (typeof label === 'string' ? [{ text: label }] : label))
   let [selected, top, inView] = [initial, 0, options.length]
-  const pick = (option?: Choice<Value>): boolean => {
+  const pick = (option?: ListChoice<Value>): boolean => {
     if (option) reply(option.value)
     return Boolean(option)
   }

@@ -15,4 +15,4 @@ export interface Control {
 }
 
 /** A control calls it once, with what was chosen or typed. */
-export type Reply<Value> = (value: Value) => void
+export type ControlReply<Value> = (value: Value) => void

@@ -1,12 +1,13 @@
 // A flow is an async function that asks one thing at a time. Esc ends it, by throwing Cancelled from where it waits.
+import { oneLine } from '../../core/text.ts'
 import { dialogWords } from '../../i18n/screens/dialogs.ts'
 import { type EditorOptions, editor, type FieldOptions, field } from '../editor/controls.tsx'
-import { Draft } from '../editor/draft.ts'
+import { TextDraft } from '../editor/draft.ts'
 import type { Hint } from '../ui/hints.ts'
 import { type Body, type Paragraph, paragraphs } from '../ui/paragraphs.ts'
-import { bad, warn } from '../ui/text.ts'
-import { type Choice, choices } from './Choices.tsx'
-import type { Control, Reply } from './control.ts'
+import { accent, bad, warn } from '../ui/text.ts'
+import { choices, type ListChoice } from './Choices.tsx'
+import type { Control, ControlReply } from './control.ts'
 import { letters } from './letters.ts'
 import { type DialogPage, Prompt } from './prompt.ts'
 
@@ -19,17 +20,16 @@ interface FieldPage extends DialogPage, FieldOptions {
 /** What the owner's own editor made of the text, or undefined if it failed. */
 export type ExternalEditor = (text: string) => Promise<string | undefined>
 
-export interface EditorPage extends Omit<DialogPage, 'body'>, Omit<EditorOptions, 'external' | 'keys'> {
+export interface EditorPage extends DialogPage, Omit<EditorOptions, 'external' | 'keys'> {
   /** Names the draft. Under the same name it is found again, after the dialog has been left. */
   readonly draft: string
   readonly initial?: string
-  body?(): Body
   readonly external?: ExternalEditor
   /** Keys that ask something more, such as a file to attach, and then come back to the text. */
-  readonly keys?: readonly (Hint & { run(): Promise<unknown> })[]
+  readonly keys?: readonly (Hint & { run(draft: TextDraft): Promise<unknown> })[]
 }
 
-type Accept<Result> = (text: string, initial: string) => Result | Promise<Result>
+type Accept<Result> = (text: string, draft: TextDraft) => Result | Promise<Result>
 
 export class Dialogs {
   prompt?: Prompt
@@ -37,8 +37,8 @@ export class Dialogs {
   active = false
   /** How many prompts have opened. */
   opened = 0
-  readonly #drafts = new Map<string, Draft>()
-  #writing?: Draft
+  readonly #drafts = new Map<string, TextDraft>()
+  #writing?: TextDraft
 
   constructor(
     private readonly signal: AbortSignal,
@@ -81,7 +81,7 @@ export class Dialogs {
     await this.keys(page, [{ key: 'enter', label }])
   }
 
-  choose<Value>(page: DialogPage, options: readonly (Choice<Value> | false)[], initial?: Value): Promise<Value> {
+  choose<Value>(page: DialogPage, options: readonly (ListChoice<Value> | false)[], initial?: Value): Promise<Value> {
     const offered = options.filter((option) => option !== false)
     const start = offered.findIndex(({ value }) => value === initial)
     return this.#ask(page, (reply) => choices(offered, Math.max(0, start), reply))
@@ -89,12 +89,12 @@ export class Dialogs {
 
   /** One line. It asks again, with the text kept and the reason shown, for as long as `accept` throws. */
   async type<Result>(page: FieldPage, accept: Accept<Result>): Promise<Result> {
-    const draft = new Draft(page.initial)
+    const draft = new TextDraft(page.initial)
     let problem: Body | undefined
     for (;;) {
       await this.#ask<string>({ ...page, problem }, (reply) => field(draft, page, reply))
       try {
-        return await accept(draft.text, draft.initial)
+        return await accept(draft.text, draft)
       } catch (error) {
         problem = await unlessCancelled(error)
       }
@@ -104,25 +104,26 @@ export class Dialogs {
   /** Many lines, asked for in the same way. The draft is kept until `accept` has taken it. */
   async write<Result>(page: EditorPage, accept: Accept<Result>): Promise<Result> {
     const { initial, external, keys } = page
-    const draft = this.#drafts.get(page.draft) ?? new Draft(initial, page.document ? 0 : undefined)
+    const draft = this.#drafts.get(page.draft) ?? new TextDraft(initial, page.document ? 0 : undefined)
     const options = { ...page, external: Boolean(external) }
     let problem: Body | undefined
     for (;;) {
       this.#writing = draft
-      const shown = { ...page, body: page.body?.(), problem, leave: dialogWords().keepDraft }
+      const attached = draft.attached.map((path) => accent(`+ ${oneLine(path)}`))
+      const shown = { ...page, body: [...(page.body ?? []), ...attached], problem, leave: dialogWords().keepDraft }
       const key = await this.#ask<string>(shown, (reply) => editor(draft, options, reply)).finally(() => {
         this.#writing = undefined
-        if (draft.text === draft.initial) this.#drafts.delete(page.draft)
+        if (draft.text === draft.initial && attached.length === 0) this.#drafts.delete(page.draft)
         else this.#drafts.set(page.draft, draft)
       })
       problem = undefined
       try {
         if (key === 'enter') {
-          const result = await accept(draft.text, draft.initial)
+          const result = await accept(draft.text, draft)
           this.#drafts.delete(page.draft)
           return result
         }
-        if (key !== 'external') await keys?.find((each) => each.key === key)?.run()
+        if (key !== 'external') await keys?.find((each) => each.key === key)?.run(draft)
         else problem = await editOutside(draft, external)
       } catch (error) {
         problem = await unlessCancelled(error)
@@ -156,7 +157,7 @@ export class Dialogs {
     }
   }
 
-  #ask<Value>(page: DialogPage, controlFor: (reply: Reply<Value>) => Control): Promise<Value> {
+  #ask<Value>(page: DialogPage, controlFor: (reply: ControlReply<Value>) => Control): Promise<Value> {
     return new Promise((resolve, reject) => {
       if (this.signal.aborted) return reject(new Cancelled())
       const control = controlFor((value) => {
@@ -174,7 +175,7 @@ export class Dialogs {
   }
 }
 
-async function editOutside(draft: Draft, external?: ExternalEditor): Promise<Body | undefined> {
+async function editOutside(draft: TextDraft, external?: ExternalEditor): Promise<Body | undefined> {
   const edited = await external?.(draft.text).catch(() => undefined)
   if (edited === undefined) return [warn(dialogWords().editorFailed)]
   draft.replaceAll(edited)

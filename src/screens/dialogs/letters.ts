@@ -1,10 +1,10 @@
 import { dialogWords } from '../../i18n/screens/dialogs.ts'
 import { drawRow } from '../ui/draw.tsx'
 import { type Hint, hintRow } from '../ui/hints.ts'
-import type { Control, Reply } from './control.ts'
+import type { Control, ControlReply } from './control.ts'
 
 /** Replies with the key that was pressed, out of these. */
-export function letters(keys: readonly Hint[], reply: Reply<string>): Control {
+export function letters(keys: readonly Hint[], reply: ControlReply<string>): Control {
   // On a large screen the hint bar is far away, so a decision's keys are shown in the dialog too.
   const decides = keys.some(({ key }) => key === 'y')
   const cancel = { key: 'esc', label: dialogWords().cancel }

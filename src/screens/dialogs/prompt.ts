@@ -72,7 +72,7 @@ export class Prompt {
   drawInline({ width, height }: Area): Drawn {
     const room = { width: Math.max(2, width - 2), height }
     const { lines } = this.control.draw({ ...room, height: this.control.wants(room) })
-    const notes = allRows([...(this.page.body ?? []), ...(this.page.problem ?? [])], room.width).slice(0, 3)
+    const notes = allRows([...(this.page.body ?? []), ...(this.page.problem ?? [])], room.width).slice(-height)
     return [...drawRows(notes, room.width), ...lines].map((line) => ` ${line} `)
   }
 

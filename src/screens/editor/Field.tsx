@@ -2,11 +2,11 @@ import { Box, Text } from 'ink'
 import TextInput from 'ink-text-input'
 import type { ReactNode } from 'react'
 import { drawable, fitting, GLYPH, widthOf } from '../ui/text.ts'
-import type { Draft } from './draft.ts'
+import type { TextDraft } from './draft.ts'
 
 interface Props {
   readonly label: string
-  readonly draft: Draft
+  readonly draft: TextDraft
   readonly width: number
 }
 

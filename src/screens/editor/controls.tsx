@@ -1,15 +1,15 @@
 // The one-line field and the multi-line editor.
 import { dialogWords } from '../../i18n/screens/dialogs.ts'
-import type { Control, Reply } from '../dialogs/control.ts'
+import type { Control, ControlReply } from '../dialogs/control.ts'
 import { draw, drawRow } from '../ui/draw.tsx'
 import type { Hint } from '../ui/hints.ts'
 import { accent, cutRow, textOf, widthOf } from '../ui/text.ts'
-import type { Draft } from './draft.ts'
+import type { TextDraft } from './draft.ts'
 import { Field } from './Field.tsx'
 import { DraftRows } from './rows.ts'
 
 /** `enter` when the text is finished, or one of the editor's other keys. */
-type Ending = Reply<string>
+type Ending = ControlReply<string>
 
 export interface FieldOptions {
   readonly label?: string
@@ -18,7 +18,7 @@ export interface FieldOptions {
   complete?(text: string): string
 }
 
-export function field(draft: Draft, { label = '›', onChange, complete }: FieldOptions, reply: Ending): Control {
+export function field(draft: TextDraft, { label = '›', onChange, complete }: FieldOptions, reply: Ending): Control {
   const words = dialogWords()
   const telling = <Result,>(change: () => Result): Result => {
     const before = draft.text
@@ -61,7 +61,7 @@ export interface EditorOptions {
 
 const ROW_KEYS: Record<string, number> = { up: -1, 'ctrl+p': -1, down: 1, 'ctrl+n': 1 }
 
-export function editor(draft: Draft, options: EditorOptions, reply: Ending): Control {
+export function editor(draft: TextDraft, options: EditorOptions, reply: Ending): Control {
   const { label = '›', done, document, external, keys = [] } = options
   const words = dialogWords()
   const view = new DraftRows(draft)

@@ -12,10 +12,12 @@ interface Version {
 /** Edits of one kind in a row are undone together. */
 type EditKind = 'typing' | 'erasing' | 'other'
 
-export class Draft {
+export class TextDraft {
   text: string
   /** An offset in the text, never inside a character. */
   cursor: number
+  /** The paths of the files that go with it. */
+  attached: readonly string[] = []
   #undo: Version[] = []
   #redo: Version[] = []
   #lastEdit: EditKind = 'other'

@@ -1,7 +1,7 @@
 // A draft as wrapped rows. Only the lines near the cursor are wrapped, however long the text is.
 import { drawable, fitting, type Row, widthOf } from '../ui/text.ts'
 import { rowSpans } from '../ui/wrap.ts'
-import type { Draft } from './draft.ts'
+import type { TextDraft } from './draft.ts'
 
 /** The start and end of a row, as offsets in the text. */
 type Span = readonly [start: number, end: number]
@@ -14,7 +14,7 @@ export class DraftRows {
   /** One column is kept for the cursor at a row's end. */
   #room = 79
 
-  constructor(private readonly draft: Draft) {}
+  constructor(private readonly draft: TextDraft) {}
 
   moveBy(rows: number): void {
     const { draft } = this

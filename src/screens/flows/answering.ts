@@ -1,56 +1,80 @@
-import { type Answer, answerByHand, findTicket } from '../../core/api/tickets.ts'
+import { answerByHand, CONFIDENCES, type Confidence, findTicket, type Ticket } from '../../core/api/tickets.ts'
 import { dialogWords } from '../../i18n/screens/dialogs.ts'
+import { ticketWords } from '../../i18n/tickets.ts'
 import { editorOf } from '../editor/external.ts'
-import { citationLines } from '../panes/answer.ts'
+import { placeOf, sourceLines } from '../panes/answer.ts'
 import type { Context } from '../stage.ts'
-import { type Body, quoted, spaced } from '../ui/paragraphs.ts'
-import { bold } from '../ui/text.ts'
+import { quoted, spaced } from '../ui/paragraphs.ts'
+import { bold, dim } from '../ui/text.ts'
 import { mindingSecrets } from './secrets.ts'
 
-/** All that will leave, as it was written: rendering it could hide a part. */
-async function leaving(text: string, cited?: Answer): Promise<Body> {
-  const words = dialogWords().answer
-  const count = cited?.citations.length ?? 0
-  return spaced([bold(words.leaves(count))], [quoted(text)], cited ? await citationLines(cited) : [])
-}
-
-export async function writeAnswer(context: Context, id: string): Promise<string> {
+/** Shows all that will leave, as it was written, since rendering it could hide a part. Then `y` sends it. */
+async function confirmAndSend(context: Context, { id, contact, answer: draft }: Ticket, text: string): Promise<string> {
   const { home, dialogs } = context
   const words = dialogWords().answer
-  const { contact, question, answer } = await findTicket(home, id)
-  const page = {
-    title: words.title(contact),
-    body: () => [quoted(question)],
-    draft: `answer ${id}`,
-    initial: answer?.text,
-    size: answer ? ('full' as const) : undefined,
-    done: words.review,
-    external: editorOf(context),
+  const edited = text !== draft?.text
+  const canKeep = edited && Boolean(draft?.citations.length)
+  // An edit starts without them, since they may quote just what was taken out.
+  let keepCitations = !edited
+  let confidence: Confidence = edited ? 'likely' : draft.confidence
+  for (;;) {
+    const cited = keepCitations ? draft : null
+    const citations = cited?.citations ?? []
+    const summary = [
+      bold(words.leaves(citations.length, citations.filter(({ quote }) => quote).length)),
+      citations.length > 0 && dim(citations.map(placeOf).join(', ')),
+      ticketWords().confidenceLine(ticketWords().confidence[confidence]),
+    ]
+    const body = spaced(summary, [quoted(text)], cited ? await sourceLines(cited) : [])
+    const key = await dialogs.keys(
+      { title: words.release(contact), body, size: draft && edited ? 'full' : undefined },
+      [
+        { key: 'y', label: words.send },
+        { key: 'c', label: words.confidence },
+        canKeep && { key: 's', label: keepCitations ? words.dropCitations : words.keepCitations },
+      ],
+    )
+    if (key === 'y') break
+    if (key === 's') keepCitations = !keepCitations
+    else confidence = CONFIDENCES[(CONFIDENCES.indexOf(confidence) + 1) % CONFIDENCES.length] ?? confidence
   }
-  return dialogs.write(page, async (text) => {
-    if (text === answer?.text) return releaseDraft(context, id)
-    await dialogs.confirm({ title: words.release(contact), body: await leaving(text), size: page.size }, words.send)
-    await mindingSecrets(context, (decision) => answerByHand(home, id, { text, ...decision }))
-    return words.done(contact)
-  })
-}
-
-export async function releaseDraft({ home, dialogs }: Context, id: string): Promise<string> {
-  const words = dialogWords().answer
-  const { contact, answer } = await findTicket(home, id)
-  await dialogs.confirm(
-    { title: words.release(contact), body: await leaving(answer?.text ?? '', answer ?? undefined) },
-    words.send,
-  )
-  await answerByHand(home, id, {})
+  const word = edited ? { text, confidence, keepCitations } : { confidence }
+  await mindingSecrets(context, (decision) => answerByHand(home, id, { ...word, ...decision }))
   return words.done(contact)
 }
 
-export async function declineTicket({ home, dialogs }: Context, id: string): Promise<string> {
+export async function writeAnswer(context: Context, id: string): Promise<string> {
+  const words = dialogWords().answer
+  const ticket = await findTicket(context.home, id)
+  const page = {
+    title: words.title(ticket.contact),
+    body: [quoted(ticket.question)],
+    draft: `answer ${id}`,
+    initial: ticket.answer?.text,
+    size: ticket.answer ? ('full' as const) : undefined,
+    done: words.review,
+    external: editorOf(context),
+  }
+  return context.dialogs.write(page, (text) => confirmAndSend(context, ticket, text))
+}
+
+export async function releaseDraft(context: Context, id: string): Promise<string> {
+  const ticket = await findTicket(context.home, id)
+  return confirmAndSend(context, ticket, ticket.answer?.text ?? '')
+}
+
+export async function declineTicket(context: Context, id: string): Promise<string> {
+  const { home, dialogs } = context
   const words = dialogWords().answer
   const { contact, question } = await findTicket(home, id)
-  const body = [words.declining(contact), '', quoted(question)]
-  await dialogs.confirm({ title: words.declineTitle(contact), body }, words.decline)
-  await answerByHand(home, id, { decline: true })
+  const page = { title: words.declineTitle(contact), body: [words.declining(contact), '', quoted(question)] }
+  const key = await dialogs.keys(page, [
+    { key: 'y', label: words.decline },
+    { key: 'e', label: words.withReason },
+  ])
+  const decline = (text?: string): Promise<unknown> =>
+    mindingSecrets(context, (decision) => answerByHand(home, id, { decline: true, text, ...decision }))
+  const reasonPage = { title: page.title, body: [words.reason(contact)], draft: `reason ${id}`, done: words.decline }
+  await (key === 'y' ? decline() : dialogs.write(reasonPage, decline))
   return words.declined(contact)
 }

@@ -34,7 +34,7 @@ export async function editCase(context: Context, key: CaseKey): Promise<string> 
     external: editorOf(context),
   } as const
   // The edit is merged from the text that its draft began with, so that what others wrote meanwhile stays.
-  return dialogs.write(page, async (text, base) => {
+  return dialogs.write(page, async (text, { initial: base }) => {
     if (text === base) return words.unchanged
     const { version, conflicts } = await dialogs.type(
       { title: page.title, body: [words.noteIt(key.channel.name)] },

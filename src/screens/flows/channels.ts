@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs'
 import {
   acceptInvitation,
   type ChannelSummary,
@@ -15,17 +16,22 @@ import { channelWords } from '../../i18n/screens/channels.ts'
 import { editorOf } from '../editor/external.ts'
 import { invitationLines } from '../panes/lines.ts'
 import type { Context } from '../stage.ts'
+import { attaching } from './attaching.ts'
+import { askProject, startAttending } from './attending.ts'
 import { mindingSecrets } from './secrets.ts'
 
 /** Under the conversation, which stays in view. */
 const composer = (context: Context, label: string, draft: string) =>
   ({ title: label, label, draft, size: 'inline', done: channelWords().send, external: editorOf(context) }) as const
 
-export async function writeTo(context: Context, channel: string): Promise<undefined> {
+/** `local` says that a local channel is meant, even if a peer has the same name. */
+export async function writeTo(context: Context, channel: string, local = false): Promise<undefined> {
   const { home, dialogs, offline } = context
-  await dialogs.write(composer(context, channelWords().writeTo(channel), `message ${channel}`), (body) =>
+  const keys = attaching(context, (paths) => paths.map((path) => statSync(path)))
+  const page = { ...composer(context, channelWords().writeTo(channel), `message ${channel}`), keys }
+  await dialogs.write(page, (body, { attached: paths }) =>
     mindingSecrets(context, (decision) =>
-      postMessage(home, channel, { reader: OWNER, body, ...decision }, { offline }),
+      postMessage(home, channel, { reader: OWNER, body, paths, local, ...decision }, { offline }),
     ),
   )
 }
@@ -38,16 +44,21 @@ export async function writeNote(context: Context, { id }: ChannelSummary): Promi
   return words.noted
 }
 
-export async function answerInvitation(
-  { home, dialogs }: Context,
-  invitation: Invitation,
-  answer: 'accept' | 'decline',
-) {
-  const words = channelWords().invitation[answer]
-  const body =
-    answer === 'accept' ? invitationLines(invitation) : [channelWords().invitation.declining(invitation.from)]
-  await dialogs.confirm({ title: words.title(invitation.name), body }, words.yes)
-  return words.done((await (answer === 'accept' ? acceptInvitation : declineInvitation)(home, invitation.id)).name)
+export async function joinChannel(context: Context, invitation: Invitation): Promise<string> {
+  const words = channelWords().invitation.accept
+  const key = await context.dialogs.keys({ title: words.title(invitation.name), body: invitationLines(invitation) }, [
+    { key: 'y', label: words.yes },
+    { key: 'W', label: channelWords().attending.andAccept },
+  ])
+  const project = key === 'W' && (await askProject(context))
+  const { name } = await acceptInvitation(context.home, invitation.id)
+  return project ? startAttending(context, name, project) : words.done(name)
+}
+
+export async function declineChannel({ home, dialogs }: Context, { id, name, from }: Invitation): Promise<string> {
+  const { decline: words, declining } = channelWords().invitation
+  await dialogs.confirm({ title: words.title(name), body: [declining(from)] }, words.yes)
+  return words.done((await declineInvitation(home, id)).name)
 }
 
 export async function editChannel({ home, dialogs }: Context, { name, creator, members }: ChannelSummary) {

@@ -1,16 +1,29 @@
 import { OWNER, parseLabel } from '../../core/api/channels.ts'
 import { hostPairing, joinPairing, type Paired } from '../../core/api/peers.ts'
+import { attendPaired } from '../../core/api/wake.ts'
 import { peerWords } from '../../i18n/peers.ts'
 import { channelWords } from '../../i18n/screens/channels.ts'
+import { keyWords } from '../../i18n/screens/keys.ts'
 import { orBack } from '../dialogs/dialogs.ts'
 import type { Context } from '../stage.ts'
 import { accent, bold, dim, good, warn } from '../ui/text.ts'
+import { askProject } from './attending.ts'
 
-async function showPaired({ home, dialogs }: Context, { contact }: Paired): Promise<string> {
+async function showPaired(context: Context, paired: Paired): Promise<string> {
+  const { home, dialogs } = context
   const words = channelWords().pairing
-  const body = [good(peerWords().paired(contact.name, contact.pubkey)), '', peerWords().compare(home.keys.pubkey)]
-  await orBack(dialogs.show({ title: words.title, body }))
-  return words.done(contact.name)
+  const { name, pubkey } = paired.contact
+  const outcome = paired.confirmed
+    ? good(peerWords().paired(name, pubkey))
+    : warn(peerWords().unconfirmed(name, pubkey))
+  const page = { title: words.title, body: [outcome, '', peerWords().compare(home.keys.pubkey)] }
+  const keys = [
+    { key: 'enter', label: '' },
+    { key: 'W', label: keyWords().labels.attend },
+  ]
+  const project = (await orBack(dialogs.keys(page, keys))) === 'W' && (await orBack(askProject(context)))
+  if (project) await attendPaired(home, paired, project)
+  return words.done(name)
 }
 
 async function host(context: Context, onLan: boolean): Promise<string | undefined> {

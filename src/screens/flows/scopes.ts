@@ -1,118 +1,118 @@
-import { listContacts } from '../../core/contacts/contacts.ts'
-import { personalFolder } from '../../core/fence/gate/vault.ts'
-import type { Scope } from '../../core/fence/types.ts'
+import { isDeepStrictEqual } from 'node:util'
 import {
   DEFAULT_SCOPE,
-  draftScope,
-  extendScope,
   findScope,
   listScopes,
+  parseScopeName,
   readScope,
-  removeScope,
-  saveScope,
-} from '../../core/scopes/scopes.ts'
-import { fold } from '../../core/text.ts'
-import { scopeWords } from '../../i18n/scopes.ts'
+  type Scope,
+  scopeReaders,
+} from '../../core/api/scopes.ts'
+import { describeRepository, removeScope } from '../../core/api/sharing.ts'
+import { readerNames, scopeWords } from '../../i18n/scopes.ts'
 import { sharingWords } from '../../i18n/screens/sharing.ts'
-import type { Choice } from '../dialogs/Choices.tsx'
+import type { ListChoice } from '../dialogs/Choices.tsx'
 import { orBack } from '../dialogs/dialogs.ts'
 import { scopeLines } from '../panes/lines.ts'
 import type { Context } from '../stage.ts'
+import { type Body, spaced } from '../ui/paragraphs.ts'
 import { bold, dim, warn } from '../ui/text.ts'
-import { browseScope } from './browse.ts'
+import { browse } from './browse.ts'
 import { claimHere } from './claim.ts'
-import { askWhatToShare } from './folders.ts'
+import { changeScope, shareSomething, surveyScope } from './folders.ts'
+import { completePath } from './paths.ts'
+import { withPinChoice } from './repository.ts'
 
-type Change = (context: Context, scope: Scope) => Promise<unknown>
+type ScopeEdit = (context: Context, scope: Scope) => Promise<unknown>
 
-async function holdersOf({ home }: Context, scope: string): Promise<string[]> {
-  const approved = (await listContacts(home.store)).filter(({ asksMe }) => asksMe === 'approved')
-  return approved.filter((contact) => fold(contact.scope ?? DEFAULT_SCOPE) === fold(scope)).map(({ name }) => name)
-}
+const readersOf = async ({ home }: Context, name: string): Promise<string[]> =>
+  readerNames(await scopeReaders(home, name))
+const asOptions = (values: readonly string[]): ListChoice<string>[] => values.map((value) => ({ value, label: value }))
 
-async function addFolder(context: Context, { name }: Pick<Scope, 'name'>, intro: readonly string[] = []) {
-  const holders = await holdersOf(context, name)
-  const readers = holders.length > 0 && warn(sharingWords().willRead(holders))
-  const added = await askWhatToShare(context, name, [...intro, readers])
-  return context.home.store.transaction((tx) => extendScope(tx, added))
+async function repositoryFolders({ home }: Context, folders: readonly string[]): Promise<string[]> {
+  const repositories = await Promise.all(folders.map((folder) => describeRepository(home, folder)))
+  return folders.filter((_, index) => repositories[index]?.refs.length)
 }
 
 /** The first one is `default`, which is what an approval gives. */
 async function createScope(context: Context): Promise<Scope> {
   const { home, dialogs } = context
   const words = sharingWords()
-  const first = (await listScopes(home.store)).length === 0
+  const first = (await listScopes(home)).length === 0
   const name = first
     ? DEFAULT_SCOPE
-    : await dialogs.type(
-        { title: words.newScope, body: [words.nameIt] },
-        (name) => draftScope({ name }, [], false).name,
-      )
-  return (await readScope(home.store, name)) ?? addFolder(context, { name }, first ? words.meaning : [])
+    : await dialogs.type({ title: words.newScope, body: [words.nameIt] }, (typed) => parseScopeName(typed))
+  return (await readScope(home, name)) ?? shareSomething(context, name, first ? words.meaning : [])
 }
 
-const dropFolder: Change = async ({ home, dialogs }, { name, folders }) => {
-  const options = folders.map((value) => ({ value, label: value }))
-  const dropped = await dialogs.choose({ title: sharingWords().dropFolder }, options)
-  await home.store.transaction(async (tx) => {
-    const scope = await findScope(tx, name)
-    const personal = scope.personal && dropped !== personalFolder(home.env)
-    await saveScope(tx, { ...scope, personal, folders: scope.folders.filter((folder) => folder !== dropped) })
+const dropFolder: ScopeEdit = async (context, { name, folders }) =>
+  changeScope(context, {
+    name,
+    drop: await context.dialogs.choose({ title: sharingWords().dropFolder }, asOptions(folders)),
   })
-}
 
-const exclude: Change = ({ home, dialogs }, { name }) =>
-  dialogs.type({ title: sharingWords().exclude, body: [sharingWords().excludeHow] }, (pattern) =>
-    home.store.transaction(async (tx) => extendScope(tx, { ...(await findScope(tx, name)), exclude: [pattern] })),
+const repin: ScopeEdit = async (context, { name, folders, pins }) => {
+  const inGit = await repositoryFolders(context, folders)
+  const [only] = inGit.length === 1 ? inGit : []
+  const folder = only ?? (await context.dialogs.choose({ title: sharingWords().whichFolder }, asOptions(inGit)))
+  const pin = pins?.find((each) => each.folder === folder)
+  return withPinChoice(context, { folder, pin }, (choice) =>
+    changeScope(context, { name, folders: [folder], ...choice }),
   )
-
-const reopen: Change = async ({ home, dialogs }, { name, exclude }) => {
-  const words = sharingWords()
-  const options = exclude.map((value) => ({ value, label: value }))
-  const pattern = await dialogs.choose({ title: words.reopen }, options)
-  await dialogs.confirm({ title: words.reopen, body: [words.reopening(pattern, name)] }, words.share)
-  await home.store.transaction(async (tx) => {
-    const scope = await findScope(tx, name)
-    await saveScope(tx, { ...scope, exclude: scope.exclude.filter((each) => each !== pattern) })
-  })
 }
 
-const remove: Change = async (context, { name }) => {
+const reopen: ScopeEdit = async (context, { name, exclude }) =>
+  changeScope(context, {
+    name,
+    drop: await context.dialogs.choose({ title: sharingWords().reopen }, asOptions(exclude)),
+  })
+
+const exclude: ScopeEdit = (context, { name }) => {
   const words = sharingWords()
-  const holders = await holdersOf(context, name)
-  const body = [words.removing(name), holders.length > 0 && warn(scopeWords().waiting(holders))]
+  const complete = (typed: string): string => completePath(typed, context.home.env, 'any')
+  return context.dialogs.type({ title: words.exclude, body: [words.excludeHow], complete }, (pattern) =>
+    changeScope(context, { name, exclude: [pattern] }),
+  )
+}
+
+const remove: ScopeEdit = async (context, { name }) => {
+  const words = sharingWords()
+  const readers = await readersOf(context, name)
+  const body = [words.removing(name), readers.length > 0 && warn(scopeWords().waiting(readers))]
   await context.dialogs.confirm({ title: words.remove, body }, words.removeYes)
-  await context.home.store.transaction((tx) => removeScope(tx, name))
+  await removeScope(context.home, name)
 }
 
 async function editScope(context: Context, name: string): Promise<void> {
   const words = sharingWords()
-  for (
-    let scope = await readScope(context.home.store, name);
-    scope;
-    scope = await readScope(context.home.store, name)
-  ) {
-    const body = [...scopeLines(scope), words.heldBy(await holdersOf(context, name))]
-    const change = await context.dialogs.choose<Change>({ title: name, body }, [
-      { value: () => browseScope(context, name), label: words.browse },
-      { value: addFolder, label: words.addFolder },
+  let surveyed: { scope: Scope; lines: Body } | undefined
+  for (;;) {
+    const scope = await readScope(context.home, name)
+    if (!scope) return
+    if (!surveyed || !isDeepStrictEqual(scope, surveyed.scope))
+      surveyed = { scope, lines: await surveyScope(context, scope) }
+    const body = spaced([...scopeLines(scope), words.heldBy(await readersOf(context, name))], surveyed.lines)
+    const edit = await context.dialogs.choose<ScopeEdit>({ title: name, body }, [
+      { value: () => browse(context, name), label: words.browse },
+      { value: () => shareSomething(context, name), label: words.addFolder },
       scope.folders.length > 1 && { value: dropFolder, label: words.dropFolder },
+      (await repositoryFolders(context, scope.folders)).length > 0 && { value: repin, label: words.repin },
       { value: exclude, label: words.exclude },
       scope.exclude.length > 0 && { value: reopen, label: words.reopen },
       { value: remove, label: words.remove },
     ])
-    await orBack(change(context, scope))
+    await orBack(edit(context, scope))
   }
 }
 
+export async function savedScopes({ home }: Context): Promise<ListChoice<string>[]> {
+  const scopes = await listScopes(home)
+  return scopes.map(({ name, folders }) => ({ value: name, label: [{ text: name }, dim(`  ${folders.join(', ')}`)] }))
+}
+
 /** An empty name stands for a new one. */
-async function scopeOptions({ home }: Context): Promise<Choice<string>[]> {
-  const scopes = await listScopes(home.store)
-  const options = scopes.map(({ name, folders }) => ({
-    value: name,
-    label: [{ text: name }, dim(`  ${folders.join(', ')}`)],
-  }))
-  return [...options, { value: '', label: `+ ${sharingWords().newScope}` }]
+async function scopeOptions(context: Context): Promise<ListChoice<string>[]> {
+  return [...(await savedScopes(context)), { value: '', label: `+ ${sharingWords().newScope}` }]
 }
 
 export async function pickScope(context: Context, contact: string, current: string): Promise<string> {
@@ -124,7 +124,7 @@ export async function pickScope(context: Context, contact: string, current: stri
 
 export async function confirmScope({ home, dialogs }: Context, contact: string, name: string): Promise<void> {
   const words = sharingWords()
-  const body = [bold(words.willRead([contact])), ...scopeLines(await findScope(home.store, name))]
+  const body = [bold(words.willRead([contact])), ...scopeLines(await findScope(home, name))]
   await dialogs.confirm({ title: words.scopeFor(contact), body }, words.share)
 }
 
@@ -132,9 +132,10 @@ export async function manageScopes(context: Context): Promise<string | undefined
   const { home, dialogs } = context
   const words = sharingWords()
   await claimHere(context)
-  if ((await listScopes(home.store)).length === 0) {
-    const { name, folders } = await createScope(context)
-    return scopeWords().saved(name, folders)
+  if ((await listScopes(home)).length === 0) {
+    const scope = await createScope(context)
+    await orBack(editScope(context, scope.name))
+    return (await readScope(home, scope.name)) && scopeWords().saved(scope.name, scope.folders)
   }
   for (;;) {
     const chosen = await dialogs.choose(

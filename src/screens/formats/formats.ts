@@ -65,6 +65,6 @@ export async function code(text: string, language?: string, firstLine?: number):
 
 /** By its name, or else by its look, since a diff that came on stdin has no name. */
 export function languageOf(path: string, text = ''): string | undefined {
-  if (/\.patch$/i.test(path) || /^@@ -\d+(,\d+)? \+\d+(,\d+)? @@/m.test(text)) return 'diff'
+  if (/\.(patch|diff)$/i.test(path) || /^@@ -\d+(,\d+)? \+\d+(,\d+)? @@/m.test(text)) return 'diff'
   return /\.(\w+)$/.exec(path)?.[1]?.toLowerCase()
 }

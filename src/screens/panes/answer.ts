@@ -2,24 +2,36 @@
 import type { Answer, Citation } from '../../core/api/tickets.ts'
 import { oneLine } from '../../core/text.ts'
 import { ticketWords } from '../../i18n/tickets.ts'
-import { markdown } from '../formats/formats.ts'
-import { type Body, indented, spaced } from '../ui/paragraphs.ts'
+import { code, languageOf, markdown } from '../formats/formats.ts'
+import { type Body, spaced } from '../ui/paragraphs.ts'
+import { accent, dim, warn } from '../ui/text.ts'
 
 export const placeOf = ({ path, from, to }: Citation): string => oneLine(`${path}:${from}-${to}`)
 
-export async function citationLines({ citations }: Answer): Promise<Body> {
+async function citationLines(citation: Citation): Promise<Body> {
   const words = ticketWords()
-  return citations.map((citation) => {
-    const { verified } = citation
-    const mark = verified ? `✓ ${words.verified}` : `? ${words.unverified}`
-    return indented(`${placeOf(citation)} ${mark}`, verified ? undefined : 'warn')
-  })
+  const { path, from, verified, quote, commit } = citation
+  const marks = [
+    verified ? `✓ ${words.verified}` : `? ${words.unverified}`,
+    commit === null ? words.uncommitted : commit?.slice(0, 8),
+  ]
+  const heading = (verified ? accent : warn)(oneLine(`${placeOf(citation)} ${marks.filter(Boolean).join(' · ')}`))
+  return [heading, ...(quote ? await code(quote, languageOf(path), from) : [])]
+}
+
+/** The revision, and each citation with its quote. */
+export async function sourceLines({ revision, citations }: Answer): Promise<Body> {
+  const revised = revision && ticketWords().revision(revision.branch, revision.commit.slice(0, 8), revision.dirty)
+  return [revised && dim(oneLine(revised)), ...(await Promise.all(citations.map(citationLines))).flat()].filter(Boolean)
 }
 
 export async function answerLines(answer: Answer): Promise<Body> {
   const words = ticketWords()
-  const { text, confidence, source, citations } = answer
-  const sources =
-    citations.length > 0 ? [words.sources, ...(await citationLines(answer))] : [words.uncited(oneLine(source))]
-  return spaced(await markdown(text), [words.confidenceLine(words.confidence[confidence]), ...sources])
+  const { text, confidence, source, citations, by } = answer
+  return spaced(await markdown(text), [
+    words.confidenceLine(words.confidence[confidence]),
+    by === 'person' && words.byPerson,
+    citations.length > 0 ? words.sources : words.uncited(oneLine(source)),
+    ...(await sourceLines(answer)),
+  ])
 }

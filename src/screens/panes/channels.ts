@@ -20,12 +20,17 @@ function channelItem(query: PaneQuery, channel: ChannelSummary, wanted = ''): It
   const keys = keyWords().labels
   const { id, name, kind, state, unread, lastSeq } = channel
   const open = state === 'open'
+  const attending = snapshot.attended.filter(({ channelId }) => channelId === id)
+  const words = channelWords().attending
+  const waking = attending.some(({ paused }) => paused) ? words.pausedMark : attending.length > 0 && words.mark
   return {
     key: `${id}`,
     title: name,
     row: [
       { text: name, max: 16, tone: unread > 0 ? 'bold' : undefined },
-      unread > 0 ? warn(channelWords().unread(unread)) : dim(company(channel)),
+      (unread > 0 || waking === words.pausedMark ? warn : dim)(
+        [unread > 0 ? channelWords().unread(unread) : company(channel), waking].filter(Boolean).join(' · '),
+      ),
     ],
     conversation: conversationOf(home, id),
     async detail(window) {
@@ -38,7 +43,7 @@ function channelItem(query: PaneQuery, channel: ChannelSummary, wanted = ''): It
     },
     copies: () => latestMessages(query, id, wanted),
     actions: () => [
-      open && { key: 'w', label: keys.write, run: (context, flows) => flows.writeTo(context, name) },
+      open && { key: 'w', label: keys.write, run: (context, flows) => flows.writeTo(context, name, kind === 'local') },
       open &&
         kind !== 'local' && { key: 'o', label: keys.note, run: (context, flows) => flows.writeNote(context, channel) },
       open &&
@@ -47,6 +52,7 @@ function channelItem(query: PaneQuery, channel: ChannelSummary, wanted = ''): It
           label: keys.members,
           run: (context, flows) => flows.editChannel(context, channel),
         },
+      open && { key: 'W', label: keys.attend, run: (context, flows) => flows.chooseAttending(context, name) },
     ],
     async seen() {
       if (unread > 0 && !wanted) await markReadByOwner(home, id, lastSeq)

@@ -1,16 +1,17 @@
 import { type Contact, requestProgress, shortKey } from '../../core/api/contacts.ts'
-import { DEFAULT_SCOPE } from '../../core/scopes/scopes.ts'
+import { DEFAULT_SCOPE } from '../../core/api/scopes.ts'
 import { permissionsLine } from '../../i18n/contacts.ts'
 import { deliveryWords } from '../../i18n/delivery.ts'
 import { dialogWords } from '../../i18n/screens/dialogs.ts'
 import { keyWords } from '../../i18n/screens/keys.ts'
 import { paneWords } from '../../i18n/screens/panes.ts'
 import { scopeNamed } from '../dashboard/snapshot.ts'
-import { type Body, indented } from '../ui/paragraphs.ts'
+import { type Body, indented, quoted } from '../ui/paragraphs.ts'
 import { bold, dim, warn } from '../ui/text.ts'
 import { scopeLines } from './lines.ts'
-import { type Action, matching, type Pane, type PaneQuery } from './pane.ts'
+import { type Item, type KeyAction, matching, type Pane, type PaneQuery } from './pane.ts'
 import { troubleLines } from './relay.ts'
+import { teamItem } from './teams.ts'
 
 async function requestLines({ home }: PaneQuery, { pubkey }: Contact): Promise<Body> {
   const words = paneWords().contacts
@@ -24,11 +25,18 @@ async function detail(query: PaneQuery, contact: Contact): Promise<Body> {
   const words = paneWords().contacts
   const { name, pubkey, asksMe, iAsk, peer, review, relays } = contact
   const scope = scopeNamed(query.snapshot, contact.scope)
+  const teamScopes = (contact.barred ? [] : contact.teams)
+    .flatMap((team) => (team.scope !== null && scopeNamed(query.snapshot, team.scope)) || [])
+    .filter((each) => each !== scope)
   return [
     bold(`${name}  ${shortKey(pubkey)}`),
+    Boolean(contact.about) && quoted(contact.about),
+    contact.teams.length > 0 && words.inTeams(contact.teams.map((team) => team.name)),
     '',
     words.asksMe[asksMe],
     ...(asksMe !== 'approved' ? [] : scope ? scopeLines(scope) : [warn(words.noScope(contact.scope ?? DEFAULT_SCOPE))]),
+    // A question to a team is answered from that team's scope, whatever else they have.
+    ...teamScopes.flatMap((each) => [words.throughTeam, ...scopeLines(each)]),
     asksMe === 'approved' && review && words.review,
     '',
     words.iAsk[iAsk],
@@ -43,7 +51,7 @@ async function detail(query: PaneQuery, contact: Contact): Promise<Body> {
   ]
 }
 
-function actions({ snapshot }: PaneQuery, contact: Contact): (Action | false)[] {
+function actions({ snapshot }: PaneQuery, contact: Contact): (KeyAction | false)[] {
   const words = keyWords().labels
   const asksMe = contact.asksMe === 'approved'
   const scope = asksMe && scopeNamed(snapshot, contact.scope)
@@ -56,7 +64,7 @@ function actions({ snapshot }: PaneQuery, contact: Contact): (Action | false)[] 
     },
     asksMe && { key: 'x', label: words.revoke, run: (context, flows) => flows.revokeContact(context, contact) },
     scope
-      ? { key: 'b', label: words.browse, run: (context, flows) => flows.browseScope(context, scope.name, contact.name) }
+      ? { key: 'b', label: words.browse, run: (context, flows) => flows.browse(context, scope.name, contact.name) }
       : false,
     contact.peer && {
       key: 'w',
@@ -72,17 +80,23 @@ export const contactsPane: Pane = {
   empty: () => paneWords().contacts.empty,
   items: (query) =>
     matching(
-      query.snapshot.contacts.map((contact) => ({
-        key: contact.pubkey,
-        row: [{ text: contact.name, max: 14 }, (contact.iAsk === 'pending' ? warn : dim)(permissionsLine(contact))],
-        detail: () => detail(query, contact),
-        copies: () => [
-          { label: dialogWords().copy.id, text: shortKey(contact.pubkey) },
-          { label: dialogWords().copy.key, text: contact.pubkey },
-          { label: dialogWords().copy.myId, text: shortKey(query.snapshot.pubkey) },
-        ],
-        actions: () => actions(query, contact),
-      })),
+      [
+        ...query.snapshot.teams.map((team) => teamItem(query.snapshot, team)),
+        ...query.snapshot.contacts.map(
+          (contact): Item => ({
+            key: contact.pubkey,
+            row: [{ text: contact.name, max: 14 }, (contact.iAsk === 'pending' ? warn : dim)(permissionsLine(contact))],
+            more: contact.about ? [dim(`  ${contact.about}`)] : undefined,
+            detail: () => detail(query, contact),
+            copies: () => [
+              { label: dialogWords().copy.id, text: shortKey(contact.pubkey) },
+              { label: dialogWords().copy.key, text: contact.pubkey },
+              { label: dialogWords().copy.myId, text: shortKey(query.snapshot.pubkey) },
+            ],
+            actions: () => actions(query, contact),
+          }),
+        ),
+      ],
       query.filter,
     ),
 }

@@ -1,7 +1,10 @@
 // A channel's messages. Only those around the place being read are held, so any length of log scrolls alike.
+
+import { readFile } from 'node:fs/promises'
 import type { ChannelSummary } from '../../core/api/channels.ts'
 import type { Home } from '../../core/api/home.ts'
 import {
+  type LogNotice,
   MAX_BODY,
   type Message,
   type MessageState,
@@ -9,48 +12,75 @@ import {
   type StoredFile,
   streamMessages,
 } from '../../core/api/messages.ts'
+import { decodeText } from '../../core/decode.ts'
 import { oneLine } from '../../core/text.ts'
+import { channelWords as logWords } from '../../i18n/channels.ts'
 import { channelWords } from '../../i18n/screens/channels.ts'
-import { markdown } from '../formats/formats.ts'
+import { code, languageOf, markdown } from '../formats/formats.ts'
 import { type Body, indented, type Paragraph, paragraphs, quoted } from '../ui/paragraphs.ts'
-import { bold, dim } from '../ui/text.ts'
+import { bold, dim, warn } from '../ui/text.ts'
 import { dateAndTime } from '../ui/time.ts'
 import type { Conversation, ConversationWindow } from './pane.ts'
 
 const MARKS: Record<MessageState, string> = { local: '', sending: '…', sent: '✓', delivered: '✓✓', lost: '✗' }
 /** A long message fills a screen, so only this many of the nearest need to be held whole. */
 const WHOLE = 4
+const MAX_DIFF = 64 * 1024
 
 export function company({ kind, state, members }: ChannelSummary): string {
   const words = channelWords()
   if (state === 'closed' || state === 'left' || state === 'kicked') return words.ended[state]
   if (kind !== 'shared') return words.kinds[kind]
-  return members.map(({ name, state }) => (state === 'invited' ? words.invited(name) : name)).join(', ') || words.alone
+  return (
+    members
+      .map(({ name, state, shutOut }) =>
+        shutOut ? `${name} (${logWords().shutOut})` : state === 'invited' ? words.invited(name) : name,
+      )
+      .join(', ') || words.alone
+  )
 }
 
 function fileLine({ name, size, path, problem }: StoredFile): Paragraph {
   const words = channelWords()
   const heading = `+ ${name} (${words.size(size)})`
-  return indented(oneLine(`${heading} ${path ?? words.problems[problem ?? 'failed']}`), path ? 'dim' : 'bad')
+  return indented(oneLine(`${heading} ${path ?? logWords().problems[problem ?? 'failed']}`), path ? 'dim' : 'bad')
 }
 
 /** Where it came from is said first and by us, since a name or a role is the writer's to choose. */
-function byline({ origin, from, to, type, state, ts }: Message): Paragraph {
+function byline({ origin, from, to, type, state, ts, late, group }: Message): Paragraph {
   const words = channelWords()
   const note = origin === 'owner' && type === 'note'
   const who = origin === 'peer' ? `← ${from}` : origin === 'owner' ? words.you : words.myAgent(from)
   const mark = origin !== 'peer' && state !== 'local' && `${MARKS[state]} ${words.states[state]}`
-  const facts = [to && words.to(to), note ? words.note : type !== 'text' && type, dateAndTime(Date.parse(ts)), mark]
+  const facts = [
+    to && words.to(to),
+    note ? words.note : type !== 'text' && type,
+    dateAndTime(Date.parse(ts)),
+    late && logWords().late,
+    group && logWords().group(group.length),
+    mark,
+  ]
   return {
     lead: { text: `${who} `, tone: origin === 'peer' ? 'accent' : 'bold' },
     text: oneLine(facts.filter(Boolean).join(' · ')),
-    tone: state === 'lost' ? 'bad' : 'dim',
+    tone: state === 'lost' ? 'bad' : late ? 'warn' : 'dim',
   }
 }
 
+/** A diff that came as a file is shown, if it is small. */
+async function diffLines({ name, size, path }: StoredFile): Promise<Paragraph[]> {
+  if (!path || size > MAX_DIFF || languageOf(name) !== 'diff') return []
+  const bytes = await readFile(path).catch(() => undefined)
+  return bytes ? code(decodeText(bytes).text, 'diff') : []
+}
+
+const noticeLine = (notice: LogNotice): Paragraph => warn(oneLine(`! ${logWords().notice(notice)}`))
+
 async function messageLines(message: Message): Promise<Paragraph[]> {
-  const { seq, body, files } = message
-  const lines = [byline(message), ...(body ? await markdown(body) : []), ...files.map(fileLine)]
+  const { seq, body, files, notice } = message
+  if (notice) return [{ ...noticeLine(notice), seq }]
+  const attached = await Promise.all(files.map(async (file) => [fileLine(file), ...(await diffLines(file))]))
+  const lines = [byline(message), ...(body ? await markdown(body) : []), ...attached.flat()]
   return lines.map((line) => ({ ...line, seq }))
 }
 
@@ -93,7 +123,11 @@ export function conversationOf(home: Home, channel: number): Conversation {
     },
     async *whole() {
       for await (const page of streamMessages(home, channel, { since: 0 })) {
-        yield page.flatMap((message) => [byline(message), quoted(message.body), ...message.files.map(fileLine)])
+        yield page.flatMap((message) =>
+          message.notice
+            ? noticeLine(message.notice)
+            : [byline(message), quoted(message.body), ...message.files.map(fileLine)],
+        )
       }
     },
   }

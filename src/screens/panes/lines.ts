@@ -1,8 +1,10 @@
 // What both a detail and a dialog say.
+
 import type { Approval } from '../../core/api/approvals.ts'
 import type { Invitation } from '../../core/api/channels.ts'
-import type { Scope } from '../../core/fence/types.ts'
+import type { Scope } from '../../core/api/scopes.ts'
 import { oneLine } from '../../core/text.ts'
+import { pinLines } from '../../i18n/scopes.ts'
 import { channelWords } from '../../i18n/screens/channels.ts'
 import { keyWords } from '../../i18n/screens/keys.ts'
 import { paneWords } from '../../i18n/screens/panes.ts'
@@ -12,11 +14,12 @@ import { type Body, indented, quoted, spaced } from '../ui/paragraphs.ts'
 import { accent, bold, dim } from '../ui/text.ts'
 import { dateAndTime } from '../ui/time.ts'
 
-export function scopeLines({ name, folders, exclude, personal }: Scope): Body {
+export function scopeLines({ name, folders, exclude, personal, pins }: Scope): Body {
   const words = sharingWords()
   return [
     dim(words.scope(name)),
     ...folders.map((folder) => indented(oneLine(folder), 'accent')),
+    ...pinLines({ pins }).map((line) => indented(line)),
     personal && indented(words.wholePersonal, 'warn'),
     exclude.length > 0 && indented(words.except(exclude), 'dim'),
   ]

@@ -6,7 +6,7 @@ import type { Body } from '../ui/paragraphs.ts'
 import type { Row } from '../ui/text.ts'
 import type { Copyable } from './copyable.ts'
 
-export interface Action extends Hint {
+export interface KeyAction extends Hint {
   /** It makes a ticket, which is then what to watch. */
   readonly asks?: boolean
   /** It may give a sentence that says what was done. */
@@ -43,8 +43,8 @@ export interface Item {
   readonly conversation?: Conversation
   detail(window: ConversationWindow): Body | Promise<Body>
   copies?(): readonly Copyable[] | Promise<readonly Copyable[]>
-  actions?(): readonly (Action | false)[]
-  /** Called while the end of its conversation is in view. */
+  actions?(): readonly (KeyAction | false)[]
+  /** Called while its detail is in view; of a conversation, its end. */
   seen?(): Promise<void>
 }
 
@@ -68,7 +68,7 @@ export interface Pane {
   /** What to do next, when it holds nothing. */
   empty(): string
   /** Its own keys, whatever it holds. */
-  actions?(): readonly Action[]
+  actions?(): readonly KeyAction[]
   /** At the top, the cursor takes each new item that arrives there. */
   readonly follows?: boolean
   items(query: PaneQuery): Item[] | Promise<Item[]>
@@ -76,5 +76,7 @@ export interface Pane {
 
 export function matching(items: Item[], filter: string): Item[] {
   const wanted = fold(filter)
-  return wanted ? items.filter(({ row }) => fold(row.map(({ text }) => text).join(' ')).includes(wanted)) : items
+  return wanted
+    ? items.filter(({ row, more = [] }) => fold([...row, ...more].map(({ text }) => text).join(' ')).includes(wanted))
+    : items
 }

@@ -1,5 +1,6 @@
 import { shortKey } from '../../core/api/contacts.ts'
-import { setAsideCause } from '../../i18n/delivery.ts'
+import { describeEngine } from '../../core/api/responder.ts'
+import { setAsideCause, unreadWarning } from '../../i18n/delivery.ts'
 import { machineTrouble } from '../../i18n/errors/machine.ts'
 import { describeConcern, homeWords } from '../../i18n/homes.ts'
 import { relayTrouble } from '../../i18n/relays.ts'
@@ -11,7 +12,7 @@ import type { Snapshot } from '../dashboard/snapshot.ts'
 import { type Body, quoted } from '../ui/paragraphs.ts'
 import { bad, bold, type Cell, dim, good, warn } from '../ui/text.ts'
 import { dateAndTime, duration } from '../ui/time.ts'
-import { type Action, type Item, matching, type Pane } from './pane.ts'
+import { type Item, type KeyAction, matching, type Pane } from './pane.ts'
 import { relayLines, relayMark } from './relay.ts'
 
 export function responderState({ status: { responder, onlyAsks }, answers, paused }: Snapshot): Cell {
@@ -20,7 +21,7 @@ export function responderState({ status: { responder, onlyAsks }, answers, pause
   if (!responder.running) return dim(answers ? words.starting : words.off)
   if (paused) return warn(startWords().paused)
   if (responder.trouble) return bad(words.waiting)
-  return good(responder.engine === 'manual' ? words.byHand : startWords().running(responder.engine))
+  return good(describeEngine(responder.engine).answersByHand ? words.byHand : startWords().running(responder.engine))
 }
 
 function today({ activity: { answered, more, median } }: Snapshot): string {
@@ -29,7 +30,7 @@ function today({ activity: { answered, more, median } }: Snapshot): string {
 
 function overview(snapshot: Snapshot): Body {
   const words = paneWords().responder
-  const { responder, relays, unsent, error, concerns, onlyAsks } = snapshot.status
+  const { responder, relays, unsent, unacknowledged, heldBack, lost, error, concerns, onlyAsks } = snapshot.status
   const { engine, profile = null, busy = 0, parallel = 0, trouble } = responder
   const cause = trouble && responderTrouble(trouble, { engine, profile })
   const resumes = trouble && resumption(trouble)
@@ -45,9 +46,11 @@ function overview(snapshot: Snapshot): Body {
     words.queue(snapshot.activity.queued, snapshot.activity.held),
     dim(today(snapshot)),
     unsent > 0 && warn(words.unsent(unsent)),
+    unacknowledged + heldBack + lost > 0 && words.underway(unacknowledged, heldBack, lost),
     error ? bad(`✗ ${machineTrouble(error)}`) : undefined,
     '',
     bold(words.relays),
+    snapshot.unread && warn(unreadWarning(snapshot.unread).message),
     ...relays.flatMap(relayLines),
   ]
 }
@@ -57,7 +60,7 @@ function items(snapshot: Snapshot): Item[] {
   const keys = keyWords().labels
   const { responder, relays, setAside, onlyAsks, concerns } = snapshot.status
   const unclaimed = onlyAsks || concerns.some(({ code }) => code === 'two_homes')
-  const doctor: Action = { key: 'd', label: keys.doctor, run: (context, flows) => flows.runDoctor(context) }
+  const doctor: KeyAction = { key: 'd', label: keys.doctor, run: (context, flows) => flows.runDoctor(context) }
   const general: Pick<Item, 'detail' | 'actions'> = {
     detail: () => overview(snapshot),
     actions: () => [
@@ -68,6 +71,7 @@ function items(snapshot: Snapshot): Item[] {
       },
       unclaimed && { key: 'H', label: keys.claim, run: (context, flows) => flows.claimIdentity(context) },
       { key: 'e', label: keys.engine, run: (context, flows) => flows.changeEngine(context) },
+      { key: 'u', label: keys.usage, run: (context, flows) => flows.showUsage(context) },
       doctor,
     ],
   }

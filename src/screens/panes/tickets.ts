@@ -1,90 +1,71 @@
+import { findTeamQuestion, type TeamQuestion } from '../../core/api/teams.ts'
 import {
   getTicket,
   isOpen,
+  markRead,
   type Ticket,
   type TicketHead,
   type TicketSearch,
   type TicketState,
   ticketsAround,
 } from '../../core/api/tickets.ts'
-import { fold, oneLine } from '../../core/text.ts'
-import { deliveryWords } from '../../i18n/delivery.ts'
+import { fold } from '../../core/text.ts'
 import { dialogWords } from '../../i18n/screens/dialogs.ts'
 import { keyWords } from '../../i18n/screens/keys.ts'
 import { paneWords } from '../../i18n/screens/panes.ts'
-import { stepLine, ticketSummary, ticketWords } from '../../i18n/tickets.ts'
-import { type Body, quoted, spaced } from '../ui/paragraphs.ts'
-import { bold, dim, type Row, type Tone, warn } from '../ui/text.ts'
-import { dateAndTime, duration, when } from '../ui/time.ts'
-import { answerLines, placeOf } from './answer.ts'
+import { ticketWords } from '../../i18n/tickets.ts'
+import { dim, type Row } from '../ui/text.ts'
+import { duration, when } from '../ui/time.ts'
+import { placeOf } from './answer.ts'
 import type { Copyable } from './copyable.ts'
-import { type Action, FIRST, LAST, type Pane, type PaneQuery } from './pane.ts'
-import { troubleLines } from './relay.ts'
-
-/** Only the ticket whose detail has been read has its answer. */
-type ListedTicket = TicketHead & Partial<Pick<Ticket, 'answer'>>
-
-const TONES: Partial<Record<TicketState, Tone>> = {
-  answered: 'good',
-  answering: 'accent',
-  held: 'warn',
-  rejected: 'bad',
-  lost: 'bad',
-}
-
-const party = ({ direction, contact }: Pick<Ticket, 'direction' | 'contact'>): string =>
-  `${direction === 'out' ? '→' : '←'} ${contact}`
+import { FIRST, type Item, type KeyAction, LAST, type Pane, type PaneQuery } from './pane.ts'
+import { party, TONES, teamQuestionLines, ticketLines } from './ticket.ts'
 
 function row(head: TicketHead): Row {
   const { state, question, createdAt, startedAt } = head
   const time = state === 'answering' && startedAt ? duration(Date.now() - startedAt) : when(createdAt)
   return [
-    { text: party(head), max: 14 },
+    { text: party({ ...head, contact: head.team ?? head.contact }), max: 14 },
     { text: ticketWords().states[state], tone: TONES[state] },
     dim(time.padStart(11)),
     { text: question },
   ]
 }
 
-async function detail(ticket: Ticket): Promise<Body> {
-  const words = paneWords().tickets
-  const { id, state, question, steps, answer, usage, trouble, follows, createdAt, closedAt } = ticket
-  const facts = [id.slice(0, 8), dateAndTime(createdAt), closedAt && duration(closedAt - createdAt)]
-  const summary = ticketSummary(ticket)
-  const trail = steps.map((step) => dim(oneLine(stepLine(step))))
-  // A long trail would push the answer out of view.
-  const trailFirst = !answer || trail.length <= 4
-  return spaced(
-    [
-      bold(
-        `${party(ticket)} · ${ticketWords().states[state]}${answer ? ` · ${ticketWords().confidence[answer.confidence]}` : ''}`,
-      ),
-      quoted(question),
-    ],
-    trailFirst ? trail : [],
-    [
-      summary ? { text: summary, tone: TONES[state] } : undefined,
-      ...(trouble && ticket.unsent ? troubleLines(deliveryWords().theirRelay, trouble) : []),
-    ],
-    answer ? [state === 'held' && warn(ticketWords().draft), ...(await answerLines(answer))] : [],
-    trailFirst ? [] : trail,
-    [
-      usage && dim(words.usage(usage)),
-      follows ? dim(words.follows(follows.slice(0, 8))) : undefined,
-      dim(facts.filter(Boolean).join(' · ')),
-    ],
-  )
-}
-
-function copies({ id, answer }: ListedTicket): Copyable[] {
+function copies(id: string, tickets: readonly Ticket[]): Copyable[] {
   const words = dialogWords().copy
-  const cited = (answer?.citations ?? []).map((citation) => ({ label: words.citation, text: placeOf(citation) }))
-  return [...(answer ? [{ label: words.answer, text: answer.text }] : []), ...cited, { label: words.id, text: id }]
+  const answers = tickets.flatMap(({ answer }) => answer ?? [])
+  const cited = answers
+    .flatMap(({ citations }) => citations)
+    .map((citation) => ({
+      label: words.citation,
+      text: [placeOf(citation), citation.quote].filter(Boolean).join('\n'),
+    }))
+  return [...answers.map(({ text }) => ({ label: words.answer, text })), ...cited, { label: words.id, text: id }]
 }
 
-function actions({ snapshot }: PaneQuery, head: ListedTicket): (Action | false)[] {
+const withdrawing = (ticket: Ticket): KeyAction => ({
+  key: 'x',
+  label: keyWords().labels.withdraw,
+  run: (context, flows) => flows.withdraw(context, ticket),
+})
+
+function teamActions(ticket: Ticket, asked: TeamQuestion): (KeyAction | false)[] {
+  const label = keyWords().labels.followUp
+  return [
+    asked.answers.length > 0 && {
+      key: 'f',
+      label,
+      asks: true,
+      run: (context, flows) => flows.followUpTeam(context, asked),
+    },
+    asked.tickets.some(isOpen) && withdrawing(ticket),
+  ]
+}
+
+function actions({ snapshot }: PaneQuery, ticket: Ticket): (KeyAction | false)[] {
   const words = keyWords().labels
-  const { id, direction, state, pubkey } = head
+  const { id, direction, state, pubkey } = ticket
   const contact = snapshot.contacts.find((each) => each.pubkey === pubkey)
   if (!contact) return []
   if (direction === 'out') {
@@ -96,23 +77,50 @@ function actions({ snapshot }: PaneQuery, head: ListedTicket): (Action | false)[
         asks: true,
         run: (context, flows) => flows.askContact(context, contact, id),
       },
+      isOpen(ticket) && withdrawing(ticket),
     ]
   }
-  const held = state === 'held' && Boolean(head.answer)
+  const held = state === 'held' && Boolean(ticket.answer)
   return [
     held && { key: 'a', label: words.send, run: (context, flows) => flows.releaseDraft(context, id) },
-    isOpen(head) && {
+    isOpen(ticket) && {
       key: 'e',
       label: held ? words.edit : words.answer,
       run: (context, flows) => flows.writeAnswer(context, id),
     },
-    isOpen(head) && { key: 'r', label: words.decline, run: (context, flows) => flows.declineTicket(context, id) },
+    isOpen(ticket) && { key: 'r', label: words.decline, run: (context, flows) => flows.declineTicket(context, id) },
     contact.asksMe === 'approved' && {
       key: 'x',
       label: words.revoke,
       run: (context, flows) => flows.revokeContact(context, contact),
     },
   ]
+}
+
+/** It may move on between the reading of the list and of its detail, so its keys go by what the detail showed. */
+function ticketItem(query: PaneQuery, head: TicketHead, place: string): Item {
+  const { home } = query
+  let ticket: Ticket | undefined
+  let asked: TeamQuestion | undefined
+  const shown = (): readonly Ticket[] => asked?.answers ?? (ticket ? [ticket] : [])
+  return {
+    key: `${head.seq}`,
+    place,
+    get row() {
+      return row({ ...head, state: asked || !ticket ? head.state : ticket.state })
+    },
+    more: head.reply ? [dim(`  └ ${head.reply}`)] : undefined,
+    async detail() {
+      ticket = (await getTicket(home, head.id)) as Ticket
+      asked = ticket.toTeam && ticket.direction === 'out' ? await findTeamQuestion(home, ticket.questionId) : undefined
+      return asked ? teamQuestionLines(home, asked, ticket) : ticketLines(home, ticket)
+    },
+    copies: () => copies(asked?.id ?? head.id, shown()),
+    actions: () => (!ticket ? [] : asked ? teamActions(ticket, asked) : actions(query, ticket)),
+    async seen() {
+      if (shown().some(({ unread }) => unread)) await markRead(home, shown())
+    },
+  }
 }
 
 function searchFor({ snapshot, filter }: PaneQuery): TicketSearch | undefined {
@@ -137,20 +145,6 @@ export const ticketsPane: Pane = {
     const search = searchFor(query)
     const heads = await ticketsAround(home, seq, reach, search)
     const total = Math.max(snapshot.activity.total, heads[0]?.seq ?? 0)
-    return heads.map((head: ListedTicket) => ({
-      key: `${head.seq}`,
-      place: search ? '↑↓' : `${total - head.seq + 1}/${total}`,
-      get row() {
-        return row(head)
-      },
-      async detail() {
-        const ticket = (await getTicket(home, head.id)) as Ticket
-        // It may have moved on since the list was read, and the keys must act on what is shown.
-        head = { ...ticket, question: head.question }
-        return detail(ticket)
-      },
-      copies: () => copies(head),
-      actions: () => actions(query, head),
-    }))
+    return heads.map((head) => ticketItem(query, head, search ? '↑↓' : `${total - head.seq + 1}/${total}`))
   },
 }

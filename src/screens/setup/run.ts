@@ -5,7 +5,7 @@ import { Cancelled, orBack, problemOf } from '../dialogs/dialogs.ts'
 import type { Stage } from '../stage.ts'
 import { blank, type Drawn, drawBar } from '../ui/draw.tsx'
 import { accent, bold, dim } from '../ui/text.ts'
-import { type Guide, type SetupOptions, STEPS } from './steps.ts'
+import { type Guide, type GuideOptions, STEPS } from './steps.ts'
 
 /** A longer line is hard to read. */
 const LARGEST = { width: 88, height: 22 }
@@ -27,7 +27,7 @@ function drawSetup({ size, screenReader, dialogs: { prompt } }: Stage, step: num
 }
 
 /** True if it was followed to its end. Each step saves its own answer, and Esc goes back one. */
-export async function runSetup(stage: Stage, home: Home, options: SetupOptions = {}): Promise<boolean> {
+export async function runSetup(stage: Stage, home: Home, options: GuideOptions = {}): Promise<boolean> {
   const { dialogs } = stage
   const guide: Guide = { ...stage, home, options, fresh: !home.hasIdentity, role: 'both' }
   const asked: number[] = []

@@ -2,32 +2,37 @@ import { setUp } from '../../core/api/contacts.ts'
 import { parseRelays } from '../../core/api/delivery.ts'
 import { getSetting, type Language, onlyAsks, setSetting } from '../../core/api/home.ts'
 import { AGENTS, install, readInstallation } from '../../core/api/install.ts'
+import { answerImportOffer, offerImport } from '../../core/api/moving.ts'
 import { isResponderPaused, saveEngineSettings, setResponderPaused } from '../../core/api/responder.ts'
-import { DEFAULT_SCOPE, listScopes, readScope, replaceFolders } from '../../core/scopes/scopes.ts'
+import { DEFAULT_SCOPE, listScopes, readScope } from '../../core/api/scopes.ts'
 import { language, setLanguage } from '../../i18n/catalogue.ts'
-import { AGENT_TITLES, installLines } from '../../i18n/install.ts'
+import { AGENT_TITLES, installLines, installWords } from '../../i18n/install.ts'
+import { importOfferLines, movingWords } from '../../i18n/moving.ts'
+import { dialogWords } from '../../i18n/screens/dialogs.ts'
 import { LANGUAGE_NAMES, setupWords } from '../../i18n/screens/setup.ts'
 import { sharingWords } from '../../i18n/screens/sharing.ts'
 import { Cancelled, orBack, problemOf } from '../dialogs/dialogs.ts'
-import { connectTo } from '../flows/asking.ts'
 import { claimHere } from '../flows/claim.ts'
+import { connectTo } from '../flows/connecting.ts'
 import { chooseEngine, ensureLogin } from '../flows/engine.ts'
-import { askFolder, askPersonalFolder } from '../flows/folders.ts'
+import { shareFolder, sharePersonalFolder, surveyScope } from '../flows/folders.ts'
 import { showLink } from '../flows/link.ts'
+import { offerOwnRelays } from '../flows/teams.ts'
 import { scopeLines } from '../panes/lines.ts'
 import type { Context } from '../stage.ts'
+import { spaced } from '../ui/paragraphs.ts'
 import { dim } from '../ui/text.ts'
 
 type Role = 'both' | 'ask' | 'answer'
 
-export interface SetupOptions {
+export interface GuideOptions {
   readonly name?: string
   readonly relays?: string
   readonly profile?: string
 }
 
 export interface Guide extends Context {
-  readonly options: SetupOptions
+  readonly options: GuideOptions
   /** There was no identity when setup began. */
   readonly fresh: boolean
   role: Role
@@ -35,6 +40,11 @@ export interface Guide extends Context {
 
 /** A step that had nothing to ask is `skipped`, so that going back passes over it. */
 type SetupStep = (guide: Guide) => Promise<'skipped' | 'demo' | undefined>
+
+const yesOrNo = (no = setupWords().no) => [
+  { value: true, label: setupWords().yes },
+  { value: false, label: no },
+]
 
 const welcome: SetupStep = async ({ home, dialogs }) => {
   const words = setupWords()
@@ -50,21 +60,28 @@ const welcome: SetupStep = async ({ home, dialogs }) => {
   setLanguage(chosen)
 }
 
+const moving: SetupStep = async ({ home, dialogs }) => {
+  const offer = await offerImport(home)
+  if (!offer) return 'skipped'
+  const page = { title: movingWords().question, body: importOfferLines(offer) }
+  await answerImportOffer(home, offer, await dialogs.choose(page, yesOrNo(setupWords().never), false))
+}
+
 const name: SetupStep = async ({ home, dialogs, options }) => {
   const words = setupWords()
   const initial = options.name ?? (home.hasIdentity ? String(await getSetting(home, 'name')) : '')
   const relays = options.relays === undefined ? undefined : parseRelays(options.relays)
   await dialogs.type({ title: words.name, body: [words.nameWhy], initial }, (name) => setUp(home, { name, relays }))
+  // Before any folder is chosen, so that the profile is in the vault by then.
+  if (options.profile) await saveEngineSettings(home, { profile: options.profile })
 }
+
+const relays: SetupStep = async (guide) => ((await offerOwnRelays(guide)) ? undefined : 'skipped')
 
 const role: SetupStep = async (guide) => {
   const { home, dialogs, fresh } = guide
   const words = setupWords()
-  const [scopes, paused, elsewhere] = await Promise.all([
-    listScopes(home.store),
-    isResponderPaused(home),
-    onlyAsks(home),
-  ])
+  const [scopes, paused, elsewhere] = await Promise.all([listScopes(home), isResponderPaused(home), onlyAsks(home)])
   const answers = scopes.length > 0 && !elsewhere && !paused
   const options = (['both', 'ask', 'answer'] as const).map((value) => ({ value, label: words.roles[value] }))
   guide.role = await dialogs.choose(
@@ -80,30 +97,28 @@ const meaning: SetupStep = async ({ dialogs }) => {
   await dialogs.show({ title: setupWords().sharing, body: sharingWords().meaning }, setupWords().next)
 }
 
-const folder: SetupStep = async (guide) => {
+const folders: SetupStep = async (guide) => {
   const { home, dialogs } = guide
   const words = sharingWords()
-  const current = await readScope(home.store, DEFAULT_SCOPE)
+  const name = DEFAULT_SCOPE
   for (;;) {
-    const ask = await dialogs.choose(
-      { title: words.what, body: current && scopeLines(current) },
-      [
-        Boolean(current) && { value: null, label: setupWords().keep },
-        { value: askFolder, label: current ? setupWords().another : words.oneFolder },
-        { value: askPersonalFolder, label: words.personal },
-        !current && { value: null, label: setupWords().nothingYet },
-      ],
-      current ? null : askFolder,
-    )
-    if (!ask) return
-    const scope = await orBack(ask(guide, DEFAULT_SCOPE))
-    if (scope) return void (await home.store.transaction((tx) => replaceFolders(tx, scope)))
+    const current = await readScope(home, name)
+    const body = current && spaced(scopeLines(current), await surveyScope(guide, current))
+    const replacing = { name, replace: true }
+    const share = await dialogs.choose({ title: words.what, body }, [
+      Boolean(current) && { value: null, label: setupWords().keep },
+      { value: () => shareFolder(guide, { name }), label: current ? setupWords().oneMore : words.oneFolder },
+      Boolean(current) && { value: () => shareFolder(guide, replacing), label: setupWords().another },
+      { value: () => sharePersonalFolder(guide, replacing), label: words.personal },
+      !current && { value: null, label: setupWords().nothingYet },
+    ])
+    if (!share) return
+    await orBack(share())
   }
 }
 
 const engine: SetupStep = async (guide) => {
   await chooseEngine(guide)
-  if (guide.options.profile) await saveEngineSettings(guide.home, { profile: guide.options.profile })
 }
 
 const login: SetupStep = async (guide) => ((await ensureLogin(guide)) ? undefined : 'skipped')
@@ -115,7 +130,7 @@ const register: SetupStep = async ({ home, dialogs, fresh }) => {
   for (const agent of AGENTS) {
     const title = words.register(AGENT_TITLES[agent])
     try {
-      const { present, installed, parts } = readInstallation(home, agent)
+      const { present, installed, parts, allowed } = readInstallation(home, agent)
       if (!present || installed) continue
       outcome = undefined
       const body = [
@@ -124,12 +139,10 @@ const register: SetupStep = async ({ home, dialogs, fresh }) => {
         dim(words.changes),
         ...parts.map(({ path }) => dim(`  ${path}`)),
       ]
-      const options = [
-        { value: true, label: words.yes },
-        { value: false, label: words.no },
-      ]
-      if (!(await dialogs.choose({ title, body }, options, fresh))) continue
-      await dialogs.show({ title, body: installLines(install(home, agent)) }, words.next)
+      if (!(await dialogs.choose({ title, body }, yesOrNo(), fresh))) continue
+      const offer = { title: words.allow, body: [installWords().allowOffer] }
+      const allow = allowed === false && (await dialogs.choose(offer, yesOrNo(), false))
+      await dialogs.show({ title, body: installLines(install(home, agent, { allow })) }, words.next)
     } catch (error) {
       if (error instanceof Cancelled) throw error
       await dialogs.show({ title, body: await problemOf(error) }, words.next)
@@ -139,7 +152,8 @@ const register: SetupStep = async ({ home, dialogs, fresh }) => {
 }
 
 const contact: SetupStep = async (guide) => {
-  await connectTo(guide, [setupWords().theirLink])
+  const done = await connectTo(guide, [setupWords().theirLink])
+  if (done) await guide.dialogs.show({ title: dialogWords().connect.title, body: [done] }, setupWords().next)
 }
 
 const myLink: SetupStep = (guide) => showLink(guide, setupWords().finish)
@@ -151,10 +165,12 @@ const unless =
 
 export const STEPS: readonly SetupStep[] = [
   welcome,
+  moving,
   name,
+  relays,
   role,
-  ...[meaning, folder, engine, login].map((step) => unless('ask', step)),
+  ...[meaning, folders, engine, login].map((step) => unless('ask', step)),
   register,
-  unless('answer', contact),
+  contact,
   unless('ask', myLink),
 ]

@@ -12,7 +12,7 @@ const UNFINISHED = new RegExp(`${ESC}{1,2}(?:\\[[0-?]*|O)?$`)
 const SEQUENCE_WAIT = 20
 
 /** Where the keys go. */
-export interface Keys {
+export interface KeyTarget {
   /** Counts the dialogs that have opened, so that a key can be known to be older than one. */
   opened(): number
   /** Resolves once something is there to take a key. */
@@ -33,7 +33,7 @@ export class Keyboard {
   readonly #inTurn = pLimit(1)
 
   constructor(
-    private readonly keys: Keys,
+    private readonly keys: KeyTarget,
     private readonly urgent: Urgent,
   ) {}
 

@@ -34,7 +34,7 @@ export const gutter = (text: string): Cell => ({ text, tone: 'dim', gutter: true
 const UNEVEN = /[\p{Default_Ignorable_Code_Point}\p{Cf}\p{Cs}\p{Emoji_Modifier}]/gu
 const STRAY_MARKS = /(?<=^|\s|\p{M}{3})\p{M}+/gu
 /** Each of these takes one column, and measuring them properly is slow. */
-const NARROW = /^[ -~\u00a0-\u00ac\u00ae-\u024f\u2500-\u259f‘’“”–—…•←→↑↓↪↵▸›●○✓✗]*$/
+const NARROW = /^[ -~\u00a0-\u00ac\u00ae-\u024f\u2500-\u259f‘’“”–—…•←→↑↓↪↵▸›◆●○✓✗]*$/
 /** What a terminal draws as one: a flag, or a character with its marks. */
 export const GLYPH = /\p{Regional_Indicator}{2}|\P{M}\p{M}*|\p{M}+/gu
 
