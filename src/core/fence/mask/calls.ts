@@ -1,5 +1,5 @@
 // Values that are known by their position: a call's arguments, a row of an SQL insert, the right side of `a, b = …`.
-import { type Item, listAt, matchAt, wrappedLiteralAt } from './literals.ts'
+import { type ListItem, listAt, matchAt, wrappedLiteralAt } from './literals.ts'
 import { meaningOf } from './names.ts'
 import { isGenerated, isSecretLiteral, type Span } from './values.ts'
 
@@ -26,7 +26,7 @@ const POSITIONS = KNOWN.map(([names, position]) => ({ pattern: new RegExp(`^(?:$
 const NAMES = /\((?=[^()]{0,400}?(?:pass|pwd|secret|token|api_?key|clave|senha|contrase))/gi
 const TUPLE = /^[ \t]*(?:var |my )?\(?((?:[$\p{L}\w.]{1,60}, ?){1,8}[$\p{L}\w.]{1,60})\)? :?= ?\(?/gmu
 
-function* judged(text: string, item: Item | undefined, name: string): Generator<Span> {
+function* judged(text: string, item: ListItem | undefined, name: string): Generator<Span> {
   const literal = item && wrappedLiteralAt(text, item.start)
   if (literal && !/^pass(?:word)?$/.test(literal.value) && isSecretLiteral(name, literal.value, 'secret'))
     yield { kind: 'login', start: literal.start, end: literal.end }

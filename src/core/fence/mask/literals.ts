@@ -36,7 +36,7 @@ export function literalAt(text: string, position: number): Literal | undefined {
   return { value, start, end: start + length, next: start + length + closing.length }
 }
 
-export interface Item {
+export interface ListItem {
   readonly start: number
   readonly text: string
 }
@@ -44,8 +44,8 @@ export interface Item {
 const MAX_LIST = 2000
 
 /** The items of the list whose bracket opens at this position, and where the text goes on. */
-export function listAt(text: string, position: number): { items: Item[]; next: number } | undefined {
-  const items: Item[] = []
+export function listAt(text: string, position: number): { items: ListItem[]; next: number } | undefined {
+  const items: ListItem[] = []
   let start = position + 1
   let depth = 0
   for (let at = start; at < Math.min(text.length, position + MAX_LIST); at++) {

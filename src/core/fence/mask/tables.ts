@@ -3,7 +3,7 @@ import { parse } from 'csv-parse/sync'
 import { type Dialect, type Meaning, meaningOf, NAME_HINT } from './names.ts'
 import { isCode, isGenerated, isSecretLiteral, type Span } from './values.ts'
 
-export interface Cell {
+export interface TableCell {
   readonly value: string
   readonly start: number
 }
@@ -18,7 +18,7 @@ const MAX_FIRST_ROW = 20_000
 /** Stops the parser at a table's end. */
 const ENDED = new Error('The table has ended.')
 
-const filled = (row: readonly Cell[]): Cell[] => row.filter((cell) => cell.value)
+const filled = (row: readonly TableCell[]): TableCell[] => row.filter((cell) => cell.value)
 
 /** Judges rows in order, and remembers the titles above them. */
 export class TableJudge {
@@ -28,7 +28,7 @@ export class TableJudge {
   constructor(private readonly dialect: Dialect) {}
 
   /** `isMarked` says that the format itself makes this row the titles. */
-  *judge(row: readonly Cell[], isMarked = false): Generator<Span> {
+  *judge(row: readonly TableCell[], isMarked = false): Generator<Span> {
     const cells = filled(row)
     const areTitles =
       cells.length > 1 && cells.every(({ value }) => TITLE.test(value.replace(/\s+/g, ' ')) && !isGenerated(value))
@@ -50,7 +50,7 @@ export class TableJudge {
   }
 
   /** Another table may have begun. Its columns are masked as well, since nothing says that the first has ended. */
-  #addTitles(row: readonly Cell[]): void {
+  #addTitles(row: readonly TableCell[]): void {
     for (const [column, { value }] of row.entries())
       if (this.#meaning(value) === 'secret') this.#titles[column] = { name: value, meaning: 'secret' }
   }
@@ -63,7 +63,7 @@ export class TableJudge {
     return title.length < 80 && HINTED.test(title) ? meaningOf(title, this.dialect) : undefined
   }
 
-  *#under(row: readonly Cell[]): Generator<Span> {
+  *#under(row: readonly TableCell[]): Generator<Span> {
     // A separator that should have been quoted pushes the later cells to the right.
     const surplus = Math.max(0, row.findLastIndex((cell) => cell.value) + 1 - this.#titles.length)
     for (const [column, title] of this.#titles.entries())
@@ -71,7 +71,7 @@ export class TableJudge {
         for (const cell of row.slice(column, column + surplus + 1)) yield* masked(title.name, cell, title.meaning)
   }
 
-  *#beside(row: readonly Cell[]): Generator<Span> {
+  *#beside(row: readonly TableCell[]): Generator<Span> {
     const valueColumn = this.#valueColumn()
     for (const [column, { value: name }] of row.entries()) {
       const meaning = TITLE.test(name) && name.split(' ').length <= 4 ? this.#meaning(name) : undefined
@@ -83,12 +83,12 @@ export class TableJudge {
   }
 }
 
-function* masked(name: string, { value, start }: Cell, meaning: Meaning): Generator<Span> {
+function* masked(name: string, { value, start }: TableCell, meaning: Meaning): Generator<Span> {
   if (isSecretLiteral(name, value, meaning)) yield { kind: 'password', start, end: start + value.length }
 }
 
 /** A cell with no spaces, quotes or emphasis around it. */
-function cellOf(text: string, from: number, to: number): Cell {
+function cellOf(text: string, from: number, to: number): TableCell {
   const raw = text.slice(from, to)
   const trimmed = raw.trim()
   const wrapping = /^("|`|\*\*).*\1$/s.exec(trimmed)?.[1]?.length ?? 0
@@ -115,12 +115,12 @@ function readRows(
   bytes: Buffer,
   start: number,
   delimiter: string,
-  onRow: (row: Cell[], next: number) => boolean,
+  onRow: (row: TableCell[], next: number) => boolean,
   quote = delimiter !== '|' && delimiter !== '  ',
 ): number {
   let rowStart = start
   let cellStart = start
-  let row: Cell[] = []
+  let row: TableCell[] = []
   try {
     parse(bytes.subarray(start), {
       delimiter: delimiter === '  ' ? '\t' : delimiter,
