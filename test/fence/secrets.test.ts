@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { findSecrets, maskSecrets, refuseSecrets, SECRET_HINT } from '../../src/core/fence/mask/secrets.ts'
+import { findSecrets, maskSecrets, SECRET_HINT } from '../../src/core/fence/mask/secrets.ts'
 import { bindTools } from '../../src/core/responder/tools.ts'
 import { folder } from '../support/files.ts'
 import { FILLER, fenceOver, found, SIZES } from './tree.ts'
@@ -173,13 +173,11 @@ test.each([
   expect(masked.slice(-14)).toBe('token=[masked]')
 })
 
-test('what is refused names the kind and the line, and never the value', async () => {
+test('what is found names the kind and the line, and never the value', async () => {
   expect(await findSecrets(`Hello.\n${KEY}\ntoken=${VALUE}`)).toEqual([
     { kind: 'private_key', line: 2 },
     { kind: 'password', line: 10 },
   ])
-  const error = await refuseSecrets(`\npassword=${VALUE}`, 'question').catch((thrown) => thrown)
-  expect(error.details).toEqual({ kind: 'password', line: 2, place: 'question' })
 })
 
 test('no range of lines shows a secret, however the file was saved', async () => {

@@ -1,5 +1,4 @@
 // Turns a file that the gate has opened into masked text. No other text of a shared file goes any further.
-import { closeSync, readSync, type Stats } from 'node:fs'
 import { decodeText } from '../../decode.ts'
 import { normalize } from '../../unicode.ts'
 import { maskSecrets } from '../mask/secrets.ts'
@@ -83,20 +82,6 @@ export async function contentsFrom(file: RawFile): Promise<Contents> {
   if (key === undefined) return documentContents(file, format)
   const { remembered } = await import('./extract.ts')
   return remembered(`${format} ${key}`, () => documentContents(file, format))
-}
-
-export async function contentsOf({ fd, stats }: { fd: number; stats: Stats }, name: string): Promise<Contents> {
-  const key = [stats.dev, stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join()
-  const bytes = (): Buffer => {
-    const buffer = Buffer.allocUnsafe(stats.size)
-    return buffer.subarray(0, readSync(fd, buffer, 0, buffer.length, 0))
-  }
-  return contentsFrom({ name, size: stats.size, key, bytes }).finally(() => closeSync(fd))
-}
-
-export function decode(bytes: Buffer): Contents {
-  const { text, hasBadByte, hasNul } = decodeText(bytes)
-  return hasBadByte || hasNul ? { problem: hasNul ? 'binary' : 'encoding' } : { text: tidy(text) }
 }
 
 export function linesOf(text: string): string[] {

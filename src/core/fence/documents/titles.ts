@@ -1,10 +1,10 @@
 // A row of a table means little without its column titles, which may lie far above it.
 import { clip } from '../../text.ts'
+import { SHEET } from '../mask/names.ts'
 
 /** Titles may follow a heading and some notes, but not many. */
 const FIRST_ROWS = 12
 const MAX_TITLES = 1000
-const SHEET = /\.(?:[ctp]sv|tab)$/i
 const RULE = /^[\s|:]*-[\s|:-]*$/
 const NUMBER = /^[-+$€£]?\d[\d.,:/% -]*$/
 

@@ -1,7 +1,7 @@
 // Values that are known by their position: a call's arguments, a row of an SQL insert, the right side of `a, b = …`.
 import { type ListItem, listAt, matchAt, wrappedLiteralAt } from './literals.ts'
-import { meaningOf } from './names.ts'
-import { isGenerated, isSecretLiteral, type Span } from './values.ts'
+import { meaningOf, NAME_HINT } from './names.ts'
+import { isSecretLiteral, looksLikeKey, type Span } from './values.ts'
 
 /** Well-known calls, by the position of the secret among their arguments. */
 const KNOWN: readonly (readonly [names: string, position: number])[] = [
@@ -10,11 +10,14 @@ const KNOWN: readonly (readonly [names: string, position: number])[] = [
     'log_?[io]n|sign_?in|auth|authenticate|authentication|credentials?|creds|basic|User(?:name)?Pass(?:word)?|simple_bind(?:_s)?',
     1,
   ],
-  ['createHmac|jwt[.](?:sign|verify|encode|decode)|WiFi[.]begin|username_pw_set|withEmailAndPassword', 1],
+  [
+    'createHmac|jwt[.](?:sign|verify|encode|decode)|WiFi[.]begin|username_pw_set|withEmailAndPassword|AuthenticationToken|store[.]load|Oracle[.]connect',
+    1,
+  ],
   ['getConnection|connect|mysqli|PDO|Sequelize|PlainAuth|FTP|FTP_TLS|ldap_bind|hash_hmac|DataSource|newInstance', 2],
   ['ClientSecretCredential', 2],
 ]
-/** Any of these, or a client, is also given a generated key in any position. */
+/** Any of these, or a client, is also given what looks like a key in any position. */
 const CALLED = `(?:${KNOWN.map(([names]) => names).join('|')}|client|connection)(?: ?= ?)?[(]`
 
 /** Every call that is judged here matches this, ignoring case, unless the text also names a secret. */
@@ -23,7 +26,7 @@ export const CALL_HINT = CALLED
 const KNOWN_CALL = new RegExp(CALLED, 'gi')
 const POSITIONS = KNOWN.map(([names, position]) => ({ pattern: new RegExp(`^(?:${names})\\W+$`, 'i'), position }))
 /** A list of names, of which one may be a secret's. */
-const NAMES = /\((?=[^()]{0,400}?(?:pass|pwd|secret|token|api_?key|clave|senha|contrase))/gi
+const NAMES = new RegExp(String.raw`\((?=[^()]{0,400}?(?:${NAME_HINT}))`, 'gi')
 const TUPLE = /^[ \t]*(?:var |my )?\(?((?:[$\p{L}\w.]{1,60}, ?){1,8}[$\p{L}\w.]{1,60})\)? :?= ?\(?/gmu
 
 function* judged(text: string, item: ListItem | undefined, name: string): Generator<Span> {
@@ -40,7 +43,7 @@ function* knownCalls(text: string): Generator<Span> {
     const isLogin =
       !/^connect\W/i.test(call) || items.slice(0, 2).every((item) => /^["'$]|host|user|dsn|url/i.test(item.text))
     if (position !== undefined && isLogin) yield* judged(text, items[position], 'password')
-    for (const item of items) if (isGenerated(item.text.slice(1, -1))) yield* judged(text, item, 'password')
+    for (const item of items) if (looksLikeKey(item.text.slice(1, -1))) yield* judged(text, item, 'password')
   }
 }
 

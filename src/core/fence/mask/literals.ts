@@ -15,7 +15,7 @@ const OPENING = /(?:[bruflLN@]{1,2}|r#)?("""|'''|\\"|&quot;|["'`“‘«])|<<[<~
 const CLOSING: Readonly<Record<string, string>> = { '“': '”', '‘': '’', '«': '»' }
 const ONE_LINE = { '"': /(?:\\.|""(?=\w)|[^"\\\n]){0,20000}(?=")/y, "'": /(?:\\.|''(?=\w)|[^'\\\n]){0,20000}(?=')/y }
 
-/** The match of a sticky pattern at one position. */
+/** The match of a sticky pattern at a position, or of a global one from there on. */
 export function matchAt(pattern: RegExp, text: string, position: number): RegExpExecArray | null {
   pattern.lastIndex = position
   return pattern.exec(text)
@@ -42,30 +42,30 @@ export interface ListItem {
 }
 
 const MAX_LIST = 2000
+const MAX_DEPTH = 4
+const LIST_MARK = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[()[\]{},]/g
 
 /** The items of the list whose bracket opens at this position, and where the text goes on. */
 export function listAt(text: string, position: number): { items: ListItem[]; next: number } | undefined {
+  const inside = position + 1
   const items: ListItem[] = []
-  let start = position + 1
+  let start = inside
   let depth = 0
-  for (let at = start; at < Math.min(text.length, position + MAX_LIST); at++) {
-    const character = text[at] as string
-    if (character === '"' || character === "'") at = (literalAt(text, at)?.next ?? at + 1) - 1
-    else if ('([{'.includes(character)) depth++
-    else if (')]}'.includes(character) && depth > 0) depth--
-    else if (depth === 0 && ',)]}'.includes(character)) {
-      const item = text.slice(start, at).trimStart()
-      items.push({ start: at - item.length, text: item.trimEnd() })
-      if (character !== ',') return { items, next: at + 1 }
-      start = at + 1
-    }
+  for (const { 0: mark, index } of text.slice(inside, inside + MAX_LIST).matchAll(LIST_MARK)) {
+    if ('([{'.includes(mark) && ++depth > MAX_DEPTH) break
+    if (depth === 0 && ',)]}'.includes(mark)) {
+      const item = text.slice(start, inside + index).trimStart()
+      items.push({ start: inside + index - item.length, text: item.trimEnd() })
+      start = inside + index + 1
+      if (mark !== ',') return { items, next: start }
+    } else if (')]}'.includes(mark)) depth--
   }
   return undefined
 }
 
 /** What only converts the string inside it, such as `String::from(`, `[]byte(` or `Buffer.from(`. */
 const WRAPPER =
-  /(?:\(\s*|(?:new )?(?:\[\]byte|Some|String(?:::from)?|str|bytes|Buffer\.from|Secret\w{0,10}(?:::new|::from)?|sensitive|atob|ptr|aws\.String|_T|TEXT|ref|useState)\(\s*){0,3}/y
+  /(?:\(\s*|\{(?=(["'])[^"'\n]{1,300}\1\})|(?:new )?(?:md5|MD5|sha1|SHA1|crypt|\[\]byte|Some|String(?:::from)?|str|bytes|Buffer\.from|Secret\w{0,10}(?:::new|::from)?|sensitive|atob|ptr|aws\.String|_T|TEXT|ref|useState)\(\s*){0,3}/y
 
 /** The string that is the whole value at this position, however it is wrapped. */
 export function wrappedLiteralAt(text: string, position: number): Literal | undefined {

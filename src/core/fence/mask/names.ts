@@ -11,7 +11,9 @@ export type Meaning = 'secret' | 'maybe'
 const CODE =
   /\.(?:[cm]?[jt]sx?|py[iwx]?|rb|php|p[lm]|go|rs|java|kts?|scala|groovy|gradle|swift|[cm]|mm|cc|[ch]pp|cxx|hh?|cs|fs|vb|dart|lua|r|jl|exs?|erl|hs|ml|clj|zig|vim|el|proto|graphql|tf|bicep|s?css|map)$/i
 const SETTINGS =
-  /(?:\.(?:ya?ml|ini|cfg|co?nf|config|properties|toml|env|[ct]sv)|(?:^|[/\\])\.env[\w.]*)(?:\.(?:example|sample|dist|template|j2))?$/i
+  /(?:\.(?:ya?ml|ini|cfg|co?nf|config|properties|toml|env|log|[ct]sv)|(?:^|[/\\])\.env[\w.]*)(?:\.(?:example|sample|dist|template|j2))?$/i
+
+export const SHEET = /\.(?:[ctp]sv|tab)$/i
 
 export function dialectOf(file: string): Dialect {
   return CODE.test(file) ? 'code' : SETTINGS.test(file) ? 'settings' : 'prose'
@@ -19,7 +21,9 @@ export function dialectOf(file: string): Dialect {
 
 /** "Password" or "secret key" in other languages. Most of them put what it is for after it, as in `clave_bd`. */
 const TRANSLATED = [
-  ...'contraseña contrasenya contrasinal clave secreto senha segredo passwort paßwort kennwort geheimnis'.split(' '),
+  ...'contraseña contrasenia contrasenya contrasinal clave secreto senha segredo passwort paßwort kennwort geheimnis'.split(
+    ' ',
+  ),
   ...'zugangscode wachtwoord lösenord passord adgangskode kodeord salasana hasło heslo jelszó parola şifre'.split(' '),
   ...'lozinka geslo slaptažodis sandi mdp пароль парола κωδικός סיסמה पासवर्ड รหัสผ่าน'.split(' '),
   ...'密码 密碼 口令 密钥 密鑰 秘钥 令牌 パスワード 暗証番号 비밀번호 패스워드 암호'.split(' '),
@@ -36,8 +40,10 @@ const FOREIGN_STEMS = [...new Set(TRANSLATED.flatMap(spellings))].map(spaced).jo
 
 /** Every name with a meaning matches this, ignoring case. It is valid for ripgrep too. */
 export const NAME_HINT =
-  'pass(?:w|[ _-]?phrase|code)|pwd|psk|secret|token|credential|mnemonic|(?:seed|recovery)[ _-]?phrase|bearer|authorization|' +
+  'pass(?:w|[ _-]?phrase|code)|pwd|psk|secret|token|credential|mnemonic|(?:seed|recovery)[ _-]?phrase|bearer|authorization|sensitive|securestring|_pat(?:[^a-z]|$)|' +
   `(?:key|pass|pw|auth|salt|pepper|chave|llave|clé|schlüssel|ключ|токен)s?(?:[^a-z]|$)|pin(?:[ _-]?code)?(?:[^a-z]|$)|${FOREIGN_STEMS}`
+
+export const NAMES_SECRET = new RegExp(NAME_HINT, 'i')
 
 const oneOf = (words: string): RegExp => new RegExp(`^(?:${words.trim().replace(/\s+/g, '|')})$`, 'u')
 
@@ -48,19 +54,21 @@ const PASSWORD = oneOf(`${TRANSLATION} .*pass(?:word|wd|wrd|phrase|code)s? .*pwd
   (?:api|access|secret|private|auth|app|license|master)keys? (?:api|access|auth|bot|refresh)tokens?
   (?:require|store|key|db|ssh|smtp|admin|root|user)pass (?:bind|root|db|admin)pw masterauth`)
 const WEAKER = oneOf(
-  'secrets credentials tokens? keys? pass pw auth authorization bearer salt pepper pin(?:code)? chave llave cle .*schlussel ключ токен',
+  'secrets credentials tokens? keys? pass pw auth authorization bearer pat sensitive securestring salt pepper pin(?:code)? chave llave cle .*schlussel ключ токен',
 )
 /** Before "key" or "token", these make it a secret. */
 const GRANTING =
   oneOf(`api access private priv account auth oauth signing sign encryption encrypt decryption crypto master
   licen[sc]e client preshared shared subscription secret app application service admin jwt hmac aes webhook consumer
   refresh bearer bot deploy personal security session verification github gitlab gh slack npm vault stripe openai`)
-/** Before any of them, these make it something else. */
-const NOT_GRANTING =
-  oneOf(`public pub publishable primary foreign sort partition cache idempotency gpg pgp page next continuation host palabras? palavras?
-  is has use uses no not need needs require requires allow show hide enable disable skip with without invalid wrong bad
-  missing incorrect expired empty forgot forgotten reset change enter ask prompt get read fetch load find check validate
-  min max num err error msg label lbl btn icon existing first second single multi render low high cannot`)
+/** Before "key" or "token", these make it something else. */
+const NOT_GRANTING = oneOf(`public pub publishable primary foreign sort partition cache idempotency gpg pgp host case
+  page next continuation first second single multi render low high`)
+/** Before any of them, these make it a remark on the secret, or an action. */
+const REMARKING =
+  oneOf(`is has use uses no not need needs require requires allow show hide enable disable skip with without
+  invalid wrong bad missing incorrect expired empty forgot forgotten reset change enter ask prompt get fetch load find
+  check validate min max num err error msg label lbl btn icon existing cannot public palabras? palavras?`)
 /** After any of them, these make it a fact about the secret. */
 const ABOUT =
   oneOf(`files?(?:name)? paths? dir folder ur[il]s? endpoint address names? ids? arn ref reference types? kind
@@ -79,6 +87,7 @@ export function wordsOf(name: string): string[] {
   const parted = name
     .replace(/\(.*/s, '')
     .replace(/(\p{Ll})(\p{Lu})|(\p{Lu})(\p{Lu}\p{Ll}{2})/gu, '$1$3 $2$4')
+    .replace(/(?:chave|llave|cl[eé])[ _-](?:de[ _-]|d')?api/gi, 'apikey')
     .replace(FOREIGN, ` ${TRANSLATION} `)
     .replace(/(pass|seed|recovery)[ _-](word|phrase)/gi, 'pass$2')
   return fold(parted).match(/\p{L}+|\d+/gu) ?? []
@@ -96,13 +105,16 @@ export function meaningOf(name: string, dialect: Dialect): Meaning | undefined {
   const [word, previous = ''] = [words[at], words[at - 1]]
   if (word === undefined) return undefined
   const after = words.slice(at + 1).filter((each) => !WHICH.test(each) && !isSecretWord(each))
-  if (ABOUT.test(after.at(-1) ?? '') || /^pub/.test(previous)) return undefined
-  if (NOT_GRANTING.test(previous) || ABOUT.test(after[0] ?? '')) return strongAt >= 0 ? 'maybe' : undefined
+  const isStrong = strongAt >= 0
+  if (ABOUT.test(after.at(-1) ?? '') || (!isStrong && NOT_GRANTING.test(previous))) return undefined
+  if (REMARKING.test(previous) || ABOUT.test(after[0] ?? '')) return isStrong ? 'maybe' : undefined
+  if (isStrong) return after.length <= (dialect === 'code' && word !== TRANSLATION ? 0 : 4) ? 'secret' : 'maybe'
+  if (after.length > 0) return 'maybe'
 
-  const isCode = dialect === 'code'
   const isGranted = /^(?:key|token)s?$/.test(word) && GRANTING.test(previous)
-  const isUsuallySecret = word === 'pass' || word === 'pw' || (word === 'token' && dialect === 'settings')
-  if (strongAt < 0 && !isGranted && !isUsuallySecret) return 'maybe'
-  const mayFollow = word === TRANSLATION ? 3 : strongAt >= 0 && !isCode ? 1 : 0
-  return after.length <= mayFollow ? 'secret' : 'maybe'
+  // A lexer has tokens too, and a map has keys.
+  const isVariable = /^[A-Z\d_]+$/.test(name)
+  const isToken = word === 'token' && (dialect !== 'code' || (isVariable && words.length === 1))
+  const isKey = word === 'key' && dialect === 'settings' && isVariable && words.length > 1
+  return isGranted || isToken || isKey || word === 'pass' || word === 'pw' ? 'secret' : 'maybe'
 }

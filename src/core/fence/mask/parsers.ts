@@ -1,28 +1,17 @@
 // Finds the JSON, YAML and XML in a text, whole or pasted into something else, and parses each into a tree of fields.
-import type * as Yaml from 'yaml'
-import { type Dialect, NAME_HINT } from './names.ts'
-import { tableSpans } from './tables.ts'
-import { type Field, treeSpans } from './trees.ts'
-import { isCode, type Span } from './values.ts'
+import { createScanner } from 'jsonc-parser'
+import { type Dialect, NAMES_SECRET } from './names.ts'
+import { tableSpans } from './rows.ts'
+import { blank, branch, type Field, leaf, treeSpans } from './trees.ts'
+import type { Span } from './values.ts'
 
-const HINTED = new RegExp(NAME_HINT, 'i')
 /** The YAML parser needs about a hundred times the memory of its input, so a long text is cut between top-level entries. */
 const YAML_PIECE = 100_000
 const MAX_YAML = 1_000_000
-const MAX_DEPTH = 200
-
-const branch = (name: string, children: Field[] = []): Field => ({ name, start: 0, children })
-const leaf = (name: string, text: string, start: number, end: number): Field => ({
-  name,
-  value: text.slice(start, end),
-  start,
-  children: [],
-})
-const blank = (part: string): string => ' '.repeat(part.length)
+const SECTION_OR_ENTRY = /^\[+([^\][\n]{1,100})\]|^([\w.@-]{1,100}) *= *(["']?)(.*)\3$/dgm
 
 /** The scanner never gives up, so comments, several documents and the prose around them are all taken. */
-async function jsonTree(text: string): Promise<Field> {
-  const { createScanner } = await import('jsonc-parser')
+function jsonTree(text: string): Field {
   // A pattern such as src/* must not open a comment that hides the rest.
   const scanner = createScanner(text.replaceAll('/*', '__'), true)
   const root = branch('')
@@ -40,7 +29,7 @@ async function jsonTree(text: string): Promise<Field> {
     }
     last = first === '"' ? leaf(name, text, start + 1, end - 1) : undefined
     if (last) children.push(last)
-    else if (/\d/.test(first) && name) children.push(leaf(name, text, start, end))
+    else if (/^(?:\d|true)/.test(text.slice(start, start + 4)) && name) children.push(leaf(name, text, start, end))
     else if (first === '{' || first === '[') {
       const inner = branch(name)
       children.push(inner)
@@ -48,42 +37,6 @@ async function jsonTree(text: string): Promise<Field> {
     } else if (first === '}' || first === ']') open.pop()
     name = ''
   }
-  return root
-}
-
-async function xmlTree(text: string): Promise<Field> {
-  const { SaxesParser } = await import('saxes')
-  const parser = new SaxesParser({ fragment: true })
-  const root = branch('')
-  const open: { element: Field; start: number; hasElements?: boolean }[] = [{ element: root, start: 0 }]
-  let element = root
-  // What is not well formed is read as far as it goes.
-  parser.fail = () => parser
-  parser.on('opentagstart', ({ name }) => {
-    element = branch(name)
-  })
-  parser.on('attribute', ({ name }) => {
-    const end = parser.position - 1
-    const isQuoted = text[end] === '"' || text[end] === "'"
-    if (isQuoted) element.children.push(leaf(name, text, text.lastIndexOf(text[end] as string, end - 1) + 1, end))
-  })
-  parser.on('opentag', () => {
-    const parent = open.at(-1)
-    if (parent) parent.hasElements = true
-    parent?.element.children.push(element)
-    open.push({ element, start: parser.position })
-  })
-  parser.on('closetag', ({ isSelfClosing }) => {
-    const closed = open.length > 1 ? open.pop() : undefined
-    if (!closed || closed.hasElements || isSelfClosing) return
-    const inside = text.slice(closed.start, text.lastIndexOf('</', parser.position - 1))
-    const value = inside.trim().replace(/^<!\[CDATA\[(.*)\]\]>$/s, '$1')
-    const content = { value, start: closed.start + inside.indexOf(value) }
-    if (closed.element.children.length === 0) Object.assign(closed.element, content)
-    else closed.element.children.push({ ...branch(''), ...content })
-  })
-  // An ampersand that starts no entity would swallow what follows it.
-  parser.write(text.replaceAll('&', '_')).close()
   return root
 }
 
@@ -106,39 +59,15 @@ function* yamlRuns(text: string): Generator<{ start: number; end: number }> {
   if (run) yield run
 }
 
-function yamlTree(yaml: typeof Yaml, text: string, offset: number, dialect: Dialect): Field {
-  const anchors = new Map<string, Field>()
-  function fieldOf(name: string, node: unknown, depth: number): Field {
-    if (yaml.isAlias(node)) return { ...(anchors.get(node.source) ?? branch('')), name, children: [] }
-    if (!yaml.isNode(node) || depth > MAX_DEPTH) return branch(name)
-    const field = yaml.isScalar(node) ? scalarOf(name, node) : branch(name)
-    if (node.anchor) anchors.set(node.anchor, field)
-    for (const item of yaml.isCollection(node) ? node.items : [])
-      field.children.push(
-        yaml.isPair(item) ? fieldOf(String(item.key), item.value, depth + 1) : fieldOf('', item, depth + 1),
-      )
-    return field
+/** The sections of INI or TOML, whose names may say what their entries are. */
+function sectionTree(text: string): Field {
+  const root = branch('')
+  for (const { 1: section, 2: key = '', indices } of text.matchAll(SECTION_OR_ENTRY)) {
+    const [start = 0, end = 0] = indices?.[4] ?? []
+    if (section) root.children.push(branch(section))
+    else root.children.at(-1)?.children.push(leaf(key, text, start, end))
   }
-  function scalarOf(name: string, { type, range, tag }: Yaml.Scalar): Field {
-    const [from = 0, to = 0] = range ?? []
-    const source = text.slice(from, to)
-    // A tag such as !Ref makes it a reference.
-    if (tag?.startsWith('!') || (type === 'PLAIN' && dialect !== 'settings' && isCode(source, 'prose')))
-      return branch(name)
-    const inside =
-      type === 'PLAIN' ? source : type?.startsWith('QUOTE') ? source.slice(1, -1) : source.replace(/^.*/, '').trim()
-    return { name, value: inside, start: offset + from + source.lastIndexOf(inside), children: [] }
-  }
-  const documents = yaml.parseAllDocuments(text, {
-    uniqueKeys: false,
-    prettyErrors: false,
-    schema: 'failsafe',
-    logLevel: 'silent',
-  })
-  return branch(
-    '',
-    documents.map((document) => fieldOf('', document.contents, 0)),
-  )
+  return root
 }
 
 /** The same text at the same positions, less the marks of a diff and the lines that only steer a template. */
@@ -148,23 +77,24 @@ function undecorated(text: string): string {
 }
 
 async function* treesIn(whole: string, dialect: Dialect): AsyncGenerator<Field> {
-  const holdsManifest = /\bkind"?: "?Secret\b/.test(whole)
+  const holdsManifest = /\bkind"?: "?Secret\b|- name: \w+\r?\n +value: /.test(whole)
   if (dialect === 'code' && !holdsManifest) return
   const text = undecorated(whole)
-  if (/"\s*:|\[\s*\[\s*"/.test(text)) yield await jsonTree(text)
-  if (/<\/\p{L}|\/>/u.test(text)) yield await xmlTree(text)
+  if (/"\s*:|\[\s*\[\s*"/.test(text)) yield jsonTree(text)
+  if (/<\/\p{L}|\/>|<input /u.test(text)) yield (await import('./xml-tree.ts')).xmlTree(text)
+  if (dialect === 'settings' && /^\[/m.test(text)) yield sectionTree(text)
   for (const { start, end } of yamlRuns(text)) {
     const run = text.slice(start, end)
     // In prose, a line or two with a colon are for the rules that know sentences.
     const isYaml =
       dialect === 'settings' || /^\s*[\w"'.-]+:(?: [|>&].*)?\r?\n\s+\S|^\s*(?:- )?(?:name|key|value): /m.test(run)
-    if (isYaml && run.includes('\n') && !/^\s*"[^"]*": .*[,{[]\r?$/m.test(run) && HINTED.test(run))
-      yield yamlTree(await import('yaml'), run, start, dialect)
+    if (isYaml && !/^\s*"[^"]*": .*[,{[]\r?$/m.test(run) && NAMES_SECRET.test(run))
+      yield (await import('./yaml-tree.ts')).yamlTree(run, start, dialect)
   }
 }
 
 export async function structureSpans(text: string, file: string, dialect: Dialect): Promise<Span[]> {
-  const spans = dialect === 'code' ? [] : tableSpans(text, file, dialect)
+  const spans = dialect === 'code' ? [] : tableSpans(text, file)
   for await (const tree of treesIn(text, dialect)) for (const span of treeSpans(tree, dialect)) spans.push(span)
   return spans
 }

@@ -1,7 +1,6 @@
-import { BridgeError } from '../../errors.ts'
-import { assignmentSpans } from './assignments.ts'
+import { namedSpans } from './assignments.ts'
 import { CALL_HINT, callSpans } from './calls.ts'
-import { dialectOf, NAME_HINT } from './names.ts'
+import { dialectOf, NAME_HINT, NAMES_SECRET } from './names.ts'
 import { SHAPE_HINT, shapeSpans } from './shapes.ts'
 import { isGenerated, type SecretKind, type Span } from './values.ts'
 
@@ -39,7 +38,6 @@ const TOKEN_HINT =
 export const SECRET_HINT = [NAME_HINT, SHAPE_HINT, CALL_HINT, TOKEN_HINT].join('|')
 
 const MAY_HOLD_TOKEN = new RegExp(TOKEN_HINT)
-const MAY_NAME_SECRET = new RegExp(NAME_HINT, 'i')
 const MAY_LOG_IN = new RegExp(CALL_HINT, 'i')
 const INSIDE_WORD = /^[\p{L}\p{N}\p{M}]{2}$/u
 const MAX_REPEATED = 200
@@ -51,10 +49,10 @@ async function ruleSpans(text: string, file: string): Promise<Span[]> {
   const dialect = dialectOf(file)
   const found: Iterable<Span>[] = [shapeSpans(text)]
   if (MAY_HOLD_TOKEN.test(text)) found.unshift(await (await import('./secretlint.ts')).tokenSpans(text))
-  const namesSecret = MAY_NAME_SECRET.test(text)
+  const namesSecret = NAMES_SECRET.test(text)
   if (namesSecret) {
     const { structureSpans } = await import('./parsers.ts')
-    found.push(assignmentSpans(text, dialect), await structureSpans(text, file, dialect))
+    found.push(namedSpans(text, dialect), await structureSpans(text, file, dialect))
   }
   if (namesSecret || MAY_LOG_IN.test(text)) found.push(callSpans(text))
   return found.flatMap((spans) => [...spans])
@@ -117,10 +115,4 @@ export async function findSecrets(text: string, file = ''): Promise<{ kind: Secr
     position = start
     return { kind, line }
   })
-}
-
-/** `place` is `question`, `message`, `answer`, `note` or `case`, which the faces translate, or else a file's name. */
-export async function refuseSecrets(text: string, place: string): Promise<void> {
-  const [found] = await findSecrets(text)
-  if (found) throw new BridgeError('holds_secret', { ...found, place })
 }

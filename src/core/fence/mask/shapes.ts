@@ -20,6 +20,7 @@ const FLAGS = [
   'htpasswd -[a-z]{0,3}b[a-z]{0,3} [!-~]{1,200} [!-~]{1,100} ',
   'rabbitmqctl (?:add_user|change_password) [!-~]{1,100} ',
   ' -pass(?:in|out)? pass:',
+  'net use [ -~]{1,120}?/user:[!-~]{1,100} ',
 ].join('|')
 /** Addresses and headers that are themselves a login, up to where the secret part starts. */
 const CAPABILITIES =
@@ -66,9 +67,9 @@ const SHAPES: readonly Shape[] = [
   },
   {
     kind: 'token',
-    hint: '(?:Bearer|Basic) [a-z0-9_.~+/-]{12}|Authorization',
-    pattern: String.raw`(?:Authorization["']?[:=,] ?["']?(?:Bearer|Basic|Token) |\b(?:Bearer|Basic) (?=[\w.~+/-]{0,200}[\d=])(?=\S{16}))(?<value>[\w.~+/-]{8,}=*)`,
-    accepts: (value) => !/token|credential/i.test(value),
+    hint: '(?:Bearer|Basic) [a-z0-9_.~+/-]{8}|Authorization',
+    pattern: String.raw`(?:Authorization["']?[:=,] ?["']?(?:Bearer|Basic|Token) |"Bearer (?=\w+")|\b(?:Bearer|Basic) (?=[\w.~+/-]{0,200}[\d=])(?=\S{16}))(?<value>[\w.~+/-]{8,}=*)`,
+    accepts: (value) => !/token|credential|auth/i.test(value),
   },
   { kind: 'token', hint: '[0-9]:AA[a-z0-9_-]{33}', pattern: String.raw`\d{8}:(?<value>AA[\w-]{33})(?![\w-])` }, // Telegram
   {
@@ -109,6 +110,23 @@ const SHAPES: readonly Shape[] = [
     pattern: String.raw`(?:\b(?:user|grant|role) [^;]{1,200}?identified (?:with \w+ )?by (?=["']|\w+;)|ConvertTo-SecureString (?:-String )?)${ARGUMENT}`,
     flags: 'i',
     accepts: isNoExample,
+  },
+  {
+    kind: 'password',
+    hint: '--from-literal',
+    pattern: String.raw`--from-literal(?<=create secret [^]{1,600}?)[= ]["']?[\w.-]{1,100}=${ARGUMENT}`,
+  },
+  {
+    kind: 'login',
+    hint: 'btoa[(]',
+    pattern: String.raw`btoa\(["'][\w.@-]{1,100}:(?<value>[^\s"']{4,300})["']\)`,
+    accepts: isNoExample,
+  },
+  {
+    kind: 'password',
+    hint: '"[.]equals[(][a-z.]{0,40}(?:pass|pwd|secret)',
+    pattern: String.raw`"(?<value>[^"\s]{4,300})"\.equals\([a-z.]{0,40}(?:password|pwd|secret)(?:\(\))?\)`,
+    flags: 'i',
   },
   // A line of a PostgreSQL password file: host, port, database, user, password.
   {

@@ -11,6 +11,15 @@ export interface Field {
   readonly children: Field[]
 }
 
+export const branch = (name: string, children: Field[] = []): Field => ({ name, start: 0, children })
+export const leaf = (name: string, text: string, start: number, end: number): Field => ({
+  name,
+  value: text.slice(start, end),
+  start,
+  children: [],
+})
+export const blank = (part: string): string => ' '.repeat(part.length)
+
 /** A field whose value names the thing that its record describes, and one that holds that thing's value. */
 const NAMING =
   /^(?:.*[_:-])?(?:name|key|id|label|field|variable|var|env|property|param|setting|type|nombre|clave)$|(?:Name|Key)$/i
@@ -64,6 +73,15 @@ function* kubernetes({ children }: Field): Generator<Span> {
     if (name === 'data' || name === 'stringData') for (const entry of entries) yield* masked('', entry, 'secret')
 }
 
+/** A record may say of itself that its value is secret. */
+function* marked(record: Field): Generator<Span> {
+  const isMarked = record.children.some(
+    ({ name, value }) =>
+      value === 'SecureString' || (value === 'true' && /^(?:is_?)?(?:secret|sensitive)$/i.test(name)),
+  )
+  if (isMarked) for (const holder of holdersOf(record)) yield* masked('', holder, 'secret')
+}
+
 /** A list of lists, or the rows of an HTML table. */
 function* rows({ children }: Field, dialect: Dialect): Generator<Span> {
   const table = new TableJudge(dialect)
@@ -82,6 +100,7 @@ export function* treeSpans(root: Field, dialect: Dialect): Generator<Span> {
     }
     yield* siblings(record, dialect)
     yield* kubernetes(record)
+    yield* marked(record)
     yield* rows(record, dialect)
   }
 }

@@ -10,7 +10,7 @@ export interface Span {
 }
 
 /** A longer value is judged by its start. */
-const JUDGED = 300
+export const JUDGED = 300
 
 const anyOf = (flags: string, ...patterns: RegExp[]): RegExp =>
   new RegExp(`^(?:${patterns.map(({ source }) => source).join('|')})$`, flags)
@@ -73,7 +73,9 @@ function isLabel(name: string, value: string): boolean {
   if (mentionsSecret && said.length === 1)
     return startsSentence && /^\P{Lu}*:?$/u.test(value.slice(1)) && value.length < 13
   if (mentionsSecret) return isSentence(value) || (startsSentence && /[ \p{Lo}]/u.test(value))
-  return isSentence(value) && (startsSentence || /^(?:see|ask|same|stored|in) |[.:?]$/.test(value))
+  return (
+    isSentence(value) && ((startsSentence && said.length > 3) || /^(?:see|ask|same|stored|in) |[.:?]$/i.test(value))
+  )
 }
 
 /** Whether a value, known to be written out in the text, is to be masked under this name. */
@@ -120,5 +122,6 @@ export function isCode(whole: string, dialect: Dialect): boolean {
   if (isGenerated(first) && !EXPRESSION.test(first.replace(/^[([{!&*]/, '')))
     return dialect === 'code' && /^[\w$]+\./.test(first)
   if (dialect === 'code') return !/^\d{4,}$/.test(first)
+  if (dialect === 'settings' && /^[([][^\s,]*[a-z\d]$/i.test(value)) return false
   return EXPRESSION.test(value) || (dialect === 'prose' && VARIABLE.test(value))
 }
