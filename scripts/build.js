@@ -47,7 +47,6 @@ const options = {
     '@vscode/ripgrep',
     'clipboardy',
     'unpdf',
-    'mammoth',
     // Optional, and not installed.
     'react-devtools-core',
     'bufferutil',

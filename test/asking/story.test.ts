@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { Connection } from '../../src/core/store/connection.ts'
+import { SqliteConnection } from '../../src/core/store/connection.ts'
 import { json, run, start } from '../support/command.ts'
 import { folder } from '../support/files.ts'
 import { mcp } from '../support/mcp.ts'
@@ -17,7 +17,7 @@ test('two people connect, ask, answer and revoke, and the relay learns neither t
   const relay = await testRelay()
   const { keys, texts } = await story(relay.url)
 
-  const db = await Connection.open(relay.file, 1000)
+  const db = await SqliteConnection.open(relay.file, 1000)
   const events = (await db.all<{ json: string }>('SELECT json FROM events')).map((row) => JSON.parse(row.json))
   await db.close()
   expect(events.length).toBeGreaterThanOrEqual(7)

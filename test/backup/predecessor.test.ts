@@ -7,7 +7,7 @@ import { saveContact } from '../../src/core/contacts/contacts.ts'
 import { createIdentity } from '../../src/core/crypto/identity.ts'
 import { Home } from '../../src/core/home.ts'
 import { saveScope } from '../../src/core/scopes/scopes.ts'
-import { Connection } from '../../src/core/store/connection.ts'
+import { SqliteConnection } from '../../src/core/store/connection.ts'
 import { ask } from '../../src/core/tickets/asking.ts'
 import { listTickets } from '../../src/core/tickets/tickets.ts'
 import { failure, run } from '../support/command.ts'
@@ -21,7 +21,7 @@ const [asker, revoked] = [await person('mobile'), await person('intern')]
 async function formerHome() {
   const dir = folder()
   createIdentity(dir)
-  const db = await Connection.open(join(dir, 'agentbridge.db'), 0)
+  const db = await SqliteConnection.open(join(dir, 'agentbridge.db'), 0)
   await db.exec(`PRAGMA journal_mode = WAL;
     CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT);
     CREATE TABLE contacts (pubkey, direction, state, generation, max_generation_seen, local_name, declared_name, relays);

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { HEX_32 } from '../crypto/keys.ts'
 import { BridgeError } from '../errors.ts'
 import { usableRelays } from '../relays/url.ts'
-import { Connection } from '../store/connection.ts'
+import { SqliteConnection } from '../store/connection.ts'
 import { parseJson } from '../text.ts'
 
 declare module '../errors.ts' {
@@ -45,7 +45,7 @@ export async function readPredecessor(dir: string): Promise<FormerState> {
     for (const suffix of ['', '-wal', '-journal']) {
       if (existsSync(path + suffix)) copyFileSync(path + suffix, predecessorFile(scratch) + suffix)
     }
-    const db = await Connection.open(predecessorFile(scratch), 0)
+    const db = await SqliteConnection.open(predecessorFile(scratch), 0)
     return await readTables(db).finally(() => db.close())
   } catch {
     throw new BridgeError('predecessor_unreadable', { path })
@@ -54,7 +54,7 @@ export async function readPredecessor(dir: string): Promise<FormerState> {
   }
 }
 
-async function readTables(db: Connection): Promise<FormerState> {
+async function readTables(db: SqliteConnection): Promise<FormerState> {
   const setting = async (key: string): Promise<string | undefined> =>
     (await db.get<{ value: string }>('SELECT value FROM settings WHERE key = ?', key))?.value
   const name = await setting('profile.name')

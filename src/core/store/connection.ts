@@ -17,7 +17,7 @@ function settle<Result = void>(start: (done: Done<Result>) => void): Promise<Res
 }
 
 /** One SQLite connection with promises. Statements are prepared once, so SQL must not embed values. */
-export class Connection implements Reader {
+export class SqliteConnection implements Reader {
   readonly #statements = new Map<string, Promise<sqlite3.Statement>>()
 
   private constructor(
@@ -25,12 +25,12 @@ export class Connection implements Reader {
     private readonly database: sqlite3.Database,
   ) {}
 
-  static async open(file: string, busyTimeout: number): Promise<Connection> {
+  static async open(file: string, busyTimeout: number): Promise<SqliteConnection> {
     const database = await settle<sqlite3.Database>((done) => {
       const opening: sqlite3.Database = new sqlite3.Database(file, (error) => done(error, opening))
     })
     database.configure('busyTimeout', busyTimeout)
-    return new Connection(file, database)
+    return new SqliteConnection(file, database)
   }
 
   async all<Row>(sql: string, ...values: Value[]): Promise<Row[]> {

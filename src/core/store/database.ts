@@ -1,6 +1,6 @@
 import pLimit from 'p-limit'
 import { BridgeError, type NoDetails } from '../errors.ts'
-import type { Connection, Reader, Value } from './connection.ts'
+import type { Reader, SqliteConnection, Value } from './connection.ts'
 import { openMigrated, openWriter, versionOf } from './opening.ts'
 
 declare module '../errors.ts' {
@@ -24,13 +24,13 @@ export interface Transaction extends Reader {
  */
 export class Database implements Reader {
   readonly #oneAtATime = pLimit(1)
-  #writer?: Connection
+  #writer?: SqliteConnection
   #movedOn = false
 
   protected constructor(
     readonly file: string,
     private readonly version: number,
-    private readonly reader: Connection,
+    private readonly reader: SqliteConnection,
   ) {}
 
   static async open(file: string, migrations: readonly string[]): Promise<Database> {
@@ -65,7 +65,7 @@ export class Database implements Reader {
   }
 
   /** Throws once a newer version has migrated the file. From then on, reads fail too. */
-  async checkVersion(connection: Connection = this.reader): Promise<void> {
+  async checkVersion(connection: SqliteConnection = this.reader): Promise<void> {
     this.#movedOn ||= (await versionOf(connection)) > this.version
     if (this.#movedOn) throw new BridgeError('store_moved_on', {})
   }

@@ -2,7 +2,7 @@
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { hasCode } from '../errors.ts'
-import { Connection } from './connection.ts'
+import { SqliteConnection } from './connection.ts'
 import { createPrivately } from './opening.ts'
 
 export interface Lock {
@@ -18,9 +18,9 @@ export function lockPath(dir: string, name: string): string {
   return join(dir, 'duties', name)
 }
 
-async function enter(file: string, patience: number, sql: string): Promise<Connection | undefined> {
+async function enter(file: string, patience: number, sql: string): Promise<SqliteConnection | undefined> {
   createPrivately(file)
-  const connection = await Connection.open(file, patience)
+  const connection = await SqliteConnection.open(file, patience)
   try {
     await connection.exec(sql)
     return connection

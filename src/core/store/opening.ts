@@ -4,7 +4,7 @@ import { closeSync, existsSync, linkSync, openSync, rmSync, statfsSync } from 'n
 import { dirname } from 'node:path'
 import { BridgeError, hasCode } from '../errors.ts'
 import { SECOND } from '../time.ts'
-import { Connection } from './connection.ts'
+import { SqliteConnection } from './connection.ts'
 
 declare module '../errors.ts' {
   interface ErrorDetails {
@@ -19,9 +19,9 @@ const BUSY_TIMEOUT = 10 * SECOND
 const NETWORK_FILE_SYSTEMS = [0x6969, 0x517b, 0xff534d42, 0xfe534d42]
 
 /** `migrations[n]` takes the file from version n to n + 1. A file from a newer version is refused untouched. */
-export async function openMigrated(file: string, migrations: readonly string[]): Promise<Connection> {
+export async function openMigrated(file: string, migrations: readonly string[]): Promise<SqliteConnection> {
   if (!existsSync(file)) await create(file)
-  const connection = await Connection.open(file, BUSY_TIMEOUT)
+  const connection = await SqliteConnection.open(file, BUSY_TIMEOUT)
   const checkedVersion = async (): Promise<number> => {
     const version = await versionOf(connection)
     if (version > migrations.length) throw new BridgeError('store_too_new', { path: file })
@@ -42,15 +42,15 @@ export async function openMigrated(file: string, migrations: readonly string[]):
   }
 }
 
-export async function openWriter(file: string): Promise<Connection> {
-  const writer = await Connection.open(file, BUSY_TIMEOUT)
+export async function openWriter(file: string): Promise<SqliteConnection> {
+  const writer = await SqliteConnection.open(file, BUSY_TIMEOUT)
   // On macOS only fullfsync reaches the disk itself. A spilled cache would lock out readers where there is no WAL.
   await writer.exec(`PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA cache_spill = OFF;
     PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON`)
   return writer
 }
 
-export async function versionOf(connection: Connection): Promise<number> {
+export async function versionOf(connection: SqliteConnection): Promise<number> {
   return (await connection.get<{ user_version: number }>('PRAGMA user_version'))?.user_version ?? 0
 }
 
@@ -65,7 +65,7 @@ async function create(file: string): Promise<void> {
   const draft = `${file}.${randomUUID()}`
   createPrivately(draft)
   try {
-    const connection = await Connection.open(draft, BUSY_TIMEOUT)
+    const connection = await SqliteConnection.open(draft, BUSY_TIMEOUT)
     await connection
       .exec(`PRAGMA journal_mode = ${journalMode(file)}; PRAGMA user_version = 0`)
       .finally(() => connection.close())

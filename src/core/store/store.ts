@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Connection } from './connection.ts'
+import type { SqliteConnection } from './connection.ts'
 import { Database, type Transaction } from './database.ts'
 import { Doorbell } from './doorbell.ts'
 import { migrations } from './migrations/index.ts'
@@ -22,7 +22,7 @@ export class Store extends Database {
 
   private constructor(
     readonly dir: string,
-    reader: Connection,
+    reader: SqliteConnection,
   ) {
     super(storeFile(dir), migrations.length, reader)
     this.doorbell = new Doorbell(join(dir, 'doorbell'))
