@@ -140,3 +140,18 @@ test('after an absence, all that the relay still holds is read, however far back
   await expect.poll(() => seen.toSorted()).toEqual(texts)
   expect(await questionsAt(olga)).toEqual([])
 })
+
+test('a recipient who missed the word that my clock was corrected gets it again with the next repeat', async () => {
+  const relay = await quirkyRelay()
+  const { ana, olga } = await couple(relay)
+  moveClock(DAY)
+  const { id } = await ask(ana, 'olga', 'Early?')
+  moveClock(-DAY)
+  // As if that word had been sent and noted, and Olga's home then restored.
+  await ana.store.transaction(async (tx) => {
+    await tx.run('DELETE FROM written_at')
+    await tx.run('UPDATE outbox SET due_at = 0, paused_at = 0')
+  })
+  await Promise.all([deliverFor(ana), deliverFor(olga)])
+  await expect.poll(() => stateOf(ana, id)).toBe('received')
+})
