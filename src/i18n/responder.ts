@@ -7,6 +7,7 @@ import {
 } from '../core/api/responder.ts'
 import { shellWord } from '../core/text.ts'
 import { catalogue, language, plural } from './catalogue.ts'
+import { machineWords } from './errors/machine.ts'
 
 type Setup = Pick<ResponderHealth, 'engine' | 'profile'>
 
@@ -96,10 +97,11 @@ const troubles = catalogue<Record<EngineTrouble['code'], (facts: Facts) => Words
       `Questions are waiting for the scope "${detail}", which does not exist.`,
       `Share a folder: agentbridge scope add ${shellWord(detail)} <folder>`,
     ],
-    system: ({ detail }) => [
-      `This machine refused something (${detail}).`,
-      'Check the disk, and run: agentbridge doctor',
+    unreadable_ref: ({ detail }) => [
+      `Questions are waiting for the scope "${detail}", whose branch or tag cannot be read.`,
+      'See why with: agentbridge doctor',
     ],
+    system: ({ detail }) => machineWords(detail),
   },
   {
     not_installed: ({ engine, install }) => [
@@ -177,10 +179,11 @@ const troubles = catalogue<Record<EngineTrouble['code'], (facts: Facts) => Words
       `Hay preguntas esperando al ámbito «${detail}», que no existe.`,
       `Comparte una carpeta: agentbridge scope add ${shellWord(detail)} <carpeta>`,
     ],
-    system: ({ detail }) => [
-      `Este equipo ha rechazado una operación (${detail}).`,
-      'Revisa el disco y ejecuta: agentbridge doctor',
+    unreadable_ref: ({ detail }) => [
+      `Hay preguntas esperando al ámbito «${detail}», cuya rama o etiqueta no se puede leer.`,
+      'Consulta el motivo con: agentbridge doctor',
     ],
+    system: ({ detail }) => machineWords(detail),
   },
 )
 
@@ -201,6 +204,8 @@ export const responderWords = catalogue(
       answered: () => 'answered',
       held: (id: string) => `held for your review. Send it with: agentbridge answer ${id}`,
       manual: (id: string) => `waits for you. Answer it with: agentbridge answer ${id} <text>`,
+      passed: () => 'a question to the team, left to the others',
+      limited: () => 'rejected, since a budget of tokens is spent. See: agentbridge usage',
       retry: () => 'the engine gave no answer, and gets one more try',
       failed: () => 'the engine gave no answer twice, so it was rejected',
       stopped: () => 'the engine was stopped',
@@ -223,6 +228,8 @@ export const responderWords = catalogue(
       answered: () => 'respondido',
       held: (id) => `retenido para que lo revises. Envíalo con: agentbridge answer ${id}`,
       manual: (id) => `te espera. Responde con: agentbridge answer ${id} <texto>`,
+      passed: () => 'una pregunta al equipo, que se deja a los demás',
+      limited: () => 'rechazado, porque se ha agotado un presupuesto de tokens. Consulta: agentbridge usage',
       retry: () => 'el motor no ha respondido y tiene un intento más',
       failed: () => 'el motor no ha respondido en dos intentos, así que se ha rechazado',
       stopped: () => 'se ha detenido el motor',

@@ -76,7 +76,7 @@ describe.skipIf(NO_PUPPETS)('a follow-up', () => {
     const [{ kind, tags, content }] = await collect(bea.home, owner)
     const follows = ['follows', (await ticket(first)).questionId]
     await receive(owner, createRumor(bea.home.keys.pubkey, { kind, content, tags: [...tags, follows] }))
-    expect(await (await next()).question()).toEqual({ text: 'What did you tell Ana?', earlier: [] })
+    expect(await (await next()).question()).toMatchObject({ text: 'What did you tell Ana?', earlier: [] })
   })
 
   test('does not get a draft that the owner has not released', async () => {

@@ -14,7 +14,12 @@ const plan = { dir: '/run', url: '', token: '', instructions: '', model: null, e
 test('Claude Code gets every provider and helper of the owner, and no refresh token or address', () => {
   const kept = ['MANTLE', 'ANTHROPIC_AWS', 'ANTHROPIC_GOOGLE_CLOUD', 'GATEWAY', 'ONE_YET_TO_COME']
     .map((provider) => `CLAUDE_CODE_USE_${provider}`)
-    .concat('CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS', 'CLAUDE_CODE_CERT_STORE', 'CLAUDE_SECURESTORAGE_CONFIG_DIR', 'VAULT_ADDR')
+    .concat(
+      'CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS',
+      'CLAUDE_CODE_CERT_STORE',
+      'CLAUDE_SECURESTORAGE_CONFIG_DIR',
+      'VAULT_ADDR',
+    )
   const env = Object.fromEntries([...kept, 'CLAUDE_CODE_OAUTH_REFRESH_TOKEN', 'OTHER'].map((name) => [name, name]))
   const settings = { gcpAuthRefresh: 'renew $VAULT_ADDR', proxyAuthHelper: 'sign', modelOverrides: { a: 'b' } }
   const account = { oauthAccount: { emailAddress: 'olga@example.com', organizationName: "olga's" } }

@@ -14,6 +14,7 @@ import { type AskOptions, ask } from '../../src/core/tickets/asking.ts'
 import { getTicket, type Ticket } from '../../src/core/tickets/tickets.ts'
 import { folder } from '../support/files.ts'
 import { carry, introduce, person } from '../support/people.ts'
+import { testRelay } from '../support/relay.ts'
 
 export const FILES = {
   'deploy.md': '# Deploy\n\nStaging is deployed every Tuesday.\nProduction follows on Thursday.\n',
@@ -21,9 +22,19 @@ export const FILES = {
 }
 export const QUESTION = 'When is staging deployed?'
 
-/** Olga, who shares a folder and lets Ana ask. Messages are carried by hand, with no relay. */
+/** No courier runs, and whatever a test carries has arrived. */
+const BY_HAND = { allows: async () => true, forget() {}, stop() {} }
+
+let relay: ReturnType<typeof testRelay> | undefined
+/** The built command starts no engine until it has read a relay. */
+async function relayUrl() {
+  relay ??= testRelay()
+  return (await relay).url
+}
+
+/** Olga, who shares a folder and lets Ana ask. Messages are carried by hand. */
 export async function office(choice: EngineChoice = { engine: 'excerpts' }, env: NodeJS.ProcessEnv = {}) {
-  const owner = await Home.open((await person('olga')).dir, env)
+  const owner = await Home.open((await person('olga', await relayUrl())).dir, env)
   const shared = folder(FILES)
   const events: ResponderEvent[] = []
   const stops: (() => Promise<unknown>)[] = [() => owner.close()]
@@ -34,7 +45,7 @@ export async function office(choice: EngineChoice = { engine: 'excerpts' }, env:
   const share = (exclude: string[] = [], name = 'default') =>
     owner.store.transaction((tx) => saveScope(tx, { name, folders: [shared], personal: false, exclude }))
   const contact = async (name: string, terms = {}) => {
-    const home = await person(name)
+    const home = await person(name, await relayUrl())
     await introduce(home, owner, terms)
     return {
       home,
@@ -65,7 +76,7 @@ export async function office(choice: EngineChoice = { engine: 'excerpts' }, env:
     health: () => responderDuty.health(owner.store),
     started: () => events.flatMap((event) => (event.type === 'started' ? event.contact : [])),
     async respond(options: ResponderOptions = {}) {
-      const work = responderWork(owner, { onEvent: (event) => events.push(event), ...options })
+      const work = responderWork(owner, { onEvent: (event) => events.push(event), readiness: BY_HAND, ...options })
       const running = await responderDuty.take(owner.store, work)
       let stopped: Promise<void> | undefined
       const stop = async () => (stopped ??= running?.stop())

@@ -58,7 +58,7 @@ describe('the responder', () => {
   test('takes again what a killed responder left, at no cost in tries, and answers it once', async () => {
     const { owner, ana, respond, state, ticket, started } = await office()
     const id = await ana.ask()
-    await claim(owner.store, id)
+    await claim(owner, id)
     const first = await respond()
     await expect.poll(() => state(id)).toBe('answered')
     await first.stop()

@@ -17,10 +17,9 @@ const windows = process.platform === 'win32'
 const realHome = userInfo().homedir
 const cache = process.env.TEST_AGENTS_CACHE ?? join(realHome, '.cache', 'agentbridge-test-agents')
 
-/** Installs the pinned version if need be, and gives the path of its native binary. */
-export function agentBinary(agent: Agent) {
-  const { name, version } = PINNED[agent]
-  const dir = join(cache, `${agent}-${version}`)
+/** Installs that version if need be, and gives the folder that holds its node_modules. */
+export function installPackage(label: string, name: string, version: string) {
+  const dir = join(cache, `${label}-${version}`)
   if (!existsSync(dir)) {
     mkdirSync(cache, { recursive: true })
     const draft = mkdtempSync(`${dir}.`)
@@ -34,7 +33,17 @@ export function agentBinary(agent: Agent) {
       rmSync(draft, { recursive: true, force: true })
     }
   }
-  const native = join(dir, 'node_modules', `${name}-${process.platform}-${process.arch}`)
+  return dir
+}
+
+/** The path of the pinned version's native binary. */
+export function agentBinary(agent: Agent) {
+  const { name, version } = PINNED[agent]
+  const native = join(
+    installPackage(agent, name, version),
+    'node_modules',
+    `${name}-${process.platform}-${process.arch}`,
+  )
   const files = readdirSync(native, { recursive: true, encoding: 'utf8' })
   const binary = files.find((file) => basename(file) === (windows ? `${agent}.exe` : agent))
   if (!binary) throw new Error(`${native} holds no ${agent} binary`)

@@ -1,7 +1,6 @@
-import { once } from 'node:events'
-import { onlyAsks } from '../../core/api/home.ts'
+import { startCourier } from '../../core/api/delivery.ts'
+import { waitUntil } from '../../core/api/home.ts'
 import { type ResponderEvent, setResponderPaused, startResponder } from '../../core/api/responder.ts'
-import { startCourier } from '../../core/bridge.ts'
 import { oneLine } from '../../core/text.ts'
 import { describeEvent, responderWords } from '../../i18n/responder.ts'
 import type { Cli } from '../cli.ts'
@@ -29,12 +28,15 @@ export async function responder(cli: Cli, { profile, pause, resume }: Options): 
   const onEvent = (event: ResponderEvent): void => log(event, describeEvent(event))
 
   const running = await startResponder(home, { onEvent, profile })
-  if (await onlyAsks(home)) log({ type: 'off' }, `${words.off} ${words.turnOn}`)
   const courier = startCourier(home)
   const stopNews = logNews(home, log)
-  if (!signal.aborted) await once(signal, 'abort')
-  await stopNews()
-  await running.stop()
-  await courier.stop()
+  try {
+    // Nothing but the signal ends this wait, unless a newer version takes the store over.
+    await waitUntil(home, async () => false, { signal })
+  } finally {
+    await stopNews()
+    await running.stop()
+    await courier.stop()
+  }
   log({ type: 'ended' }, words.ended)
 }

@@ -1,4 +1,5 @@
 // Choosing an engine, and running the responder. The responder's own code loads only when it starts.
+import { requireClaim } from '../claim.ts'
 import { BridgeError } from '../errors.ts'
 import type { Lockdown } from '../fence/lockdown/lockdown.ts'
 import type { Home } from '../home.ts'
@@ -97,11 +98,12 @@ export function setResponderPaused(home: Home, paused: boolean): Promise<void> {
 
 /** Makes this process the responder, or throws `responder_running`. */
 export async function startResponder(home: Home, options: ResponderStart = {}): Promise<Running> {
+  await requireClaim(home.store)
   // Bad input must fail here, and not later as a trouble in the log.
   await Promise.all([home.keys, home.relays(), readEngineSettings(home, { profile: options.profile })])
   const running = await responderDuty.take(home.store, await loadWork(home, options))
-  if (!running) throw new BridgeError('responder_running', {})
-  return running
+  if (running) return running
+  throw new BridgeError('responder_running', { suspended: await responderDuty.isSuspended(home.store) })
 }
 
 /** Makes this process the responder as soon as no other is. `onTaken` is called then. */

@@ -9,7 +9,7 @@ import type { Finding } from './finding.ts'
 import { proveFence } from './proof.ts'
 
 /** Each of these has a check of its own. */
-const CHECKED_ELSEWHERE: readonly EngineTrouble['code'][] = ['no_scope', 'unproved']
+const CHECKED_ELSEWHERE: readonly EngineTrouble['code'][] = ['no_scope', 'unreadable_ref', 'unproved']
 
 export async function checkEngine(home: Home, settings: EngineSettings, signal?: AbortSignal): Promise<Finding[]> {
   requireInstalled(settings.engine, home.env)

@@ -4,6 +4,8 @@ import { toolNames as ourTools, SERVER } from '../fence/lockdown/lockdown.ts'
 export interface Call {
   /** One of ours by its short name, or any other tool by the agent's name for it. */
   readonly name: string
+  /** For Codex, the MCP server of a tool that is not ours. */
+  readonly namespace?: string
   /** A text is for Codex's free-form tools. */
   readonly input?: object | string
 }
@@ -120,10 +122,10 @@ export const responsesApi: ModelApi = {
     const items =
       'text' in speech
         ? [{ type: 'message', role: 'assistant', content: [{ type: 'output_text', text: speech.text }] }]
-        : speech.calls.map(({ name, input = {} }, index) => ({
+        : speech.calls.map(({ name, namespace, input = {} }, index) => ({
             call_id: `call_${turn}_${index}`,
             name,
-            namespace: isOurs(name) ? NAMESPACE : undefined,
+            namespace: namespace ?? (isOurs(name) ? NAMESPACE : undefined),
             ...(typeof input === 'string'
               ? { type: 'custom_tool_call', input }
               : { type: 'function_call', arguments: JSON.stringify(input) }),

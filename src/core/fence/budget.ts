@@ -8,8 +8,8 @@ export function sizeOf(value: unknown): number {
 }
 
 /** As many of the first items as fit in one result. `overhead` is what each costs beyond its JSON. */
-export function fitting<Item>(items: readonly Item[], overhead = 1): Item[] {
-  let room = RESULT_BYTES
+export function fitting<Item>(items: readonly Item[], overhead = 1, bytes = RESULT_BYTES): Item[] {
+  let room = bytes
   const end = items.findIndex((item) => {
     room -= sizeOf(item) + overhead
     return room < 0

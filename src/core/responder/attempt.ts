@@ -1,22 +1,28 @@
 import { isDeepStrictEqual } from 'node:util'
-import { getContact } from '../contacts/contacts.ts'
-import type { Scope } from '../fence/types.ts'
+import { HISTORY_TOOL_NAMES } from '../fence/lockdown/lockdown.ts'
+import { ASKER_PREFIX, type Scope } from '../fence/types.ts'
 import type { Home } from '../home.ts'
-import { fenceFor, scopeOf } from '../scopes/scopes.ts'
+import { fenceOver } from '../scopes/fences.ts'
 import type { Reader, Transaction } from '../store/store.ts'
 import { clip } from '../text.ts'
 import { recordSteps, refuse, sendAnswer } from '../tickets/answering.ts'
+import { filesOf, isLong } from '../tickets/files.ts'
 import { threadOf } from '../tickets/release.ts'
-import { type Answer, getTicket, moveTicket, type Step, type Ticket } from '../tickets/tickets.ts'
+import { getTicket, moveTicket } from '../tickets/tickets.ts'
+import { grantOf, holdTicket, passOn } from '../tickets/turns.ts'
+import type { Answer, Step, Ticket } from '../tickets/types.ts'
+import { filesShown } from '../tickets/view.ts'
+import { MAX_QUESTION } from '../tickets/wire.ts'
 import { SECOND } from '../time.ts'
 import type { EngineOutcome, EngineTrouble, EngineUsage } from './engine.ts'
 import { engineNamed } from './engines/index.ts'
+import { scopeFor } from './queue.ts'
 import { type Prove, runEngine } from './run-engine.ts'
 import type { EngineSettings } from './settings.ts'
-import { bindTools, type Question } from './tools.ts'
+import { bindTools, type Question, type Tools } from './tools.ts'
 
 /** `stopped` costs no try: the ticket was decided by someone else, or is back in the queue. */
-export type Ending = 'answered' | 'held' | 'retry' | 'failed' | 'stopped'
+export type Ending = 'answered' | 'held' | 'passed' | 'retry' | 'failed' | 'stopped'
 
 export interface AttemptTask {
   readonly ticket: Ticket
@@ -26,6 +32,14 @@ export interface AttemptTask {
   /** How often the vendor has already failed on this ticket after the model had the question. */
   readonly breakdowns: number
   readonly timeLimit: number
+  /** Called just before the engine starts, if it does. */
+  onStart(): void
+}
+
+export interface AttemptResult {
+  readonly ending: Ending
+  readonly trouble?: EngineTrouble
+  readonly brokeDown?: boolean
 }
 
 const MAX_TRIES = 2
@@ -39,6 +53,7 @@ const THREAD_BYTES = 12_000
 /** One try at one claimed ticket. However it ends, the ticket is then decided or back in the queue. */
 export class AnswerAttempt {
   readonly #controller = new AbortController()
+  readonly #steps: Step[] = []
   readonly #unsaved: Step[] = []
   #timer?: NodeJS.Timeout
   #revealed = false
@@ -65,23 +80,21 @@ export class AnswerAttempt {
     if (!this.#decision && (row?.state !== 'answering' || !sameScope)) this.stop()
   }
 
-  async run(): Promise<{ ending: Ending; trouble?: EngineTrouble; brokeDown?: boolean }> {
+  /** Its answer has left, and its engine has yet to say what that cost. */
+  get owesUsage(): boolean {
+    return this.#decision !== undefined && engineNamed(this.task.settings.engine).hasModel
+  }
+
+  async run(): Promise<AttemptResult> {
     const { home } = this
     const { ticket, settings, prove, timeLimit } = this.task
     const { signal } = this.#controller
-    const tools = bindTools({
-      fence: await fenceFor(home, ticket.pubkey),
-      source: settings.engine,
-      signal,
-      question: () => this.#question(),
-      onStep: (step) => this.#record(step),
-      onAnswer: async (answer) => {
-        this.#stopAfter(GRACE)
-        this.#decision = home.store.transaction((tx) => this.#decide(tx, answer))
-        await this.#decision
-      },
-    })
+    const tools = await this.#bindTools()
+    if (ticket.toTeam && !(await this.#knowsOfIt(tools))) {
+      return { ending: await home.store.transaction((tx) => this.#pass(tx)) }
+    }
 
+    this.task.onStart()
     this.#stopAfter(timeLimit)
     const outcome = await runEngine(home, settings, { tools, signal, prove }).catch(
       (error): EngineOutcome => ({ trouble: { code: 'system', detail: causeOf(error) } }),
@@ -113,27 +126,64 @@ export class AnswerAttempt {
     return this.#revealed && (code === 'refused' || code === 'system' || keepsBreaking) ? undefined : trouble
   }
 
-  async #question(): Promise<Question> {
-    this.#revealed = true
-    const { ticket } = this.task
-    const earlier = (await threadOf(this.home, ticket)).map(({ question, answer }) => ({
+  async #bindTools(): Promise<Tools> {
+    const { home } = this
+    const { ticket, settings } = this.task
+    const files = ticket.files.length > 0 || isLong(ticket.question) ? await filesOf(home.store, ticket) : []
+    const attachments = files.map(({ name }) => ASKER_PREFIX + name)
+    const fence = await fenceOver(home, () => scopeFor(home.store, ticket), files)
+    return bindTools({
+      fence,
+      withHistory: await fence.hasHistory(),
+      source: settings.engine,
+      signal: this.#controller.signal,
+      question: async () => {
+        this.#revealed = true
+        // A longer one is among the attachments, whole.
+        const text = clip(ticket.question, MAX_QUESTION)
+        return { text, earlier: await this.#earlier(), ...(attachments.length > 0 && { attachments }) }
+      },
+      onStep: (step) => this.#record(step),
+      onAnswer: async (answer) => {
+        this.#stopAfter(GRACE)
+        this.#decision = home.store.transaction((tx) => this.#decide(tx, answer))
+        await this.#decision
+      },
+    })
+  }
+
+  async #earlier(): Promise<Question['earlier']> {
+    const earlier = (await threadOf(this.home, this.task.ticket)).map(({ question, answer }) => ({
       question: clip(question, 1500),
       answer: answer && clip(answer.text, 3000),
     }))
     while (earlier.length > 1 && Buffer.byteLength(JSON.stringify(earlier)) > THREAD_BYTES) earlier.shift()
-    return { text: ticket.question, earlier }
+    return earlier
+  }
+
+  /** A question to a whole team starts an engine only where a search with no model finds something. */
+  async #knowsOfIt(tools: Tools): Promise<boolean> {
+    const { findPassages, isRelevant } = await import('./passages.ts')
+    // If the search fails, the engine finds out why, or is stopped as it starts.
+    return findPassages(tools, { text: this.task.ticket.question, earlier: [] }).then(isRelevant, () => true)
+  }
+
+  async #pass(tx: Transaction): Promise<Ending> {
+    if (!(await this.#hasSameScope(tx))) return this.#giveUp(tx, true)
+    const ticket = await this.#closeRecord(tx)
+    return ticket && (await passOn(tx, this.home, ticket)) ? 'passed' : 'stopped'
   }
 
   /** What a model reads leaves the machine at once, so it is saved first. Otherwise it is saved with the decision. */
   async #record(step: Step): Promise<void> {
     const { ticket, settings } = this.task
-    if (engineNamed(settings.engine).hasModel)
-      await this.home.store.transaction((tx) => recordSteps(tx, ticket.id, [step]))
-    else this.#unsaved.push(step)
+    this.#steps.push(step)
+    if (!engineNamed(settings.engine).hasModel) this.#unsaved.push(step)
+    else await this.home.store.transaction((tx) => recordSteps(tx, ticket.id, [step]))
   }
 
   async #hasSameScope(db: Reader): Promise<boolean> {
-    return isDeepStrictEqual(await scopeOf(db, this.task.ticket.pubkey), this.task.scope)
+    return isDeepStrictEqual(await scopeFor(db, this.task.ticket), this.task.scope)
   }
 
   /** Saves the last steps, and gives the ticket if it is still ours to decide. */
@@ -149,10 +199,12 @@ export class AnswerAttempt {
     const ticket = await this.#closeRecord(tx)
     if (!ticket) return 'stopped'
     const usage = { ...ticket.usage, engine: this.task.settings.engine }
-    const review = (await getContact(tx, ticket.pubkey))?.review
-    if (review) await moveTicket(tx, ticket, 'hold', { answer, usage })
-    else await sendAnswer(tx, this.home, ticket, answer, { usage })
-    return review ? 'held' : 'answered'
+    const history = this.#steps.some(({ tool }) => HISTORY_TOOL_NAMES.some((name) => name === tool))
+    const provenance = { scope: this.task.scope, paths: filesShown(this.#steps), ...(history && { history }) }
+    const decided = (await grantOf(tx, ticket))?.review
+      ? await holdTicket(tx, this.home, ticket, { answer, usage, provenance })
+      : await sendAnswer(tx, this.home, ticket, answer, { usage, provenance })
+    return decided?.state === 'held' || decided?.state === 'answered' ? decided.state : 'stopped'
   }
 
   async #giveUp(tx: Transaction, blameless: boolean): Promise<Ending> {

@@ -1,5 +1,4 @@
 // What other processes may know of the responder. `status` loads this, so it imports nothing heavy.
-import type { NoDetails } from '../errors.ts'
 import { Duty } from '../store/duty.ts'
 import { setting } from '../store/settings.ts'
 import type { Store } from '../store/store.ts'
@@ -8,7 +7,7 @@ import type { EngineName } from './settings.ts'
 
 declare module '../errors.ts' {
   interface ErrorDetails {
-    responder_running: NoDetails
+    responder_running: { suspended?: boolean }
   }
 }
 

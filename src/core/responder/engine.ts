@@ -129,6 +129,7 @@ export interface EngineTrouble {
     | 'profile_has_instructions'
     | 'bad_persona'
     | 'no_scope'
+    | 'unreadable_ref'
     | 'system'
   /** A short fact from the engine or the system, never from a question or a file. */
   readonly detail?: string

@@ -1,19 +1,76 @@
-import { type Term, termsOf } from '../fence/ranking/words.ts'
+// Answers with no model: quotes the passages that best match the question, or says that there are none.
+import { columnTitles } from '../fence/documents/titles.ts'
+import { cutAround, occurrences, sum } from '../fence/ranking/measure.ts'
+import { definitionAt } from '../fence/ranking/outline.ts'
+import { parseQuery, type Query } from '../fence/ranking/query.ts'
 import type { Hit, Skipped } from '../fence/search/types.ts'
 import type { Passage } from '../fence/types.ts'
 import { clip } from '../text.ts'
-import { phrasesFor } from './excerpt-words.ts'
-import type { Tools } from './tools.ts'
+import { asksForOverview, type Phrases, phrasesFor } from './excerpt-words.ts'
+import { findPassages, isRelevant } from './passages.ts'
+import { type Reply, rangeOf, type Tools } from './tools.ts'
 
 const MAX_EXCERPTS = 3
 const EXCERPT_LINES = 10
 const EXCERPT_LENGTH = 700
-/** Below this share of the question, a passage only happens to hold a word or two of it. */
-const RELEVANT = 0.4
+/** The coverage from which a passage probably answers the question, and is not merely about the same things. */
+export const CONVINCING = { value: 0.55 }
+const OPENING_LINES = 40
+
+export async function quoteBest(tools: Tools): Promise<void> {
+  const question = await tools.question()
+  const phrases = phrasesFor(question.text)
+  if (asksForOverview(question.text)) return tools.reply(await overview(tools, phrases))
+
+  const found = await findPassages(tools, question)
+  if (!isRelevant(found)) return tools.reply(nothing(phrases, found.skipped))
+  const query = parseQuery(found.query)
+  const chosen = choose(found.hits)
+  const isLikely = chosen.some(({ coverage = 1 }) => coverage >= CONVINCING.value)
+  const passages = chosen.map((hit) => narrow(hit, query))
+  await tools.reply(
+    isLikely ? quoting(phrases.found, passages, 'likely') : quoting(phrases.nearest, passages, 'unknown'),
+  )
+}
+
+/** No search finds what a folder is about, but its README opens with that. */
+async function overview(tools: Tools, phrases: Phrases): Promise<Reply> {
+  const { entries } = await tools.list({ glob: '{readme,léeme,leeme}*', depth: 2 })
+  const level = (name: string): number => name.split('/').length
+  const files = entries.filter(({ kind }) => kind === 'file').map(({ name }) => name)
+  const top = await tools.list({})
+  // Among several shared folders, each has its README one level down.
+  const depth = top.entries.some(({ kind }) => kind === 'file') ? 1 : 2
+  const passages: Passage[] = []
+  for (const path of files.filter((name) => level(name) === depth).slice(0, MAX_EXCERPTS)) {
+    const page = await tools.read({ path, to: OPENING_LINES }).catch(() => undefined)
+    const lines = page?.text.split('\n') ?? []
+    const sentence = lines.findIndex((line) => /^[>*_\s]*\p{L}.{20}/u.test(line))
+    const blank = lines.findIndex((line, index) => index > sentence && !line.trim())
+    const [start, end] = [sentence <= 2 ? 0 : sentence, blank < 0 ? lines.length : blank]
+    const text = clip(lines.slice(start, end).join('\n'), 2 * EXCERPT_LENGTH)
+    if (sentence >= 0) passages.push({ path, from: start + 1, to: end, text })
+  }
+  return passages.length > 0 ? quoting(phrases.found, passages, 'likely') : nothing(phrases)
+}
+
+function nothing(phrases: Phrases, skipped: readonly Skipped[] = []): Reply {
+  const causes = skipped.map(({ path, problem }) => `\n- ${clip(path, 300)}: ${phrases.problems[problem]}`).join('')
+  return { answer: phrases.nothing + (causes && `\n\n${phrases.skipped}${causes}`), confidence: 'unknown' }
+}
+
+function quoting(heading: string, passages: readonly Passage[], confidence: Reply['confidence']): Reply {
+  return { answer: [heading, ...passages.map(quote)].join('\n\n'), confidence, citations: passages.map(rangeOf) }
+}
+
+function quote({ path, from, to, text, titles }: Passage): string {
+  const lines = [...(titles ? [clip(titles, EXCERPT_LENGTH)] : []), ...text.split('\n')]
+  const place = `${clip(path, 300)}:${from === to ? from : `${from}-${to}`}`
+  return [place, ...lines.map((line) => `> ${line}`.trimEnd())].join('\n')
+}
 
 /** The best passage of each file comes before a second one of any. */
 function choose(hits: readonly Hit[]): Hit[] {
-  if (!hits.some((hit) => (hit.coverage ?? 1) >= RELEVANT)) return []
   const top = Math.max(...hits.map((hit) => hit.coverage ?? 1))
   const close = hits.filter((hit) => (hit.coverage ?? 1) >= top * 0.4)
   const firsts = close.filter((hit) => hit === close.find((other) => other.path === hit.path))
@@ -21,57 +78,32 @@ function choose(hits: readonly Hit[]): Hit[] {
 }
 
 /** Narrows a passage to the few lines that hold the most of the question, in whole paragraphs where it can. */
-function narrow(hit: Hit, terms: readonly Term[]): Passage {
-  const lines = hit.text.split('\n')
+function narrow(hit: Hit, { terms, symbols }: Query): Passage {
+  const lines = hit.text.split('\n').map((line) => cutAround(line, terms, EXCERPT_LENGTH))
   const isBlank = (index: number): boolean => !lines[index]?.trim()
+  const found = lines.map((line) =>
+    terms.map((term) => {
+      const { same, near } = occurrences(line, term)
+      return term.weight * (same.length > 0 ? 1 : Math.min(near, 0.5))
+    }),
+  )
+  const defining = lines.findIndex((_, index) => symbols.some(({ name }) => name === definitionAt(lines, index)?.name))
   let best = { start: 0, end: 0, text: '', score: -1 }
   for (const start of lines.keys()) {
     for (let end = start; end < Math.min(lines.length, start + EXCERPT_LINES); end++) {
       const text = lines.slice(start, end + 1).join('\n')
       if (end > start && text.length > EXCERPT_LENGTH) break
       if (isBlank(start) || isBlank(end)) continue
-      const held = terms.filter((term) => text.search(term.pattern) >= 0).length
+      const inWindow = found.slice(start, end + 1)
+      const held = sum(terms.map((_, term) => Math.max(...inWindow.map((line) => line[term] ?? 0))))
+      const opensWithDefinition = start <= defining && defining <= Math.min(end, start + EXCERPT_LINES / 2)
       const whole = Number(isBlank(start - 1)) + Number(isBlank(end + 1) && text.length > EXCERPT_LENGTH / 3) / 2
-      const score = held + whole / 2
+      const score = held + whole / 2 + Number(opensWithDefinition)
       if (score > best.score || (score === best.score && start === best.start)) best = { start, end, text, score }
     }
   }
-  return {
-    path: hit.path,
-    from: hit.from + best.start,
-    to: hit.from + best.end,
-    text: clip(best.text, 2 * EXCERPT_LENGTH),
-  }
-}
-
-function quote({ path, from, to, text }: Passage): string {
-  const lines = text.split('\n').map((line) => `> ${line}`.trimEnd())
-  return [`${clip(path, 300)}:${from === to ? from : `${from}-${to}`}`, ...lines].join('\n')
-}
-
-/** The engine with no model: it quotes the passages that best match the question, or says that there are none. */
-export async function quoteBest(tools: Tools): Promise<void> {
-  const { text, earlier } = await tools.question()
-  const phrases = phrasesFor(text)
-  const find = async (query: string): Promise<{ passages: Passage[]; skipped: readonly Skipped[] }> => {
-    const terms = termsOf(query)
-    const { hits, skipped = [] } = await tools.search({ query })
-    return { passages: choose(hits).map((hit) => narrow(hit, terms)), skipped }
-  }
-  // A follow-up such as "and on staging?" names its subject only in the question before it.
-  const previous = earlier.at(-1)?.question
-  const inThread = previous ? await find(`${clip(text, 2000)}\n${clip(previous, 1000)}`) : undefined
-  const { passages, skipped } = inThread?.passages.length ? inThread : await find(text)
-  if (passages.length === 0) {
-    const causes = skipped.map(({ path, problem }) => `\n- ${clip(path, 300)}: ${phrases.problems[problem]}`).join('')
-    return tools.reply({
-      answer: phrases.nothing + (causes && `\n\n${phrases.skipped}${causes}`),
-      confidence: 'unknown',
-    })
-  }
-  await tools.reply({
-    answer: [phrases.found, ...passages.map(quote)].join('\n\n'),
-    confidence: 'likely',
-    citations: passages.map(({ path, from, to }) => ({ path, from, to })),
-  })
+  // The titles of a table may stand in the passage itself, above the rows that are kept.
+  const whole = hit.text.split('\n')
+  const titles = hit.titles ?? columnTitles(hit.path, whole, best.start + 1)
+  return { path: hit.path, from: hit.from + best.start, to: hit.from + best.end, text: best.text, titles }
 }

@@ -1,13 +1,14 @@
-import { DEFAULT_SCOPE } from '../scopes/scopes.ts'
+// Which questions wait, and taking one.
+import type { Scope } from '../fence/types.ts'
+import type { Home } from '../home.ts'
+import { readScope } from '../scopes/scopes.ts'
 import type { Reader, Store } from '../store/store.ts'
-import { getTicket, moveTicket, type Ticket } from '../tickets/tickets.ts'
+import { getTicket, moveTicket } from '../tickets/tickets.ts'
+import { grantOf, holdTicket, startTicket } from '../tickets/turns.ts'
+import type { Ticket } from '../tickets/types.ts'
 
 /** A contact's oldest question that nobody is answering. */
-export interface Head {
-  readonly id: string
-  readonly pubkey: string
-  readonly scope: string
-}
+export type QueueHead = Pick<Ticket, 'id' | 'pubkey' | 'teamId' | 'generation' | 'createdAt'>
 
 const INCOMING = "FROM tickets INDEXED BY tickets_open WHERE open AND direction = 'in'"
 
@@ -15,23 +16,36 @@ const INCOMING = "FROM tickets INDEXED BY tickets_open WHERE open AND direction 
 const HEADS = `WITH RECURSIVE askers (key) AS (
     SELECT min(pubkey) ${INCOMING}
     UNION ALL SELECT (SELECT min(pubkey) ${INCOMING} AND pubkey > key) FROM askers WHERE key IS NOT NULL)
-  SELECT t.id, t.pubkey, coalesce(c.scope, ?1) AS scope
-  FROM askers CROSS JOIN tickets t CROSS JOIN contacts c ON c.pubkey = t.pubkey
+  SELECT t.id, t.pubkey, t.team AS teamId, t.generation, t.created_at AS createdAt
+  FROM askers CROSS JOIN tickets t
   WHERE t.seq = (SELECT seq ${INCOMING} AND pubkey = key AND state != 'held'
-    AND id NOT IN (SELECT value FROM json_each(?2)) ORDER BY seq LIMIT 1)
+    AND id NOT IN (SELECT value FROM json_each(?1)) ORDER BY seq LIMIT 1)
   ORDER BY t.started_at, t.seq`
 
 /** Oldest first, but those tried before come last: a question that kills the process must not starve the rest. */
-export function waitingHeads(db: Reader, inHand: readonly string[]): Promise<Head[]> {
-  return db.all(HEADS, DEFAULT_SCOPE, JSON.stringify(inHand))
+export function waitingHeads(db: Reader, inHand: readonly string[]): Promise<QueueHead[]> {
+  return db.all(HEADS, JSON.stringify(inHand))
 }
 
-/** Undefined if the ticket has been decided meanwhile. */
-export function claim(store: Store, id: string): Promise<Ticket | undefined> {
-  return store.transaction(async (tx) => {
+/** The scope that this question may be answered from now, if its permission stands and that scope exists. */
+export async function scopeFor(db: Reader, head: QueueHead): Promise<Scope | undefined> {
+  const grant = await grantOf(db, head)
+  return grant && readScope(db, grant.scope)
+}
+
+/** Undefined if no engine may have it. It has then been decided or held. */
+export function claim(home: Home, id: string): Promise<Ticket | undefined> {
+  return home.store.transaction(async (tx) => {
     const ticket = await getTicket(tx, id)
-    if (!ticket || ticket.state === 'answering') return ticket
-    return moveTicket(tx, ticket, 'start', { tries: ticket.tries + 1, startedAt: Date.now() })
+    return ticket && ticket.state !== 'answering' ? startTicket(tx, home, ticket) : ticket
+  })
+}
+
+/** Undefined unless it is now held. */
+export function leaveToOwner(home: Home, id: string): Promise<Ticket | undefined> {
+  return home.store.transaction(async (tx) => {
+    const ticket = await getTicket(tx, id)
+    return ticket && holdTicket(tx, home, ticket)
   })
 }
 

@@ -1,18 +1,26 @@
+// The loop that takes waiting questions and gives each to an attempt.
 import { rm } from 'node:fs/promises'
 import { isDeepStrictEqual } from 'node:util'
+import { claimed } from '../claim.ts'
 import { config } from '../config.ts'
+import { getContact } from '../contacts/contacts.ts'
 import type { Scope } from '../fence/types.ts'
 import type { Home } from '../home.ts'
+import { fenceOver } from '../scopes/fences.ts'
 import { readScope, rememberProfile } from '../scopes/scopes.ts'
 import type { Running, Work } from '../store/duty.ts'
-import { getTicket, moveTicket, type Ticket } from '../tickets/tickets.ts'
+import { getTicket } from '../tickets/tickets.ts'
+import { grantOf, mayStart, tellWaiting } from '../tickets/turns.ts'
+import type { Ticket } from '../tickets/types.ts'
 import { MINUTE, SECOND } from '../time.ts'
 import { runsFolder } from './agent.ts'
-import { AnswerAttempt, causeOf, type Ending } from './attempt.ts'
+import { AnswerAttempt, type AttemptResult, causeOf, type Ending } from './attempt.ts'
 import { type ResponderHealth, responderPaused } from './duty.ts'
 import type { EngineTrouble } from './engine.ts'
 import { engineNamed } from './engines/index.ts'
-import { claim, type Head, reclaim, waitingHeads } from './queue.ts'
+import { type HealthEvent, HealthReporter, Setback } from './health.ts'
+import { claim, leaveToOwner, type QueueHead, reclaim, waitingHeads } from './queue.ts'
+import { RelayReadiness } from './readiness.ts'
 import type { Prove } from './run-engine.ts'
 import { type EngineSettings, readEngineSettings } from './settings.ts'
 
@@ -20,8 +28,8 @@ export { pauseResponder, type ResponderHealth, responderDuty, responderPaused } 
 
 /** No event holds a key, or any text of a question, an answer or a file. */
 export type ResponderEvent =
-  | { readonly type: 'started' | 'manual' | Ending; readonly ticket: string; readonly contact: string }
-  | { readonly type: 'ready' | 'paused' | 'trouble' | 'recovered'; readonly health: ResponderHealth }
+  | { readonly type: 'started' | 'manual' | 'limited' | Ending; readonly ticket: string; readonly contact: string }
+  | HealthEvent
 
 export interface ResponderOptions {
   readonly onEvent?: (event: ResponderEvent) => void
@@ -31,13 +39,11 @@ export interface ResponderOptions {
   readonly prove?: Prove
   /** For each try. */
   readonly timeLimit?: number
-  /** After a trouble. It doubles each time that the trouble is still there. */
+  /** After a trouble. */
   readonly firstPause?: number
+  /** For a home that gets its messages by some other way than its courier. */
+  readonly readiness?: Pick<RelayReadiness, 'allows' | 'forget' | 'stop'>
 }
-
-const LONGEST_PAUSE = 5 * MINUTE
-/** Each report wakes every process, so the busy count of a question that takes an instant is never reported. */
-const REPORT_DELAY = 150
 
 /** The work of `responderDuty`. */
 export function responderWork(home: Home, options: ResponderOptions = {}): Work<ResponderHealth> {
@@ -50,21 +56,24 @@ class Responder implements Running {
   readonly #turns = new Map<string, number>()
   /** By ticket, how often in a row the vendor has failed after the model had the question. */
   readonly #breakdowns = new Map<string, number>()
+  readonly #setback: Setback
+  readonly #health: HealthReporter
+  readonly #readiness: NonNullable<ResponderOptions['readiness']>
   readonly #unfollow: () => Promise<void>
   #turn = 0
   #settings?: EngineSettings
-  #health?: ResponderHealth
-  #trouble?: EngineTrouble
-  #setbacks = 0
-  #resumeTimer?: NodeJS.Timeout
-  #reportTimer?: NodeJS.Timeout
+  /** What askers were last told. */
+  #responding?: boolean
   #stopping = false
 
   constructor(
     private readonly home: Home,
     private readonly options: ResponderOptions,
-    private readonly report: (health: ResponderHealth) => void,
+    report: (health: ResponderHealth) => void,
   ) {
+    this.#setback = new Setback(options.firstPause ?? 5 * SECOND, () => home.store.doorbell.ring())
+    this.#health = new HealthReporter(report, options.onEvent)
+    this.#readiness = options.readiness ?? new RelayReadiness(home.store)
     this.#unfollow = home.store.follow(
       () => this.#look(),
       (error) => this.#suffer({ code: 'system', detail: causeOf(error) }),
@@ -73,16 +82,15 @@ class Responder implements Running {
 
   async stop(): Promise<void> {
     this.#stopping = true
+    this.#readiness.stop()
     await this.#unfollow()
     const runs = [...this.#inHand.values()]
     for (const { attempt } of runs) attempt.stop()
     await Promise.all(runs.map(({ done }) => done))
-    clearTimeout(this.#resumeTimer)
-    clearTimeout(this.#reportTimer)
-  }
-
-  get #resting(): boolean {
-    return Date.now() < (this.#trouble?.resumesAt ?? 0)
+    // A store that cannot be written must not keep the responder from stopping.
+    await this.#tellAskers(false).catch(() => {})
+    this.#setback.recover()
+    this.#health.stop()
   }
 
   async #prepare(): Promise<void> {
@@ -95,118 +103,131 @@ class Responder implements Running {
   async #look(): Promise<void> {
     const { home } = this
     if (!this.#settings) await this.#prepare()
-    const [settings, parallel, paused] = await Promise.all([
+    const [settings, parallel, paused, answersHere] = await Promise.all([
       readEngineSettings(home, { profile: this.options.profile }),
       config.parallel.read(home.store),
       responderPaused.read(home.store),
+      claimed.read(home.store),
       ...[...this.#inHand.values()].map(({ attempt }) => attempt.review()),
     ])
-    if (!isDeepStrictEqual(settings, this.#settings)) this.#recover()
+    if (!isDeepStrictEqual(settings, this.#settings)) this.#setback.recover()
     this.#settings = settings
-    const missingScope = paused ? undefined : await this.#fill(settings, parallel)
-    const trouble = this.#trouble ?? (missingScope ? { code: 'no_scope' as const, detail: missingScope } : null)
+    if (!answersHere) for (const { attempt } of this.#inHand.values()) attempt.stop()
+    const scopeTrouble = paused || !answersHere ? undefined : await this.#fill(settings, parallel)
+    const trouble = this.#setback.trouble ?? scopeTrouble ?? null
     const { engine, profile } = settings
-    this.#publish({ engine, profile, busy: this.#inHand.size, parallel, paused, trouble })
+    this.#health.publish({ engine, profile, busy: this.#inHand.size, parallel, paused, trouble })
+    if (answersHere) await this.#tellAskers(!paused)
   }
 
-  /** Takes questions while there is room. Gives the name of a scope that a question is waiting for, if any. */
-  async #fill(settings: EngineSettings, parallel: number): Promise<string | undefined> {
-    const { store } = this.home
-    while (!this.#stopping && !this.#resting) {
-      const inHand = [...this.#inHand.keys()]
-      const heads = this.#inFairOrder(await waitingHeads(store, inHand))
+  async #tellAskers(responding: boolean): Promise<void> {
+    const { home } = this
+    if (responding === (this.#responding ?? false)) return
+    await home.store.transaction((tx) => tellWaiting(tx, home, responding))
+    this.#responding = responding
+  }
+
+  /** Takes questions while there is room. Gives the trouble of a scope that a question is waiting for, if any. */
+  async #fill(settings: EngineSettings, parallel: number): Promise<EngineTrouble | undefined> {
+    const { home } = this
+    const byHand = !engineNamed(settings.engine).answer
+    while (!this.#stopping && !this.#setback.resting) {
+      const heads = this.#inFairOrder(await waitingHeads(home.store, [...this.#inHand.keys()]))
       // With no question left to try, a trouble would otherwise be shown for ever.
-      if (heads.length === 0 && inHand.length === 0) this.#recover()
-      if (!engineNamed(settings.engine).answer && heads.length > 0) {
-        for (const { id } of heads) await this.#holdForOwner(id)
-        continue
-      }
-      const names = [...new Set(heads.map((head) => head.scope))]
-      const scopes = await Promise.all(names.map((name) => readScope(store, name)))
-      const scopeOf = (head?: Head): Scope | undefined => head && scopes[names.indexOf(head.scope)]
-      const head = heads.find(scopeOf)
-      const scope = scopeOf(head)
+      if (heads.length === 0 && this.#inHand.size === 0) this.#setback.recover()
+      const { head, scope, trouble } = await this.#nextAmong(heads, byHand)
       // After a trouble, one question alone finds out whether it is over.
-      const full = this.#resting || this.#inHand.size >= (this.#trouble ? 1 : parallel)
-      if (!head || !scope || full) return names.find((_, index) => !scopes[index])
-      const ticket = await claim(store, head.id)
-      if (ticket) this.#start(ticket, scope, settings)
+      const full = this.#setback.resting || this.#inHand.size >= (this.#setback.trouble ? 1 : parallel)
+      if (!head || (full && !byHand)) return trouble
+      this.#readiness.forget(head.id)
+      const ticket = byHand ? await leaveToOwner(home, head.id) : await claim(home, head.id)
+      if (ticket && scope) this.#start(ticket, scope, settings)
+      else await this.#reportUntaken(head.id)
     }
     return undefined
   }
 
+  /** The first question that may be taken now. One whose permission has ended is taken too, to be refused. */
+  async #nextAmong(
+    heads: readonly QueueHead[],
+    byHand: boolean,
+  ): Promise<{ head?: QueueHead; scope?: Scope; trouble?: EngineTrouble }> {
+    const { home } = this
+    let trouble: EngineTrouble | undefined
+    for (const head of heads) {
+      const grant = await grantOf(home.store, head)
+      const scope = grant && !byHand ? await readScope(home.store, grant.scope) : undefined
+      if (grant && !byHand && !scope) trouble ??= { code: 'no_scope', detail: grant.scope }
+      else if (scope && (await hasUnreadableRef(home, scope)))
+        trouble ??= { code: 'unreadable_ref', detail: scope.name }
+      else if (await this.#mayTake(head)) return { head, scope, trouble }
+    }
+    return { trouble }
+  }
+
+  async #mayTake(head: QueueHead): Promise<boolean> {
+    if (!(await mayStart(this.home, head.id)) || !(await this.#readiness.allows(head))) return false
+    // An agent reports its tokens after its answer has left, and a budget must count them first.
+    const unreported = [...this.#inHand.values()].filter(({ attempt }) => attempt.owesUsage)
+    if (unreported.length === 0) return true
+    const { store } = this.home
+    const owesOwn = unreported.some(({ attempt }) => attempt.task.ticket.pubkey === head.pubkey)
+    const ownBudget = owesOwn ? (await getContact(store, head.pubkey))?.tokensDaily : 0
+    return !ownBudget && !(await config['tokens-daily'].read(store))
+  }
+
   /** Whoever has the fewest questions in hand comes first, and then whoever has gone longest without a turn. */
-  #inFairOrder(heads: Head[]): Head[] {
+  #inFairOrder(heads: QueueHead[]): QueueHead[] {
     const askers = [...this.#inHand.values()].map(({ attempt }) => attempt.task.ticket.pubkey)
-    const load = ({ pubkey }: Head): number => askers.filter((each) => each === pubkey).length
-    const turn = ({ pubkey }: Head): number => this.#turns.get(pubkey) ?? 0
+    const load = ({ pubkey }: QueueHead): number => askers.filter((each) => each === pubkey).length
+    const turn = ({ pubkey }: QueueHead): number => this.#turns.get(pubkey) ?? 0
     return heads.sort((a, b) => load(a) - load(b) || turn(a) - turn(b))
   }
 
-  async #holdForOwner(id: string): Promise<void> {
-    const held = await this.home.store.transaction(async (tx) => {
-      const ticket = await getTicket(tx, id)
-      return ticket && moveTicket(tx, ticket, 'hold')
-    })
-    if (held) this.options.onEvent?.({ type: 'manual', ticket: id, contact: held.contact })
+  async #reportUntaken(id: string): Promise<void> {
+    const ticket = await getTicket(this.home.store, id)
+    const tell = (type: 'manual' | 'limited' | 'passed'): void =>
+      this.options.onEvent?.({ type, ticket: id, contact: ticket?.contact ?? '' })
+    if (ticket?.state === 'held') tell('manual')
+    else if (ticket?.reason === 'limit') tell('limited')
+    else if (ticket?.detail === 'passed') tell('passed')
   }
 
   #start(ticket: Ticket, scope: Scope, settings: EngineSettings): void {
-    const { home } = this
     const { onEvent, prove, timeLimit = 5 * MINUTE } = this.options
     const about = { ticket: ticket.id, contact: ticket.contact }
     const breakdowns = this.#breakdowns.get(ticket.id) ?? 0
-    const attempt = new AnswerAttempt(home, { ticket, scope, settings, prove, timeLimit, breakdowns })
+    const onStart = (): void => onEvent?.({ type: 'started', ...about })
+    const attempt = new AnswerAttempt(this.home, { ticket, scope, settings, prove, timeLimit, breakdowns, onStart })
+    const conclude = ({ ending, trouble, brokeDown }: AttemptResult): void => {
+      if (brokeDown) this.#breakdowns.set(ticket.id, breakdowns + 1)
+      else if (ending !== 'retry') this.#breakdowns.delete(ticket.id)
+      // What went wrong under other settings says nothing of the present ones.
+      if (trouble && isDeepStrictEqual(settings, this.#settings)) this.#suffer(trouble)
+      else if (ending !== 'stopped' && ending !== 'passed') this.#setback.recover()
+      if (!trouble) onEvent?.({ type: ending, ...about })
+    }
     const done = attempt
       .run()
-      .then(({ ending, trouble, brokeDown }) => {
-        if (brokeDown) this.#breakdowns.set(ticket.id, breakdowns + 1)
-        else if (ending !== 'retry') this.#breakdowns.delete(ticket.id)
-        // What went wrong under other settings says nothing of the present ones.
-        if (trouble && isDeepStrictEqual(settings, this.#settings)) this.#suffer(trouble)
-        else if (ending !== 'stopped') this.#recover()
-        if (!trouble) onEvent?.({ type: ending, ...about })
-      })
+      .then(conclude)
       .catch((error) => this.#suffer({ code: 'system', detail: causeOf(error) }))
       .finally(() => {
         this.#inHand.delete(ticket.id)
-        home.store.doorbell.ring()
+        this.home.store.doorbell.ring()
       })
     this.#inHand.set(ticket.id, { attempt, done })
     this.#turns.set(ticket.pubkey, ++this.#turn)
-    onEvent?.({ type: 'started', ...about })
   }
 
   #suffer(trouble: EngineTrouble): void {
-    // Questions that were running side by side meet the same trouble.
-    if (this.#resting) return
-    const pause = Math.min((this.options.firstPause ?? 5 * SECOND) * 2 ** this.#setbacks++, LONGEST_PAUSE)
-    this.#trouble = { ...trouble, resumesAt: Math.max(Date.now() + pause, trouble.resumesAt ?? 0) }
-    // A longer wait, or a timer that fires a moment early, is left to the doorbell's slow poll.
-    clearTimeout(this.#resumeTimer)
-    this.#resumeTimer = setTimeout(() => this.home.store.doorbell.ring(), pause + 10)
-    if (this.#health) this.#publish({ ...this.#health, trouble: this.#trouble })
+    this.#setback.suffer(trouble)
+    const { last } = this.#health
+    if (last) this.#health.publish({ ...last, trouble: this.#setback.trouble ?? null })
   }
+}
 
-  #recover(): void {
-    this.#trouble = undefined
-    this.#setbacks = 0
-  }
-
-  #publish(health: ResponderHealth): void {
-    const last = this.#health
-    if (isDeepStrictEqual(health, last)) return
-    this.#health = health
-    const tell = (type: 'ready' | 'paused' | 'trouble' | 'recovered'): void => this.options.onEvent?.({ type, health })
-    if (health.engine !== last?.engine || health.paused !== last.paused) tell(health.paused ? 'paused' : 'ready')
-    if (!isDeepStrictEqual(health.trouble, last?.trouble ?? null)) tell(health.trouble ? 'trouble' : 'recovered')
-
-    if (!isDeepStrictEqual({ ...last, busy: health.busy }, health)) this.report(health)
-    else {
-      this.#reportTimer ??= setTimeout(() => {
-        this.#reportTimer = undefined
-        this.report(this.#health ?? health)
-      }, REPORT_DELAY)
-    }
-  }
+/** That folder would look empty, and every answer from it would be a false "the files do not say". */
+async function hasUnreadableRef(home: Home, scope: Scope): Promise<boolean> {
+  if (!scope.pins?.some(({ files }) => files === 'ref')) return false
+  return (await fenceOver(home, async () => scope)).unreadableRef()
 }

@@ -2,8 +2,9 @@
 import { z } from 'zod'
 import { toolNames } from '../fence/lockdown/lockdown.ts'
 import { parseJson } from '../text.ts'
-import { failureText, hitsText, listingText, pageText } from './tool-results.ts'
-import type { Tools } from './tools.ts'
+import { briefing } from './briefing.ts'
+import { blameText, commitPageText, failureText, hitsText, listingText, logText, pageText } from './tool-results.ts'
+import type { HistoryTools, Tools } from './tools.ts'
 
 export interface ToolDefinition {
   readonly name: string
@@ -36,27 +37,58 @@ function lenient<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<S
 }
 
 const path = z.string().max(4096)
+const words = z.string().max(1000)
 const count = lenient(z.int().min(1).max(1e9))
 const flag = lenient(z.boolean())
 
 const TOOLS: Readonly<Record<string, Tool>> = {
-  question: tool('Gives the question to answer, and what came before it. Call it first.', {}, async (tools) =>
-    JSON.stringify(await tools.question()),
+  question: tool(
+    'Gives the question to answer, what came before it, a map of the shared files and their best passages. Call it first.',
+    {},
+    briefing,
   ),
   list: tool(
-    'Lists a shared folder, or the top one. Names of folders end in a slash.',
-    { path: path.optional() },
+    'Lists a shared folder, or the top one. Names of folders end in a slash. A glob, such as *.md, looks at any depth.',
+    { path: path.optional(), glob: z.string().optional(), depth: count.optional() },
     async (tools, request) => listingText(await tools.list(request)),
   ),
   search: tool(
-    'Finds passages in the shared files, best first, ignoring case and accents. Give a few words, or set regex.',
-    { query: z.string(), regex: flag.optional(), path: path.optional() },
+    'Finds passages in the shared files, best first, ignoring case and accents. Give a few words, a name to find its definition, or set regex, with context for the lines around each match.',
+    {
+      query: z.string(),
+      regex: flag.optional(),
+      path: path.optional(),
+      glob: z.string().optional(),
+      context: lenient(z.int().min(0).max(1e9)).optional(),
+    },
     async (tools, request) => hitsText(await tools.search(request)),
   ),
   read: tool(
-    'Reads lines of a shared file, PDF and Office files included. A long file comes a page at a time.',
-    { path, from: count.optional(), to: count.optional() },
+    'Reads lines of a shared file, PDF and Office files included. A long file, or a long line, comes a page at a time.',
+    { path, from: count.optional(), to: count.optional(), column: count.optional() },
     async (tools, request) => pageText(await tools.read(request)),
+  ),
+  log: tool(
+    'Lists commits, newest first. query finds words in their messages, and since takes a date or a tag.',
+    {
+      path: path.optional(),
+      query: words.optional(),
+      since: words.optional(),
+      author: words.optional(),
+      limit: count.optional(),
+      skip: lenient(z.int().min(0).max(1e9)).optional(),
+    },
+    async ({ history }, request) => logText(await (history as HistoryTools).log(request)),
+  ),
+  show: tool(
+    'Shows what a commit changed, in one file if path is given. A long diff comes a page at a time.',
+    { commit: words, path: path.optional(), from: count.optional() },
+    async ({ history }, request) => commitPageText(await (history as HistoryTools).show(request)),
+  ),
+  blame: tool(
+    'Reads lines of a file, with the commit that last changed each: who, when and why.',
+    { path, from: count.optional(), to: count.optional() },
+    async ({ history }, request) => blameText(await (history as HistoryTools).blame(request)),
   ),
   reply: tool(
     'Sends the answer, once, and ends your work. Cite the lines that you relied on, best first.',

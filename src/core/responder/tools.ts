@@ -1,17 +1,20 @@
-import { posix, win32 } from 'node:path'
+// Binds a fence to one ticket. Whatever an engine is shown is recorded first.
+import { BridgeError } from '../errors.ts'
 import type { Fence } from '../fence/fence.ts'
 import { maskSecrets } from '../fence/mask/secrets.ts'
 import type { Lines } from '../fence/types.ts'
 import { clip } from '../text.ts'
-import type { Answer, Citation, Step } from '../tickets/tickets.ts'
-import { linesShown } from '../tickets/view.ts'
-import { checkAnswer, MAX_CITATIONS, MAX_SOURCE, tidyText } from '../tickets/wire.ts'
+import type { Answer, Citation, Step } from '../tickets/types.ts'
+import { checkAnswer, fitAnswer, MAX_CITATIONS, MAX_SOURCE, tidyText } from '../tickets/wire.ts'
+import { ShownLines } from './citations.ts'
 
 /** It does not say who asks: the owner's name for a contact is private, and a model repeats what it is told. */
 export interface Question {
   readonly text: string
   /** The same contact's earlier questions in this thread, oldest first. */
   readonly earlier: readonly { readonly question: string; readonly answer: string | null }[]
+  /** The paths of what the asker attached. */
+  readonly attachments?: readonly string[]
 }
 
 export interface Reply {
@@ -21,16 +24,19 @@ export interface Reply {
   readonly citations?: readonly Lines[]
 }
 
-/** The tools, bound to one ticket. They are all that an engine gets. */
+export type HistoryTools = Pick<Fence, 'log' | 'show' | 'blame'>
+
+/** They are all that an engine gets. */
 export interface Tools extends Pick<Fence, 'list' | 'search' | 'read'> {
   question(): Promise<Question>
   reply(reply: Reply): Promise<void>
-  readonly history?: undefined
+  /** Only where the owner shares it. */
+  readonly history?: HistoryTools
 }
 
-/** What ties the tools to one ticket. */
 export interface ToolBinding {
   readonly fence: Fence
+  readonly withHistory?: boolean
   /** The source of an answer that has no verified citation. */
   readonly source: string
   readonly signal: AbortSignal
@@ -41,46 +47,73 @@ export interface ToolBinding {
   onAnswer(answer: Answer): Promise<void>
 }
 
-const MAX_CITED_PATH = 1024
+const MAX_RECORDED_PATH = 300
 
 /** The tools stop working once the signal aborts or the reply is in. */
-export function bindTools({ fence, source, signal, question, onStep, onAnswer }: ToolBinding): Tools {
-  const shown: Lines[] = []
+export function bindTools({ fence, withHistory, source, signal, question, onStep, onAnswer }: ToolBinding): Tools {
+  const shown = new ShownLines()
   let replied = false
   const ensureOpen = (): void => {
     if (replied || signal.aborted) throw new Error('The ticket is closed')
   }
-  const show = async <Result>(work: () => Promise<Result>, toStep: (result: Result) => Step): Promise<Result> => {
+
+  /** Runs a tool. The owner also sees what the engine reached for in vain. */
+  async function use<Result>({ path }: { path?: string }, work: () => Promise<Result>): Promise<Result> {
     ensureOpen()
-    const result = await work()
+    const result = await work().catch(async (error) => {
+      const problem = path && refusalIn(error)
+      if (problem) await onStep({ tool: 'refused', path: clip(path, MAX_RECORDED_PATH), problem })
+      throw error
+    })
     ensureOpen()
-    const step = toStep(result)
-    await onStep(step)
-    shown.push(...linesShown([step]))
     return result
   }
+
+  const history: HistoryTools = {
+    async log(request) {
+      const log = await use(request, () => fence.log(request))
+      const paths = [...new Set(log.commits.flatMap(({ files }) => files))]
+      await onStep({ tool: 'log', path: request.path, query: request.query, paths })
+      return log
+    },
+    async show(request) {
+      const page = await use({ path: request.path ?? request.commit }, () => fence.show(request))
+      await onStep({ tool: 'show', commit: page.commit, paths: [...new Set([...page.shown, ...page.files])] })
+      return page
+    },
+    async blame(request) {
+      const blame = await use(request, () => fence.blame(request))
+      await onStep({ tool: 'blame', ...rangeOf(blame) })
+      shown.add(blame)
+      return blame
+    },
+  }
+
   return {
+    ...(withHistory && { history }),
     async question() {
       ensureOpen()
       return question()
     },
-    list: (request) =>
-      show(
-        () => fence.list(request),
-        ({ path }) => ({ tool: 'list', path }),
-      ),
-    search: (request) =>
-      show(
-        () => fence.search(request),
-        ({ hits }) => ({ tool: 'search', query: request.query, hits: hits.map(rangeOf) }),
-      ),
-    read: (request) =>
-      show(
-        () => fence.read(request),
-        (page) => ({ tool: 'read', ...rangeOf(page) }),
-      ),
+    async list(request) {
+      const listing = await use(request, () => fence.list(request))
+      await onStep({ tool: 'list', path: listing.path })
+      return listing
+    },
+    async search(request) {
+      const found = await use(request, () => fence.search(request))
+      await onStep({ tool: 'search', query: request.query, hits: found.hits.map(rangeOf) })
+      for (const hit of found.hits) shown.add(hit)
+      return found
+    },
+    async read(request) {
+      const page = await use(request, () => fence.read(request))
+      await onStep({ tool: 'read', ...rangeOf(page) })
+      shown.add(page)
+      return page
+    },
     async reply(reply) {
-      const answer = await toAnswer(reply, shown, source)
+      const answer = fitAnswer(await toAnswer(reply, { fence, shown, source }))
       checkAnswer(answer)
       ensureOpen()
       replied = true
@@ -89,31 +122,34 @@ export function bindTools({ fence, source, signal, question, onStep, onAnswer }:
   }
 }
 
-function rangeOf({ path, from, to }: Lines): Lines {
+export function rangeOf({ path, from, to }: Lines): Lines {
   return { path, from, to }
 }
 
-async function toAnswer(reply: Reply, shown: readonly Lines[], source: string): Promise<Answer> {
-  const checked = await Promise.all((reply.citations ?? []).slice(0, MAX_CITATIONS).map((each) => cite(each, shown)))
-  const citations = checked.filter((citation) => citation !== undefined)
-  const verified = citations.filter((each) => each.verified).map(({ path, from, to }) => `${path}:${from}-${to}`)
+function refusalIn(error: unknown): string | undefined {
+  if (!(error instanceof BridgeError)) return undefined
+  if (error.code === 'unreadable_file') return (error as BridgeError<'unreadable_file'>).details.problem
+  return error.code === 'not_found' ? error.code : undefined
+}
+
+async function toAnswer(
+  reply: Reply,
+  { fence, shown, source }: { fence: Fence; shown: ShownLines; source: string },
+): Promise<Answer> {
+  const checked = await Promise.all((reply.citations ?? []).slice(0, MAX_CITATIONS).map((lines) => shown.cite(lines)))
+  const cited = checked.filter((citation) => citation !== undefined)
+  const verified = cited.filter((citation) => citation.verified)
+  // Only for lines that were shown: the commit of any others would say something of a file that was not read.
+  const withCommit = async (citation: Citation): Promise<Citation> => {
+    const commit = citation.verified ? await fence.commitOf(rangeOf(citation)) : undefined
+    return commit === undefined ? citation : { ...citation, commit }
+  }
+  const revision = await fence.revision(verified.map(({ path }) => path))
   return {
     text: await maskSecrets(tidyText(reply.answer)),
     confidence: reply.confidence,
-    source: clip(verified.join(', '), MAX_SOURCE) || source,
-    citations,
+    source: clip(verified.map(({ path, from, to }) => `${path}:${from}-${to}`).join(', '), MAX_SOURCE) || source,
+    citations: await Promise.all(cited.map(withCommit)),
+    ...(revision && { revision }),
   }
-}
-
-/** Undefined for what cannot be lines of a shared file. */
-async function cite({ path, from, to }: Lines, shown: readonly Lines[]): Promise<Citation | undefined> {
-  const tidy = (text: string): string => posix.normalize(text.replaceAll('\\', '/')).normalize()
-  const ranges = shown.filter((range) => tidy(range.path) === tidy(path)).sort((a, b) => a.from - b.from)
-  if (from < 1 || to < from || to >= 1e9 || path.length > MAX_CITED_PATH) return undefined
-  if (!ranges[0]) {
-    const outside = win32.isAbsolute(path) || /^(~|\.\.?(\/|$))/.test(tidy(path))
-    return outside ? undefined : { path: await maskSecrets(path), from, to, verified: false }
-  }
-  const firstUnseen = ranges.reduce((line, range) => (range.from <= line ? Math.max(line, range.to + 1) : line), from)
-  return { path: ranges[0].path, from, to, verified: firstUnseen > to }
 }

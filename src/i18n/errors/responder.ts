@@ -17,10 +17,13 @@ export const responderErrors = errorCatalogue(
       `The engine ${engine} does not take ${flag}.`,
       'Name the engine that it is meant for, with --engine.',
     ],
-    responder_running: () => [
-      'A responder is already running for this identity.',
-      'It may be the dashboard or the service. See it with: agentbridge status',
-    ],
+    responder_running: ({ suspended }) =>
+      suspended
+        ? ['The responder for this identity is suspended, so nothing is answered.', 'Resume it with fg, or close it.']
+        : [
+            'A responder is already running for this identity.',
+            'It may be the dashboard or the service. See it with: agentbridge status',
+          ],
   },
   {
     engine_missing: ({ engine, install }) => [
@@ -36,9 +39,15 @@ export const responderErrors = errorCatalogue(
       `El motor ${engine} no admite ${flag}.`,
       'Indica con --engine el motor al que va dirigido.',
     ],
-    responder_running: () => [
-      'Ya hay un respondedor en marcha para esta identidad.',
-      'Puede ser el panel o el servicio. Compruébalo con: agentbridge status',
-    ],
+    responder_running: ({ suspended }) =>
+      suspended
+        ? [
+            'El respondedor de esta identidad está suspendido, así que no se responde nada.',
+            'Reanúdalo con fg, o ciérralo.',
+          ]
+        : [
+            'Ya hay un respondedor en marcha para esta identidad.',
+            'Puede ser el panel o el servicio. Compruébalo con: agentbridge status',
+          ],
   },
 )

@@ -1,58 +1,132 @@
+// Cuts a file into passages that can stand alone: prose at its headings, and source at its definitions.
+import { clip } from '../../text.ts'
+import { type Definition, definitionAt, indentOf } from './outline.ts'
+import { isCode, isProse } from './paths.ts'
+
 /** A run of lines, counted from 0, with `to` the first line after it. */
 export interface Section {
   readonly from: number
   readonly to: number
-  /** The headings that it stands under, outermost first. */
-  readonly headings: string
+  /** The headings or definitions that it stands in, outermost first. */
+  readonly trail: readonly string[]
+  readonly defines: readonly Definition[]
 }
 
-const COMFORTABLE = 600
-const LONGEST = 1500
+/** What a line is to the structure of its file. */
+interface Landmark {
+  /** What the line stands in, itself included. */
+  readonly trail: readonly string[]
+  /** A heading or a definition begins here, with the comment above it. */
+  starts: boolean
+  readonly inBlock?: boolean
+  readonly defines?: Definition
+}
+
+/** In characters: a definition ends a section of the first size, a blank line one of the second, anything the third. */
+const SIZES = { code: [250, 900, 1500], prose: [0, 600, 1500] } as const
 const OPENING = 600
 const MAX_LINES = 40
-const PROSE = /\.(?:md|mdx|markdown|txt|rst|adoc|pdf|docx)$|(?:^|\/)[^./]+$/i
+const MAX_TRAIL = 3
+const MAX_WITHIN = 200
+/** A comment, a decorator or an attribute, which belongs to the definition below it. */
+const PREAMBLE = /^\s*(?:\/\/|\/?\*|#|--|@|\[\w)/
+const MAX_PREAMBLE = 25
 
 function headingAt(lines: readonly string[], index: number): { level: number; text: string } | undefined {
   const line = lines[index] ?? ''
   const marked = /^(#{1,6}) +(\S.{0,200})/.exec(line)
   if (marked) return { level: marked[1]?.length ?? 1, text: marked[2] ?? '' }
-  const underline = /^(?:(=){3,}|-{3,})\s*$/.exec(lines[index + 1] ?? '')
+  const underline = /^(?:(=){3,}|-{3,}|~{4,})\s*$/.exec(lines[index + 1] ?? '')
   const stands = underline && line.trim() && line.length < 200 && !lines[index - 1]?.trim()
   return stands ? { level: underline[1] ? 1 : 2, text: line } : undefined
 }
 
-/** Cuts at each heading, and at a blank line outside a code block once a section is long enough to stand alone. */
+function proseLandmarks(lines: readonly string[]): Landmark[] {
+  const byLevel: string[] = []
+  let plain: Landmark = { trail: [], starts: false }
+  return lines.map((line, index) => {
+    if (/^\s*(?:```|~~~(?!~))/.test(line)) plain = { ...plain, inBlock: !plain.inBlock }
+    const heading = plain.inBlock ? undefined : headingAt(lines, index)
+    if (!heading) return plain
+    byLevel.length = heading.level
+    byLevel[heading.level - 1] = heading.text
+    plain = { trail: byLevel.filter(Boolean), starts: false }
+    return { ...plain, starts: true }
+  })
+}
+
+/** A definition lasts until the next line that is indented no further, but for the brackets that end its signature. */
+function codeLandmarks(lines: readonly string[]): Landmark[] {
+  const landmarks: Landmark[] = []
+  let open: { name: string; indent: number }[] = []
+  let trail: string[] = []
+  let inDocstring = false
+  for (const [index, line] of lines.entries()) {
+    const indent = indentOf(line)
+    const isQuoted = inDocstring
+    if (line.split('"""').length % 2 === 0) inDocstring = !inDocstring
+    const defines = isQuoted ? undefined : definitionAt(lines, index)
+    const goesOn = isQuoted || indent === line.length || /^\s*(?:[){>]|where\b|#|\w+:$)/.test(line)
+    if (defines || (!goesOn && indent <= (open.at(-1)?.indent ?? -1))) {
+      open = [...open.filter((each) => each.indent < indent), ...(defines ? [{ name: defines.name, indent }] : [])]
+      trail = open.map(({ name }) => name)
+    }
+    landmarks.push({ trail, starts: false, defines, inBlock: isQuoted })
+    if (!defines) continue
+    const isPreamble = (above: number): boolean => landmarks[above]?.inBlock || PREAMBLE.test(lines[above] ?? '')
+    let start = index
+    while (index - start < MAX_PREAMBLE && isPreamble(start - 1)) start--
+    ;(landmarks[start] as Landmark).starts = true
+  }
+  return landmarks
+}
+
+function landmarksOf(path: string, lines: readonly string[]): Landmark[] {
+  if (isProse(path)) return proseLandmarks(lines)
+  return isCode(path) ? codeLandmarks(lines) : []
+}
+
 export function sectionsOf(path: string, lines: readonly string[]): Section[] {
+  const landmarks = landmarksOf(path, lines)
+  const prose = !isCode(path)
+  const [atStart, atBlank, longest] = prose ? SIZES.prose : SIZES.code
   const sections: Section[] = []
-  const prose = PROSE.test(path)
-  const trail: string[] = []
   let from = 0
   let size = 0
   let hasBody = false
-  let inCode = false
   const close = (end: number): void => {
     let to = end
     while (from < to && !lines[from]?.trim()) from++
     while (to > from && !lines[to - 1]?.trim()) to--
-    if (from < to) sections.push({ from, to, headings: trail.join('\n') })
+    const own = landmarks.slice(from, to)
+    const lead = prose ? own.at(-1) : (own.find(({ defines }) => defines) ?? own[0])
+    if (from < to)
+      sections.push({ from, to, trail: lead?.trail ?? [], defines: own.flatMap(({ defines }) => defines ?? []) })
     from = end
     size = 0
     hasBody = false
   }
   for (const [index, line] of lines.entries()) {
-    if (prose && /^\s*(?:```|~~~)/.test(line)) inCode = !inCode
-    const heading = prose && !inCode ? headingAt(lines, index) : undefined
+    const { starts = false, inBlock = false } = landmarks[index] ?? {}
     const blank = !line.trim()
-    const full = size + (hasBody ? line.length : 0) > LONGEST || index - from >= MAX_LINES
-    if (full || (hasBody && (heading || (blank && !inCode && size >= COMFORTABLE)))) close(index)
-    if (heading) {
-      trail.length = heading.level
-      trail[heading.level - 1] = heading.text
-    } else hasBody ||= !blank
+    const full = size + (hasBody ? line.length : 0) > longest || index - from >= MAX_LINES
+    const breaks = (starts && size >= atStart) || (blank && !inBlock && size >= atBlank)
+    if (full || (hasBody && breaks)) close(index)
+    hasBody ||= !blank && !(prose && starts)
     size += line.length + 1
   }
   close(lines.length)
   return sections
+}
+
+export function withinOf(trail: readonly string[]): string {
+  return clip(trail.slice(-MAX_TRAIL).join(' > '), MAX_WITHIN)
+}
+
+/** Names what each line, counted from 0, stands in. */
+export function enclosingOf(path: string, lines: readonly string[]): (line: number) => string {
+  const landmarks = landmarksOf(path, lines)
+  return (line) => withinOf(landmarks[line]?.trail ?? [])
 }
 
 /** A document says what it is about in its title and first sentences, once badges, markup and code are left out. */

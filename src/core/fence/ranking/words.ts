@@ -1,21 +1,18 @@
-// Turns what someone typed into terms, each with a pattern that means the same to JavaScript and to ripgrep.
+// Words and their stems, each with a pattern that means the same to JavaScript and to ripgrep.
 import { fold } from '../../text.ts'
+import { normalize } from '../../unicode.ts'
+import type { Needle } from '../search/types.ts'
 import { SYNONYMS } from './synonyms.ts'
 
-export interface Term {
+export interface Term extends Needle {
   /** Folded: a word's stem, or a phrase or identifier as it was typed. */
   readonly text: string
-  readonly literal: boolean
+  readonly weight: number
   /** It is the entire query. */
-  readonly whole: boolean
-  readonly source: string
-  /** Global, and blind to case and accents. */
-  readonly pattern: RegExp
+  readonly whole?: boolean
+  /** An error code or an identifier, which counts only when it is found to the letter. */
+  readonly exact?: boolean
 }
-
-const MAX_WORDS = 24
-const MAX_LITERALS = 6
-const MAX_LITERAL_LENGTH = 120
 
 const set = (text: string): ReadonlySet<string> => new Set(text.trim().split(/\s+/))
 
@@ -51,8 +48,7 @@ export function stem(word: string): string {
 /** Folded, with camelCase taken apart. Scripts written without spaces go in overlapping pairs. */
 export function wordsIn(text: string): string[] {
   const words =
-    text
-      .normalize()
+    normalize(text)
       .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
       .match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu) ?? []
   return words.flatMap((word) => {
@@ -65,8 +61,7 @@ export function wordsIn(text: string): string[] {
 
 /** Only Latin letters lose their accents and their full width: in other scripts the marks are what tells words apart. */
 export function plain(text: string): string {
-  return text
-    .normalize()
+  return normalize(text)
     .toLowerCase()
     .replace(/[À-ɏ０-９ａ-ｚ]/g, fold)
 }
@@ -84,7 +79,7 @@ for (let code = 0xe0; code <= 0x21b; code++) {
   if (/^[a-z]$/.test(base) && letter === letter.toLowerCase()) ACCENTED.set(base, (ACCENTED.get(base) ?? '') + letter)
 }
 
-function term(text: string, literal: boolean, whole = false): Term {
+export function termFor(text: string, literal: boolean): Term {
   const letters = [...text].map((letter) => {
     const accented = ACCENTED.get(letter)
     if (!/[a-z\d]/.test(letter)) return letter === ' ' ? '[ \t]+' : escapeRegex(letter)
@@ -92,7 +87,7 @@ function term(text: string, literal: boolean, whole = false): Term {
     return accented ? `[${letter}${wide}${accented}][\u0300-\u036f]?` : `[${letter}${wide}]`
   })
   const source = letters.join('')
-  return { text, literal, whole, source, pattern: new RegExp(source, 'gi') }
+  return { text, literal, weight: 1, source, pattern: new RegExp(source, 'gi') }
 }
 
 const SYNONYM_STEMS = SYNONYMS.map((group) => group.map(stem))
@@ -102,33 +97,6 @@ export function synonymsOf(terms: readonly Term[]): Term[][] {
   return terms.map(({ text }) =>
     [...new Set(SYNONYM_STEMS.filter((group) => group.includes(text)).flat())]
       .filter((other) => !terms.some((each) => each.text === other))
-      .map((other) => term(other, false)),
+      .map((other) => termFor(other, false)),
   )
-}
-
-/** Longest first, so that in an alternation a word wins over its own beginning. */
-export function termsOf(query: string): Term[] {
-  const words = wordsIn(query).filter((word) => word.length <= MAX_LITERAL_LENGTH)
-  const count = (list: ReadonlySet<string>): number => words.filter((word) => list.has(word)).length
-  const common = count(SPANISH) > count(ENGLISH) ? SPANISH : ENGLISH
-  const telling = words.filter((word) => !common.has(word))
-  const stems = [...new Set((telling.length ? telling : words).map(stem))].slice(0, MAX_WORDS)
-  const quoted = [...query.matchAll(/["“«`]([^"”»`]+)["”»`]/g)].map(([, phrase = '']) => phrase)
-  const identifiers = query.match(/[\p{L}\p{N}]+(?:(?:[_./:-]+|(?<=\p{Ll})(?=\p{Lu}))[\p{L}\p{N}]+)+/gu) ?? []
-  const [entire = '', ...parts] = [
-    query.trim().replace(/^[¿"“«`]+|(?<=[\p{L}\p{N}])[?"”»`]{1,3}$/gu, ''),
-    ...quoted,
-    ...identifiers,
-  ].map((text) =>
-    plain(text)
-      .replace(/[\s\p{Cc}\p{Cs}]+/gu, ' ')
-      .trim(),
-  )
-  const literals = [...new Set([entire, ...parts])].filter(
-    (text) => text && text.length <= MAX_LITERAL_LENGTH && !words.includes(text),
-  )
-  return [
-    ...literals.slice(0, MAX_LITERALS).map((text) => term(text, true, text === entire)),
-    ...stems.map((text) => term(text, false)),
-  ].sort((one, other) => other.text.length - one.text.length)
 }

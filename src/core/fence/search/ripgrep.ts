@@ -3,13 +3,17 @@
 import { spawn } from 'node:child_process'
 import { BridgeError } from '../../errors.ts'
 import { SECOND } from '../../time.ts'
-import { MAX_TEXT_BYTES } from '../documents/contents.ts'
+import { isBinary, isDocument, isUnsupported, MAX_TEXT_BYTES } from '../documents/formats.ts'
+import { STRAY_HINT } from '../documents/stray-lines.ts'
 import type { Tree } from '../gate/walk.ts'
 
 const TIME_LIMIT = 20 * SECOND
 const COMMON = ['--no-config', '--ignore-case', '--color=never', '--no-messages', '--regex-size-limit=20M']
 /** Windows allows 32 K characters in a command line. Folders past this are searched in vain, and dropped later. */
 const MAX_GLOB_CHARACTERS = 12_000
+
+/** Up to this many files, reading them all is quicker than starting ripgrep. */
+const FEW_FILES = 48
 
 interface Run {
   readonly cwd?: string
@@ -49,9 +53,22 @@ async function run(args: readonly string[], { cwd, input, separator, onRecord }:
   return !complained
 }
 
-function treeArguments({ closed }: Tree): string[] {
+/** Otherwise every file of the tree must be opened. */
+export function scansRaw({ raw, files }: Tree): boolean {
+  return raw !== undefined && files.length > FEW_FILES
+}
+
+/** The kinds of file in this tree whose bytes are not their text. */
+function opaqueExtensions({ files }: Tree): string[] {
+  const extensions = new Set(files.map((path) => path.slice(path.lastIndexOf('.'))))
+  return [...extensions].filter(
+    (each) => /^\.\w+$/.test(each) && (isBinary(each) || isDocument(each) || isUnsupported(each)),
+  )
+}
+
+function treeArguments(tree: Tree): string[] {
   let room = MAX_GLOB_CHARACTERS
-  const globs = closed
+  const globs = tree.closed
     .map(
       (path) => `--glob=!/${path.replace(/[^\w/.]/gu, (mark) => (/[\]!^\\]/.test(mark) ? `\\${mark}` : `[${mark}]`))}/`,
     )
@@ -59,7 +76,12 @@ function treeArguments({ closed }: Tree): string[] {
       room -= glob.length + 3
       return room > 0 && /^[ -~]*$/.test(glob) && !glob.includes('\\')
     })
-  return ['--no-ignore', '--hidden', '--null', '--path-separator=/', `--max-filesize=${MAX_TEXT_BYTES}`, ...globs]
+  const opaque = opaqueExtensions(tree).map((extension) => `--type-add=opaque:*${extension}`)
+  return [
+    ...['--no-ignore', '--hidden', '--text', '--null', '--path-separator=/', `--max-filesize=${MAX_TEXT_BYTES}`],
+    ...(opaque.length > 0 ? [...opaque, '--type-not=opaque'] : []),
+    ...globs,
+  ]
 }
 
 /** Calls back with each file's path below the tree, and its matches, one a line. */
@@ -73,7 +95,7 @@ export async function matchesIn(
     if (end > 0) onFile(record.slice(2, end), record.slice(end + 1))
   }
   const args = [...treeArguments(tree), '--only-matching', '--heading', '--no-line-number', `--regexp=${pattern}`, './']
-  if (!(await run(args, { cwd: tree.top.real, separator: '\n\n', onRecord })))
+  if (!(await run(args, { cwd: tree.raw, separator: '\n\n', onRecord })))
     throw new BridgeError('bad_query', { problem: 'too_long' })
 }
 
@@ -86,9 +108,17 @@ export async function filesMatching(tree: Tree, patterns: readonly string[]): Pr
     ...patterns.map((pattern) => `--regexp=${pattern}`),
     './',
   ]
-  if (!(await run(args, { cwd: tree.top.real, separator: '\0', onRecord: (path) => paths.add(path.slice(2)) }))) {
+  if (!(await run(args, { cwd: tree.raw, separator: '\0', onRecord: (path) => paths.add(path.slice(2)) }))) {
     throw new BridgeError('bad_query', { problem: 'regex' })
   }
+  return paths
+}
+
+/** The files that are text through and through, and not too large to read. */
+export async function plainFiles(tree: Tree): Promise<Set<string>> {
+  const paths = new Set<string>()
+  const args = [...treeArguments(tree), '--files-without-match', `--regexp=${STRAY_HINT}`, './']
+  await run(args, { cwd: tree.raw, separator: '\0', onRecord: (path) => paths.add(path.slice(2)) })
   return paths
 }
 
