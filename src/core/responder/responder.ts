@@ -132,9 +132,10 @@ class Responder implements Running {
     const { home } = this
     const byHand = !engineNamed(settings.engine).answer
     while (!this.#stopping && !this.#setback.resting) {
-      const heads = this.#inFairOrder(await waitingHeads(home.store, [...this.#inHand.keys()]))
+      const inHand = [...this.#inHand.keys()]
+      const heads = this.#inFairOrder(await waitingHeads(home.store, inHand))
       // With no question left to try, a trouble would otherwise be shown for ever.
-      if (heads.length === 0 && this.#inHand.size === 0) this.#setback.recover()
+      if (heads.length === 0 && inHand.length === 0) this.#setback.recover()
       const { head, scope, trouble } = await this.#nextAmong(heads, byHand)
       // After a trouble, one question alone finds out whether it is over.
       const full = this.#setback.resting || this.#inHand.size >= (this.#setback.trouble ? 1 : parallel)
