@@ -29,8 +29,8 @@ export interface AttemptTask {
   readonly scope: Scope
   readonly settings: EngineSettings
   readonly prove?: Prove
-  /** How often the vendor has already failed on this ticket after the model had the question. */
-  readonly breakdowns: number
+  /** How often in a row an attempt at this ticket has been `isSuspect`. */
+  readonly putBack: number
   readonly timeLimit: number
   /** Called just before the engine starts, if it does. */
   onStart(): void
@@ -39,12 +39,15 @@ export interface AttemptTask {
 export interface AttemptResult {
   readonly ending: Ending
   readonly trouble?: EngineTrouble
-  readonly brokeDown?: boolean
+  /** It went back to the queue at no cost, for a cause that may be this question's own. */
+  readonly isSuspect?: boolean
 }
 
 const MAX_TRIES = 2
 /** A vendor that is down fails before the question too. One that keeps failing only after it has met a bad question. */
 const MAX_BREAKDOWNS = 2
+/** An owner may change a scope a few times under one question. Whatever restarts it more often must not do so for ever. */
+const MAX_RESTARTS = 10
 /** How long an engine that has replied may take to report its usage. */
 const GRACE = 20 * SECOND
 /** A tool result must stay under about 30 KB, so a long thread loses its oldest turns. */
@@ -58,6 +61,7 @@ export class AnswerAttempt {
   #timer?: NodeJS.Timeout
   #revealed = false
   #timedOut = false
+  #restarted = false
   #decision?: Promise<Ending>
 
   constructor(
@@ -86,6 +90,12 @@ export class AnswerAttempt {
   }
 
   async run(): Promise<AttemptResult> {
+    const result = await this.#try()
+    const { trouble } = result
+    return { ...result, isSuspect: trouble ? this.#revealed && trouble.code === 'overloaded' : this.#restarted }
+  }
+
+  async #try(): Promise<AttemptResult> {
     const { home } = this
     const { ticket, settings, prove, timeLimit } = this.task
     const { signal } = this.#controller
@@ -106,8 +116,10 @@ export class AnswerAttempt {
     if (outcome.usage) await this.#addUsage(outcome.usage)
     if (this.#decision) return { ending: await this.#decision }
     const trouble = interrupted ? undefined : this.#ownersTrouble(outcome.trouble)
-    const ending = await home.store.transaction((tx) => this.#giveUp(tx, interrupted || Boolean(trouble)))
-    return { ending, trouble, brokeDown: this.#revealed && trouble?.code === 'overloaded' }
+    const ending = await home.store.transaction((tx) =>
+      interrupted ? this.#restart(tx) : this.#giveUp(tx, Boolean(trouble)),
+    )
+    return { ending, trouble }
   }
 
   #stopAfter(delay: number): void {
@@ -122,7 +134,7 @@ export class AnswerAttempt {
   #ownersTrouble(trouble?: EngineTrouble): EngineTrouble | undefined {
     if (this.#timedOut) return this.#revealed ? undefined : { code: 'overloaded' }
     const code = trouble?.code
-    const keepsBreaking = code === 'overloaded' && this.task.breakdowns >= MAX_BREAKDOWNS
+    const keepsBreaking = code === 'overloaded' && this.task.putBack >= MAX_BREAKDOWNS
     return this.#revealed && (code === 'refused' || code === 'system' || keepsBreaking) ? undefined : trouble
   }
 
@@ -169,7 +181,7 @@ export class AnswerAttempt {
   }
 
   async #pass(tx: Transaction): Promise<Ending> {
-    if (!(await this.#hasSameScope(tx))) return this.#giveUp(tx, true)
+    if (!(await this.#hasSameScope(tx))) return this.#restart(tx)
     const ticket = await this.#closeRecord(tx)
     return ticket && (await passOn(tx, this.home, ticket)) ? 'passed' : 'stopped'
   }
@@ -195,7 +207,7 @@ export class AnswerAttempt {
   }
 
   async #decide(tx: Transaction, answer: Answer): Promise<Ending> {
-    if (!(await this.#hasSameScope(tx))) return this.#giveUp(tx, true)
+    if (!(await this.#hasSameScope(tx))) return this.#restart(tx)
     const ticket = await this.#closeRecord(tx)
     if (!ticket) return 'stopped'
     const usage = { ...ticket.usage, engine: this.task.settings.engine }
@@ -207,6 +219,10 @@ export class AnswerAttempt {
     return decided?.state === 'held' || decided?.state === 'answered' ? decided.state : 'stopped'
   }
 
+  #restart(tx: Transaction): Promise<Ending> {
+    return this.#giveUp(tx, this.task.putBack < MAX_RESTARTS)
+  }
+
   async #giveUp(tx: Transaction, blameless: boolean): Promise<Ending> {
     const ticket = await this.#closeRecord(tx)
     if (!ticket) return 'stopped'
@@ -215,6 +231,7 @@ export class AnswerAttempt {
       return 'failed'
     }
     await moveTicket(tx, ticket, 'put_back', { tries: ticket.tries - Number(blameless) })
+    this.#restarted = blameless
     return blameless ? 'stopped' : 'retry'
   }
 

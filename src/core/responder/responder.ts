@@ -54,8 +54,8 @@ class Responder implements Running {
   readonly #inHand = new Map<string, { attempt: AnswerAttempt; done: Promise<void> }>()
   /** When each contact last had a turn. */
   readonly #turns = new Map<string, number>()
-  /** By ticket, how often in a row the vendor has failed after the model had the question. */
-  readonly #breakdowns = new Map<string, number>()
+  /** By ticket, how often in a row it has gone back to the queue at no cost, after an attempt had begun on it. */
+  readonly #putBack = new Map<string, number>()
   readonly #setback: Setback
   readonly #health: HealthReporter
   readonly #readiness: NonNullable<ResponderOptions['readiness']>
@@ -131,8 +131,10 @@ class Responder implements Running {
   async #fill(settings: EngineSettings, parallel: number): Promise<EngineTrouble | undefined> {
     const { home } = this
     const byHand = !engineNamed(settings.engine).answer
+    // Each is taken once at most, so that one which stays in the queue cannot keep this loop turning.
+    const taken: string[] = []
     while (!this.#stopping && !this.#setback.resting) {
-      const inHand = [...this.#inHand.keys()]
+      const inHand = [...this.#inHand.keys(), ...taken]
       const heads = this.#inFairOrder(await waitingHeads(home.store, inHand))
       // With no question left to try, a trouble would otherwise be shown for ever.
       if (heads.length === 0 && inHand.length === 0) this.#setback.recover()
@@ -143,7 +145,7 @@ class Responder implements Running {
       this.#readiness.forget(head.id)
       const ticket = byHand ? await leaveToOwner(home, head.id) : await claim(home, head.id)
       if (ticket && scope) this.#start(ticket, scope, settings)
-      else await this.#reportUntaken(head.id)
+      else if (await this.#reportUntaken(head.id)) taken.push(head.id)
     }
     return undefined
   }
@@ -185,24 +187,26 @@ class Responder implements Running {
     return heads.sort((a, b) => load(a) - load(b) || turn(a) - turn(b))
   }
 
-  async #reportUntaken(id: string): Promise<void> {
+  /** True if it is still in the queue. */
+  async #reportUntaken(id: string): Promise<boolean> {
     const ticket = await getTicket(this.home.store, id)
     const tell = (type: 'manual' | 'limited' | 'passed'): void =>
       this.options.onEvent?.({ type, ticket: id, contact: ticket?.contact ?? '' })
     if (ticket?.state === 'held') tell('manual')
     else if (ticket?.reason === 'limit') tell('limited')
     else if (ticket?.detail === 'passed') tell('passed')
+    return ticket?.state === 'queued' || ticket?.state === 'answering'
   }
 
   #start(ticket: Ticket, scope: Scope, settings: EngineSettings): void {
     const { onEvent, prove, timeLimit = 5 * MINUTE } = this.options
     const about = { ticket: ticket.id, contact: ticket.contact }
-    const breakdowns = this.#breakdowns.get(ticket.id) ?? 0
+    const putBack = this.#putBack.get(ticket.id) ?? 0
     const onStart = (): void => onEvent?.({ type: 'started', ...about })
-    const attempt = new AnswerAttempt(this.home, { ticket, scope, settings, prove, timeLimit, breakdowns, onStart })
-    const conclude = ({ ending, trouble, brokeDown }: AttemptResult): void => {
-      if (brokeDown) this.#breakdowns.set(ticket.id, breakdowns + 1)
-      else if (ending !== 'retry') this.#breakdowns.delete(ticket.id)
+    const attempt = new AnswerAttempt(this.home, { ticket, scope, settings, prove, timeLimit, putBack, onStart })
+    const conclude = ({ ending, trouble, isSuspect }: AttemptResult): void => {
+      if (isSuspect) this.#putBack.set(ticket.id, putBack + 1)
+      else if (ending !== 'retry') this.#putBack.delete(ticket.id)
       // What went wrong under other settings says nothing of the present ones.
       if (trouble && isDeepStrictEqual(settings, this.#settings)) this.#suffer(trouble)
       else if (ending !== 'stopped' && ending !== 'passed') this.#setback.recover()
