@@ -9,6 +9,8 @@ export class Doorbell {
   readonly #me = Math.random().toFixed(15)
   #watcher?: FSWatcher
   #poll?: NodeJS.Timeout
+  /** Rises whenever another process may have changed the store. */
+  outsideRings = 0
 
   constructor(private readonly file: string) {}
 
@@ -30,10 +32,11 @@ export class Doorbell {
   }
 
   #start(): void {
-    this.#poll = setInterval(() => this.#notify(), POLL)
+    this.outsideRings++
+    this.#poll = setInterval(() => this.#hearOthers(), POLL)
     if (!existsSync(this.file)) this.#touch()
     try {
-      this.#watcher = watch(this.file, () => this.#isEcho() || this.#notify()).on('error', () => {})
+      this.#watcher = watch(this.file, () => this.#isEcho() || this.#hearOthers()).on('error', () => {})
     } catch {
       // Out of watches: the poll still works.
     }
@@ -54,6 +57,11 @@ export class Doorbell {
     } catch {
       // The change is already committed, and the poll will find it.
     }
+  }
+
+  #hearOthers(): void {
+    this.outsideRings++
+    this.#notify()
   }
 
   #notify(): void {

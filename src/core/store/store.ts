@@ -19,6 +19,7 @@ const LONGEST_TIMER = 2 ** 31 - 1
 /** A home's database. Every commit rings the doorbell, so do not start a transaction just to look. */
 export class Store extends Database {
   readonly doorbell: Doorbell
+  #lastCheck?: { readonly rings: number; readonly done: Promise<void> }
 
   private constructor(
     readonly dir: string,
@@ -49,7 +50,7 @@ export class Store extends Database {
     const loop = async (): Promise<void> => {
       while (again) {
         again = false
-        await this.checkVersion().then(look).catch(onError)
+        await this.#checkAfterOthers().then(look).catch(onError)
       }
       running = undefined
     }
@@ -64,6 +65,13 @@ export class Store extends Database {
       again = false
       await running
     }
+  }
+
+  /** Only another process can have migrated the store, so all followers share one check for each of their rings. */
+  #checkAfterOthers(): Promise<void> {
+    const rings = this.doorbell.outsideRings
+    if (this.#lastCheck?.rings !== rings) this.#lastCheck = { rings, done: this.checkVersion() }
+    return this.#lastCheck.done
   }
 
   /** Waits until `look` finds something. Gives undefined when the time runs out or the signal aborts. */
