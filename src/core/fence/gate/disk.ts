@@ -45,7 +45,8 @@ export function inspect(path: string): Stats | undefined {
 export function below(folder: string, path: string): string | undefined {
   if (path === folder) return ''
   const prefix = folder.endsWith(sep) ? folder : folder + sep
-  return path.startsWith(prefix) ? path.slice(prefix.length).replaceAll(sep, '/') : undefined
+  if (!path.startsWith(prefix)) return undefined
+  return sep === '/' ? path.slice(prefix.length) : path.slice(prefix.length).replaceAll(sep, '/')
 }
 
 /** The folders above a path, nearest first. */

@@ -2,6 +2,7 @@
 import { dirname, join } from 'node:path'
 import { decodeText } from '../../decode.ts'
 import { userFolder } from '../../platform.ts'
+import { Recent } from '../recent.ts'
 import { below, DISK, foldersAbove } from './disk.ts'
 import { ignoreListsOf, repositoryAt, repositoryTopOf } from './git-files.ts'
 import { type IgnoreRule, RuleList, type RuleOrigin, type WrittenRule } from './rules.ts'
@@ -25,6 +26,11 @@ interface Layer {
   readonly exact?: RuleList
   readonly loose: RuleList
 }
+
+const KEPT_LAYERS = 64
+
+/** By the file's very bytes, which are read anew for each gate. */
+const parsed = new Recent<Layer>(KEPT_LAYERS)
 
 const isRule = (line: string): boolean => line !== '' && !line.startsWith('#')
 
@@ -144,6 +150,11 @@ export class Ignores {
       const everything = new RuleList([{ pattern: '?*', origin: { text: '', file } }])
       return { folder, exact: everything, loose: everything }
     }
+    const key = JSON.stringify([folder, file, conditional, userFolder(this.env)]) + bytes.toString('latin1')
+    return parsed.get(key, () => this.#parse(folder, file, conditional, bytes))
+  }
+
+  #parse(folder: string, file: string, conditional: boolean, bytes: Buffer): Layer {
     if (this.kind === 'agentbridgeignore') {
       const rules = looseRules(bytes, file, (line) => meaningsOf(line, folder, userFolder(this.env)))
       return { folder, loose: new RuleList(rules) }

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { toSeconds } from '../../time.ts'
 import { inspect } from '../gate/disk.ts'
 import { fieldsFrom, type Repository } from './git.ts'
-import { Recent } from './recent.ts'
+import { Recent } from '../recent.ts'
 import { isFileMode } from './tip.ts'
 
 /** Its texts have one character for each byte. */

@@ -6,7 +6,7 @@ import { MASK, maskSecrets } from '../mask/secrets.ts'
 import type { RawCommit } from './commits.ts'
 import { commitBehind } from './objects.ts'
 import type { OpenCommit, Past } from './past.ts'
-import { Recent } from './recent.ts'
+import { Recent } from '../recent.ts'
 import { readRefs, shortRef } from './refs.ts'
 import type { CommitEntry } from './types.ts'
 

@@ -3,7 +3,7 @@ import { below } from '../gate/disk.ts'
 import type { Gate } from '../gate/gate.ts'
 import type { Pace } from '../gate/walk.ts'
 import type { Pin } from '../types.ts'
-import { type CommitRange, type RawCommit, rawCommits } from './commits.ts'
+import { type CommitRange, type RawChange, type RawCommit, rawCommits } from './commits.ts'
 import type { Repository } from './git.ts'
 import { pathInRepository, realPathOf, type Tip } from './tip.ts'
 
@@ -106,6 +106,14 @@ export class Past {
     return this.#today.get(gitPath)
   }
 
+  /** The versions that these changes replace, and that the same commit puts somewhere closed. */
+  #movedAway({ changes }: RawCommit, wanted: readonly RawChange[]): Set<string | undefined> | undefined {
+    if (changes.length === 1) return undefined
+    const replaced = new Set(wanted.flatMap(({ earlier }) => earlier))
+    const moved = changes.filter(({ path, blob }) => blob && replaced.has(blob) && !this.#openAt(path))
+    return new Set(moved.map(({ blob }) => blob))
+  }
+
   /**
    * A change is open if it made one of the `versions` that lead to today's file. So a file that once had the same name,
    * and was deleted or moved away, stays closed. `hasStray` says that such a change was met.
@@ -116,8 +124,7 @@ export class Past {
     versions: Map<string, Set<string>>,
   ): { commit: OpenCommit; hasStray: boolean } {
     const wanted = raw.changes.filter(({ path }) => isWanted(path))
-    const replaced = new Set(wanted.flatMap(({ earlier }) => earlier))
-    const movedAway = raw.changes.filter(({ path, blob }) => blob && replaced.has(blob) && !this.#openAt(path))
+    const movedAway = this.#movedAway(raw, wanted)
     const changes: OpenChange[] = []
     let hasStray = false
     for (const { path: gitPath, blob, earlier: parents } of wanted) {
@@ -128,7 +135,7 @@ export class Past {
       hasStray ||= !leading.has(blob)
       if (!leading.has(blob)) continue
       // Where the old text went somewhere closed, it is a new file that took its name.
-      const earlier = parents.map((old) => (movedAway.some((moved) => moved.blob === old) ? undefined : old))
+      const earlier = parents.map((old) => (movedAway?.has(old) ? undefined : old))
       for (const old of earlier) if (old) leading.add(old)
       changes.push({ path: today.path, real: today.real, blob, earlier })
     }

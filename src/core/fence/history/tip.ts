@@ -9,7 +9,7 @@ import { type FolderEntry, MAX_IGNORE_BYTES, type OpenFile, type Sighting, type 
 import { allFieldsFrom, type Repository } from './git.ts'
 import { readBlob } from './objects.ts'
 import { rawCopyOf } from './raw-copy.ts'
-import { Recent } from './recent.ts'
+import { Recent } from '../recent.ts'
 
 export interface TipFile {
   readonly id: string

@@ -1,4 +1,4 @@
-import { MINUTE } from '../../time.ts'
+import { MINUTE } from '../time.ts'
 
 const KEPT_FOR = 10 * MINUTE
 
