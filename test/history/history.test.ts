@@ -1,11 +1,11 @@
 import { spawnSync } from 'node:child_process'
-import { refsAround } from '../../src/core/scopes/pinning.ts'
 import { chmodSync, existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { describe, expect, test } from 'vitest'
 import type { Fence } from '../../src/core/fence/fence.ts'
 import type { LogRequest } from '../../src/core/fence/history/types.ts'
+import { refsAround } from '../../src/core/scopes/pinning.ts'
 import { git, history, write } from '../fence/git.ts'
 import { around, CANARY, FILLER, found, missing, names, outcome, posix, tryAll } from '../fence/tree.ts'
 import { folder } from '../support/files.ts'
@@ -81,7 +81,9 @@ describe('the past of open files', () => {
     expect(await long.revision([])).toEqual({ commit: expect.stringMatching(/^\w{64}$/), branch: 'main', dirty: false })
   })
 
-  const hasReftable = /--ref-format/.test(spawnSync('git', ['init', '-h'], { encoding: 'utf8' }).stdout.replace('[no-]', ''))
+  const hasReftable = /--ref-format/.test(
+    spawnSync('git', ['init', '-h'], { encoding: 'utf8' }).stdout.replace('[no-]', ''),
+  )
   test.skipIf(!hasReftable)('is read from a reftable', async () => {
     const table = history([{ message: 'Start', files: { a: 'a' }, tag: 'v1' }], '--ref-format=reftable')
     expect((await pinnedFence(table.dir).log({})).commits).toMatchObject([{ commit: table.ids[0], tags: ['v1'] }])

@@ -2,8 +2,8 @@
 import { join } from 'node:path'
 import { toSeconds } from '../../time.ts'
 import { inspect } from '../gate/disk.ts'
-import { fieldsFrom, type Repository } from './git.ts'
 import { Recent } from '../recent.ts'
+import { fieldsFrom, type Repository } from './git.ts'
 import { isFileMode } from './tip.ts'
 
 /** Its texts have one character for each byte. */

@@ -6,10 +6,10 @@ import { normalize } from '../../unicode.ts'
 import { below, foldersAbove } from '../gate/disk.ts'
 import { parsePath } from '../gate/gate.ts'
 import { type FolderEntry, MAX_IGNORE_BYTES, type OpenFile, type Sighting, type Source } from '../gate/source.ts'
+import { Recent } from '../recent.ts'
 import { allFieldsFrom, type Repository } from './git.ts'
 import { readBlob } from './objects.ts'
 import { rawCopyOf } from './raw-copy.ts'
-import { Recent } from '../recent.ts'
 
 export interface TipFile {
   readonly id: string
