@@ -11,6 +11,7 @@ import type { Passage, Scope } from '../fence/types.ts'
 import type { Home } from '../home.ts'
 import { fenceOver } from '../scopes/fences.ts'
 import * as scopes from '../scopes/scopes.ts'
+import { surroundings } from '../scopes/surroundings.ts'
 import { fold } from '../text.ts'
 
 export type { FolderAudit, FolderWarningKind } from '../fence/audit.ts'
@@ -94,18 +95,18 @@ export async function findScopeHolder({ store }: Home, name?: string): Promise<S
 /** Goes through all of a scope, saved or only planned, and tries its files. A large one takes some seconds. */
 export async function overviewOfScope(home: Home, scope: Scope | undefined): Promise<ScopeOverview> {
   const { overviewOf } = await import('../fence/overview.ts')
-  return overviewOf(scope, await scopes.surroundings(home))
+  return overviewOf(scope, await surroundings(home))
 }
 
 /** What lies in one folder of a scope, each open or with the reason why it is withheld. */
 export async function browseScope(home: Home, scope: Scope, path?: string): Promise<Place[]> {
   const { browse } = await import('../fence/browse.ts')
-  return browse(scope, await scopes.surroundings(home), path)
+  return browse(scope, await surroundings(home), path)
 }
 
 export async function checkScopePath(home: Home, scope: Scope | undefined, path: string): Promise<PathVerdict> {
   const { checkPath } = await import('../fence/browse.ts')
-  return checkPath(scope, await scopes.surroundings(home), path)
+  return checkPath(scope, await surroundings(home), path)
 }
 
 /** Searches with the very fence that a question gets. */
@@ -116,5 +117,5 @@ export async function searchScope(home: Home, scope: Scope | undefined, request:
 /** All of a file's text as an engine would get it. Throws `not_found` or `unreadable_file`. */
 export async function readWholeFile(home: Home, scope: Scope | undefined, path: string): Promise<Passage> {
   const { readWhole } = await import('../fence/browse.ts')
-  return readWhole(scope, await scopes.surroundings(home), path)
+  return readWhole(scope, await surroundings(home), path)
 }

@@ -18,6 +18,7 @@ import { draftChange, type ScopeChange, type ScopeDraft } from '../scopes/drafti
 import { type Gain, gainsOf } from '../scopes/gains.ts'
 import { type PinChoice, type RepositoryRefs, refsAround } from '../scopes/pinning.ts'
 import * as scopes from '../scopes/scopes.ts'
+import { surroundings } from '../scopes/surroundings.ts'
 import type { Transaction } from '../store/store.ts'
 import { type ScopeReaders, type ScopeView, viewScope } from './scopes.ts'
 
@@ -59,7 +60,7 @@ export async function planAnswering(home: Home, change: ScopeChange, engine?: En
 async function plan(home: Home, change: ScopeChange, profile?: string | null): Promise<ScopePlan> {
   const { store } = home
   const before = await (change.drop === undefined ? scopes.readScope : scopes.findScope)(store, change.name)
-  const around = await scopes.surroundings(home)
+  const around = await surroundings(home)
   const draft = await draftChange(before, change, profile ? { ...around, ours: [...around.ours, profile] } : around)
   const readers = await readersOf(store, draft.scope.name)
   const gains = gainsOf(before, draft.scope)
@@ -70,7 +71,7 @@ async function plan(home: Home, change: ScopeChange, profile?: string | null): P
 
 /** For offering a ref and history. Undefined if the folder lies in no repository that can be read. */
 export async function describeRepository(home: Home, folder: string): Promise<RepositoryRefs | undefined> {
-  return refsAround(folder, await scopes.surroundings(home)).catch((error) => {
+  return refsAround(folder, await surroundings(home)).catch((error) => {
     if (hasCode(error, 'repository_unreadable', 'history_unreadable')) return undefined
     throw error
   })

@@ -4,7 +4,8 @@ import type { RuleOrigin } from '../fence/gate/rules.ts'
 import { tipOf } from '../fence/history/pins.ts'
 import { overviewOf, type UnreadableFile } from '../fence/overview.ts'
 import type { Home } from '../home.ts'
-import { listScopes, surroundings } from '../scopes/scopes.ts'
+import { listScopes } from '../scopes/scopes.ts'
+import { surroundings } from '../scopes/surroundings.ts'
 
 export type ScopeNote = { readonly scope: string } & (
   | { readonly about: 'idle_rules'; readonly rules: readonly RuleOrigin[] }

@@ -30,8 +30,6 @@ export interface Pin {
   readonly since?: number
 }
 
-export const sharesHistory = (scope: Scope | undefined): boolean => scope?.pins?.some((pin) => pin.history) ?? false
-
 /** What an answer was read from. */
 export interface Revision {
   readonly commit: string

@@ -2,7 +2,7 @@
 import { hasCode } from '../errors.ts'
 import type { AttachLimits, OpenAttachment, ReadAttachment } from '../fence/gate/attaching.ts'
 import type { Home } from '../home.ts'
-import { surroundings } from './scopes.ts'
+import { surroundings } from './surroundings.ts'
 
 /** The real paths of those folders that `scope add` would accept. An agent may send files only from those. */
 export async function projectsAmong(home: Home, folders: readonly (string | undefined)[]): Promise<string[]> {

@@ -1,7 +1,7 @@
 import type { Fence } from '../fence/fence.ts'
 import type { AskerFile, Scope } from '../fence/types.ts'
 import type { Home } from '../home.ts'
-import { surroundings } from './scopes.ts'
+import { surroundings } from './surroundings.ts'
 
 /** The fence for one question. `scope` is called before and after each use. */
 export async function fenceOver(

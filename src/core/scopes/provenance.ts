@@ -2,7 +2,7 @@
 import type { Scope } from '../fence/types.ts'
 import type { Home } from '../home.ts'
 import type { Reader } from '../store/store.ts'
-import { surroundings } from './scopes.ts'
+import { surroundings } from './surroundings.ts'
 
 export interface Provenance {
   /** The scope that the engine had. The paths mean nothing without its folders. */
