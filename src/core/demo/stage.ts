@@ -11,7 +11,7 @@ import { Home, homeDir } from '../home.ts'
 import { shareableTemp } from '../platform.ts'
 import { startRelay } from '../relays/server/server.ts'
 import { saveEngineSettings } from '../responder/settings.ts'
-import { rememberProfile } from '../scopes/scopes.ts'
+import { rememberProfile } from '../scopes/surroundings.ts'
 
 export class DemoStage {
   readonly #cleanups: (() => unknown)[] = []

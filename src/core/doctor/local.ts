@@ -10,7 +10,8 @@ import type { Home } from '../home.ts'
 import { readConcerns } from '../homes/concerns.ts'
 import { AGENTS, type AgentName, readInstallation } from '../install/install.ts'
 import type { EngineSettings } from '../responder/settings.ts'
-import { DEFAULT_SCOPE, listScopes, readScope, surroundings } from '../scopes/scopes.ts'
+import { DEFAULT_SCOPE, listScopes, readScope } from '../scopes/scopes.ts'
+import { surroundings } from '../scopes/surroundings.ts'
 import { type Finding, guarded } from './finding.ts'
 
 const SYNCED =
