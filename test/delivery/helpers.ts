@@ -12,7 +12,7 @@ import { TIMING } from '../../src/core/relays/timing.ts'
 import { getTicket, listTickets } from '../../src/core/tickets/tickets.ts'
 import { introduce, person } from '../support/people.ts'
 
-Object.assign(COURIER_TIMING, { retry: 50, stragglers: 50, grace: 200, quiet: 50 })
+Object.assign(COURIER_TIMING, { retry: 50, stragglers: 50, grace: 200, quiet: 50, rest: 10 })
 Object.assign(TIMING, { pause: 25, throttled: 50 })
 
 /** Ana may ask Olga. Neither is online yet. */

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '../errors.ts'
 import type { Home } from '../home.ts'
 import { createPool } from '../relays/pool.ts'
@@ -35,6 +36,7 @@ export class Courier implements Running {
   readonly #listening: Listening
   readonly #clock = new ClockWatch()
   readonly #timers = new Set<NodeJS.Timeout>()
+  readonly #stopping = new AbortController()
   readonly #stopFollowing: () => Promise<void>
   #wishes?: Wishes
   /** What the quicker relays held is stored. It is reported once the work that waited for it is done too. */
@@ -44,7 +46,6 @@ export class Courier implements Running {
   #tidiedAt?: number
   #drops = { count: 0, at: 0, waiting: false }
   #error?: { readonly text: string; readonly at: number }
-  #stopped = false
 
   constructor(
     private readonly home: Home,
@@ -58,9 +59,11 @@ export class Courier implements Running {
       onHealth: (health) => this.#listening.noteHealth(health),
     })
     this.#intake = new Intake(home, handlers, directory, {
-      onStored: () => this.#listening.noteArrival(),
       onDropped: () => this.#rescanSoon(),
-      onError: this.#fail,
+      onError: (error) => {
+        this.#listening.forget()
+        this.#fail(error)
+      },
     })
     this.#listening = new Listening(home, this.#pool, this.#intake, {
       onChange: () => this.#onRelaysChanged(),
@@ -81,13 +84,19 @@ export class Courier implements Running {
   }
 
   async stop(): Promise<void> {
-    this.#stopped = true
+    this.#stopping.abort()
     for (const timer of this.#timers) clearTimeout(timer)
     await this.#stopFollowing()
+    // The last change may have come while it rested.
+    await this.#tick().catch(this.#fail)
     await this.#intake.stop()
     await this.#sender.stop()
     await this.#pool.close()
     await this.#listening.save().catch(this.#fail)
+  }
+
+  get #stopped(): boolean {
+    return this.#stopping.signal.aborted
   }
 
   readonly #fail = (error: unknown): void => {
@@ -167,6 +176,8 @@ export class Courier implements Running {
       this.#sender.startRepeating()
     }
     this.#report()
+    // One question makes a dozen changes, and none of this is urgent enough to run after each.
+    if (this.#caughtUp) await sleep(COURIER_TIMING.rest, null, { signal: this.#stopping.signal }).catch(() => {})
   }
 
   async #followWishes(): Promise<void> {
@@ -209,13 +220,17 @@ export class Courier implements Running {
     const { store } = this.home
     // What failed before may work now, as after an update.
     if (!this.#caughtUp && (await anySetAside(store))) await store.transaction((tx) => retrySetAside(tx, this.handlers))
-    if (this.#listening.anyIsRead && !this.#intake.hasBacklog) {
-      for (const handler of this.handlers) {
-        if (await handler.isDue?.(store)) await store.transaction(async (tx) => handler.tick?.(tx))
-      }
-    }
+    await this.#tick()
     const isTimeToTidy = this.#tidiedAt === undefined || Math.abs(Date.now() - this.#tidiedAt) > HOUR
     if (isTimeToTidy && this.#mayGiveUp()) await this.#tidy()
+  }
+
+  async #tick(): Promise<void> {
+    const { store } = this.home
+    if (!this.#historyIsStored || !this.#listening.anyIsRead || this.#intake.hasBacklog) return
+    for (const handler of this.handlers) {
+      if (await handler.isDue?.(store)) await store.transaction(async (tx) => handler.tick?.(tx))
+    }
   }
 
   /** Otherwise a question could be given up while its answer waits on a relay, or by a clock that is days fast. */

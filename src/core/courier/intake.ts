@@ -45,8 +45,6 @@ class Queue {
 }
 
 export interface IntakeEvents {
-  /** A batch is in the store, and so is all that came before it. */
-  onStored?(): void
   /** Wraps were let go, for want of room or of disk, so the relays must be asked for them again. */
   onDropped(): void
   onError(error: unknown): void
@@ -161,10 +159,7 @@ export class Intake {
       await storing
       storing = this.#store(batch, rumors)
         .catch(this.#fail)
-        .then(() => {
-          this.#release(batch)
-          if (this.#held.size === 0) this.events.onStored?.()
-        })
+        .then(() => this.#release(batch))
       if (!hasMore()) await storing
     } while (hasMore())
     this.#opening = undefined

@@ -100,12 +100,6 @@ export class Listening {
     await this.#settle(askedAt)
   }
 
-  /** A batch has been stored. It came behind all that its relay held before, so it proves as much as asking would. */
-  noteArrival(): void {
-    if (this.intake.missed === 'failure') this.#forget()
-    else if (this.readAt !== null) this.#advance(Date.now())
-  }
-
   /** Keeps how far each relay has been read, for the next courier. */
   async save(): Promise<void> {
     const { store } = this.home
@@ -144,14 +138,15 @@ export class Listening {
   }
 
   #review(): void {
-    if (!this.anyIsRead || !this.allHaveEnded) this.#forget()
+    if (!this.anyIsRead || !this.allHaveEnded) this.forget()
     else {
       void this.#settle(Date.now())
       this.events.onChange()
     }
   }
 
-  #forget(): void {
+  /** What was read no longer counts: a relay is being read anew, or what it sent could not be stored. */
+  forget(): void {
     this.#epoch++
     this.readAt = null
     this.events.onChange()
@@ -165,10 +160,6 @@ export class Listening {
     const whole = this.intake.missed ? [] : this.#read().filter(({ rescanning }) => !rescanning)
     // By the earlier of the two clocks, since a time that is too late would hide history from the next reading.
     for (const ear of whole) ear.readAt = time + Math.min(0, ear.subscription.clockOffset ?? 0)
-    this.#advance(time)
-  }
-
-  #advance(time: number): void {
     this.readAt = Math.max(time, this.readAt ?? 0)
     this.events.onChange()
   }

@@ -140,12 +140,6 @@ export async function progressOf(db: Reader, key: OutboxKey): Promise<DeliveryPr
   return (await progressOfAll(db, [key]))[0]
 }
 
-/** The recipients who have yet to acknowledge one thing. */
-export async function awaitedFrom(db: Reader, topic: string, subject: string): Promise<string[]> {
-  const sql = 'SELECT recipient FROM outbox WHERE topic = ? AND subject = ?'
-  return (await db.all<{ recipient: string }>(sql, topic, subject)).map(({ recipient }) => recipient)
-}
-
 export function unsentTo(db: Reader, recipient: string): Promise<OutboxKey[]> {
   return db.all(
     'SELECT topic, subject, recipient FROM outbox WHERE recipient = ? AND +sends = 0 AND NOT bulk',

@@ -19,6 +19,8 @@ export const COURIER_TIMING = withOverrides({
   /** The first and the longest pause after a try that reached no relay. */
   retry: SECOND,
   maxRetry: 5 * MINUTE,
+  /** The least time between two looks at the settings and the features' timers. Sending does not wait for it. */
+  rest: 200,
   /** How long a receiver waits for more chunks before it names the missing ones. */
   quiet: SECOND / 2,
 })
