@@ -2,24 +2,21 @@ import { expect, test } from 'vitest'
 import { courierDuty } from '../../src/core/courier/duty.ts'
 import { seal } from '../../src/core/crypto/envelope.ts'
 import type { Home } from '../../src/core/home.ts'
+import { saveEngineSettings } from '../../src/core/responder/settings.ts'
+import { saveScope } from '../../src/core/scopes/scopes.ts'
 import { ask } from '../../src/core/tickets/asking.ts'
 import { listTickets } from '../../src/core/tickets/tickets.ts'
-import { json, run, start } from '../support/command.ts'
+import { json, start } from '../support/command.ts'
 import { folder } from '../support/files.ts'
 import { quirkyRelay } from '../support/relay-quirky.ts'
 import { held, peek } from '../support/wire.ts'
 import { couple, deliverFor, questionsAt, stateOf } from './helpers.ts'
 
-const share = (home: Home) =>
-  run(
-    home,
-    'setup-responder',
-    '--share',
-    folder({ 'ports.md': 'Staging uses port 8443.\n' }),
-    '--engine',
-    'excerpts',
-    '--yes',
-  )
+async function share(home: Home) {
+  const folders = [folder({ 'ports.md': 'Staging uses port 8443.\n' })]
+  await home.store.transaction((tx) => saveScope(tx, { name: 'default', folders, personal: false, exclude: [] }))
+  await saveEngineSettings(home, { engine: 'excerpts' })
+}
 
 /** SQLite then fails as it does on a full disk. */
 const limitPages = ({ store }: Home, pages: number) =>

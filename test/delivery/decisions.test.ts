@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import { setConfig } from '../../src/core/config.ts'
 import { answerByHand } from '../../src/core/tickets/answering.ts'
 import { ask } from '../../src/core/tickets/asking.ts'
+import { markAnswersRead } from '../../src/core/tickets/history.ts'
 import { revoke } from '../../src/core/tickets/revoke.ts'
 import { getTicket } from '../../src/core/tickets/tickets.ts'
 import { DAY } from '../../src/core/time.ts'
@@ -28,8 +29,8 @@ test.each(['down', 'throttling'])(
     await carry(olga, ana)
     if (!throttling) await relay.close()
     await answerByHand(olga, id, { text: 'Swordfish.' })
-    await deliverFor(olga)
-    await expect.poll(async () => refusals || (await outboxOf(olga))[0].failures).toBeGreaterThan(0)
+    const answering = await deliverFor(olga)
+    await expect.poll(() => (throttling ? refusals > 0 : answering.health?.caughtUp)).toBe(true)
 
     await revoke(olga, 'ana')
     if (throttling) throttling = false
@@ -50,6 +51,7 @@ test('history-days prunes old text and reopens no decision', async () => {
   const [question] = await carry(ana, olga)
   await answerByHand(olga, id, { text: 'The old answer.' })
   await carry(olga, ana)
+  await markAnswersRead(ana.store, [await getTicket(ana.store, id)])
   for (const { store } of [ana, olga]) await setConfig(store, 'history-days', '1')
   const repeat = async () => {
     await receive(olga, question)

@@ -125,7 +125,7 @@ test('a parcel arrives whole though a relay loses some of its chunks, and only t
   await expect.poll(() => whole.length).toBe(1)
   expect(bytes.equals(whole[0])).toBe(true)
   expect(parts.toSorted()).toEqual([1, 2, 3, 3, 4, 5, 6, 6, 7])
-  expect(await olga.store.all('SELECT 1 FROM held_parts')).toEqual([])
+  await expect.poll(() => olga.store.all('SELECT 1 FROM held_parts')).toEqual([])
 })
 
 test("withdrawing a parcel's header takes its chunks back, and one past the receiver's limit is not kept", async () => {
