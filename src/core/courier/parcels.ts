@@ -5,7 +5,7 @@ import type { Keys } from '../crypto/keys.ts'
 import type { Transaction } from '../store/store.ts'
 import { LIFETIME } from '../time.ts'
 import type { Incoming } from './handler.ts'
-import { enqueue, type OutboxKey, type Outgoing, type Policy, revise, withdraw } from './outbox.ts'
+import { enqueue, type OutboxKey, type Outgoing, type Policy, progressOf, revise, withdraw } from './outbox.ts'
 import { CHUNK_BYTES, chunkOf, type Packed, type Piece, type PieceLimits, readManifest, unpack } from './packing.ts'
 import { maskHas, partsMask, queueParts, unsentParts } from './parts.ts'
 import { COURIER_TIMING } from './timing.ts'
@@ -81,8 +81,16 @@ export async function collectParcel<Kind extends string>(
   const held = await heldChunks(tx, sender, rumor.id, manifest.chunks)
   if (held.length < manifest.chunks) {
     await hold(tx, sender, rumor.id, 0, Buffer.from(JSON.stringify({ ...incoming, chunks: manifest.chunks })))
-    const report = missingRumor(keys, rumor.id, held)
-    await enqueue(tx, { ...missingKey(sender, rumor.id), rumor: report, policy: 'once', after: COURIER_TIMING.quiet })
+    const key = missingKey(sender, rumor.id)
+    // A report that is about to leave is already true, and starting it afresh would only put it off.
+    if (!(await progressOf(tx, key))) {
+      await enqueue(tx, {
+        ...key,
+        rumor: missingRumor(keys, rumor.id, held),
+        policy: 'once',
+        after: COURIER_TIMING.quiet,
+      })
+    }
     return 'incomplete'
   }
   const parts = await tx.all<{ part: number; data: Buffer }>(
