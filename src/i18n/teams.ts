@@ -25,7 +25,7 @@ export const teamWords = catalogue(
     readsNothing: 'reads nothing of yours',
     review: 'with review',
     none: 'No teams yet. Make one with: agentbridge team create <name>',
-    askName: (login?: string) => `Your name, as the team will see it${login ? ` [${login}]` : ''}: `,
+    askName: (login: string) => `Your name, as the team will see it [${login}]: `,
     askRelays:
       'The default relays are public: they cannot read messages, but see who gets them and when.\nRelays of your own (wss://…), or Enter to keep those: ',
     publicRelays:
@@ -80,7 +80,7 @@ export const teamWords = catalogue(
     readsNothing: 'no lee nada tuyo',
     review: 'con revisión',
     none: 'Aún no hay equipos. Crea uno con: agentbridge team create <nombre>',
-    askName: (login) => `Tu nombre, tal como lo verá el equipo${login ? ` [${login}]` : ''}: `,
+    askName: (login) => `Tu nombre, tal como lo verá el equipo [${login}]: `,
     askRelays:
       'Los relays predeterminados son públicos: no pueden leer los mensajes, pero ven quién los recibe y cuándo.\nTus propios relays (wss://…), o Enter para dejar esos: ',
     publicRelays:

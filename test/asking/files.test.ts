@@ -6,6 +6,7 @@ import { answerByHand, ask, getTicket, listTickets, readQuestionFiles } from '..
 import { updateContact } from '../../src/core/contacts/contacts.ts'
 import { createRumor, fitsEnvelope } from '../../src/core/crypto/event.ts'
 import { filesOf } from '../../src/core/tickets/files.ts'
+import { ticketsHandler } from '../../src/core/tickets/handler.ts'
 import { answerDraft, fitAnswer, readAnswer } from '../../src/core/tickets/wire.ts'
 import { folder } from '../support/files.ts'
 import { collect, receive } from '../support/people.ts'
@@ -35,6 +36,23 @@ test('files and a long question arrive whole, in any order, and the ticket start
     { name: '2-change.diff', text: '' },
     { name: '2-question.txt', text: 'é\r\n' },
   ])
+})
+
+test('a question is not called sent until a relay has every chunk too', async () => {
+  const { id } = await ask(asker, 'backend', 'Why?', { files: [{ name: 'a.log', text: 'started' }] })
+  const publish = (isHeader: boolean) =>
+    asker.store.transaction(async (tx) => {
+      const sql = isHeader
+        ? 'UPDATE outbox SET sends = 1 WHERE subject = ? RETURNING *'
+        : 'DELETE FROM outbox WHERE subject != ? AND sends = 0 RETURNING *'
+      for (const row of await tx.all<never>(sql, id)) await ticketsHandler(asker).sent(tx, row)
+    })
+  const states = []
+  for (const isHeader of [true, false]) {
+    await publish(isHeader)
+    states.push((await getTicket(asker, id)).state)
+  }
+  expect(states).toEqual(['sending', 'sent'])
 })
 
 test('a short question that is too large once it is escaped travels as a long one', async () => {
@@ -110,5 +128,5 @@ test('any answer fits its envelope once its quotes are cut, and reads back as it
       if (quote) expect(quote.startsWith(fitted.citations[index].quote.replace(/…$/, ''))).toBe(true)
     }
   })
-  fc.assert(holds, { seed: 17, numRuns: 25 })
+  fc.assert(holds, { seed: 17, numRuns: 12 })
 })

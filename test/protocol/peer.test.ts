@@ -70,6 +70,8 @@ describe('a strict peer', () => {
     await receive(home, peer.rumor({ type: 'connect_approved', requestId, generation: 7, name: 'Paz', relays: [url] }))
     online(home)
 
+    const attaching = ask(home, 'paz', 'Why?', { files: [{ name: 'a.diff', text: '+ a' }] })
+    await expect(attaching).rejects.toMatchObject({ code: 'older_program' })
     const first = await ask(home, 'paz', 'Which port?')
     const second = await ask(home, 'paz', 'And in production?', { followUp: first.id })
     for (const { id } of [first, second])

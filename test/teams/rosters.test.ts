@@ -56,6 +56,18 @@ test('a member who missed a roster gets it from any teammate whom they write to,
   ])
 })
 
+test('someone who is admitted and removed while away acknowledges that', async () => {
+  const { homes, link } = await team('ana', 'ben')
+  const [ana] = homes
+  const eva = await person('eva')
+  await apply(eva, link)
+  await settle(ana, eva)
+  await approve(ana, eva.keys.pubkey)
+  await removeMember(ana, 'acme', 'eva')
+  await settle(ana, eva)
+  expect([(await showTeam(eva, 'acme')).state, await collect(ana, eva)]).toEqual(['removed', []])
+})
+
 test('a newcomer brings the roster to a member who has not heard of them', async () => {
   const { homes, link } = await team('ana', 'ben')
   const [ana, ben] = homes

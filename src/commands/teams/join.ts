@@ -1,4 +1,5 @@
 // `team create` and `team join`, which also set a fresh machine up.
+import { userInfo } from 'node:os'
 import { setUp, shortKey, whoami } from '../../core/api/contacts.ts'
 import { parseRelays } from '../../core/api/delivery.ts'
 import { type Home, onlyAsks, waitUntil } from '../../core/api/home.ts'
@@ -56,7 +57,7 @@ const GENERAL_FLAGS = ['home', 'json', 'offline']
 /** On a fresh machine, a person in a terminal is asked for the name that the team will see. */
 async function nameFor(cli: Cli, home: Home, { name, yes }: TeamFlags): Promise<string | undefined> {
   if (name !== undefined || home.hasIdentity) return name
-  const login = home.env.USER || home.env.USERNAME || undefined
+  const login = userInfo().username
   if (yes || !canAsk(cli)) return login
   return (await ask(teamWords().askName(login))).trim() || login
 }

@@ -49,11 +49,12 @@ export function checkTeamName({ store }: Home, name: string): Promise<string> {
 
 /** Throws unless a scope of this name could be made for a team without changing what anyone else reads. */
 export async function checkTeamScope({ store }: Home, name: string, teamId = ''): Promise<void> {
-  const ownScope = (await teams.getTeam(store, teamId))?.scope
-  if (ownScope && fold(ownScope) === fold(name)) return
+  const team = await teams.getTeam(store, teamId)
   const readers = await readersOf(store, name)
-  const isInUse = fold(name) === DEFAULT_SCOPE || readers.contacts.length + readers.teams.length > 0
-  if (isInUse || (await readScope(store, name))) throw new BridgeError('team_scope_taken', { name })
+  const hasOtherReaders = readers.contacts.length > 0 || readers.teams.some((reader) => reader !== team?.name)
+  // Joining again with --share chooses the folders of the scope that the team already had.
+  const isAnothers = fold(team?.scope ?? '') !== fold(name) && Boolean(await readScope(store, name))
+  if (fold(name) === DEFAULT_SCOPE || hasOtherReaders || isAnothers) throw new BridgeError('team_scope_taken', { name })
 }
 
 export async function createTeam(home: Home, name: string, options?: { scope?: string }): Promise<TeamView> {

@@ -4,6 +4,7 @@ import { hasten, type Route } from '../courier/outbox.ts'
 import { BridgeError } from '../errors.ts'
 import type { Reader, Transaction } from '../store/store.ts'
 import { clip, fold, oneLine } from '../text.ts'
+import { LIFETIME } from '../time.ts'
 import { normalize } from '../unicode.ts'
 import { CAPABILITIES, type Capability, takes } from './accepts.ts'
 import { believable, supersedes } from './dates.ts'
@@ -29,7 +30,7 @@ const SHARED_TEAMS = `SELECT json_group_array(json_object('id', t.id, 'name', t.
 
 const SELECT = `SELECT pubkey, name, name_key IS NULL AS removed, barred, relays, relays_at AS relaysAt,
   trusted_relays AS trustedRelays, accepts, about, about_at AS aboutAt, peer, (${SHARED_TEAMS}) AS teams,
-  coalesce((SELECT state FROM requests r WHERE r.pubkey = c.pubkey AND team = ''), asks_me) AS asksMe, generation,
+  coalesce((SELECT state FROM requests r WHERE r.pubkey = c.pubkey AND team = '' AND at > ?), asks_me) AS asksMe, generation,
   their_request_id AS theirRequestId, their_request_at AS theirRequestAt, scope, review, offer, i_ask AS iAsk,
   their_generation AS theirGeneration, my_request_id AS myRequestId,
   questions_open AS questionsOpen, questions_daily AS questionsDaily, tokens_daily AS tokensDaily
@@ -39,7 +40,7 @@ type JsonField = 'relays' | 'trustedRelays' | 'accepts' | 'teams'
 type ContactRow = Omit<Contact, JsonField | 'offer'> & Record<JsonField, string> & { offer: string | null }
 
 async function select(db: Reader, where: string, ...values: string[]): Promise<Contact[]> {
-  return (await db.all<ContactRow>(`${SELECT} WHERE ${where}`, ...values)).map((row) => ({
+  return (await db.all<ContactRow>(`${SELECT} WHERE ${where}`, Date.now() - LIFETIME, ...values)).map((row) => ({
     ...row,
     relays: JSON.parse(row.relays),
     trustedRelays: JSON.parse(row.trustedRelays),

@@ -8,7 +8,7 @@ import { generation, limited, reader, relayList, uuid } from '../contacts/schema
 import { EXTENSION_KIND, numberIn } from '../contacts/wire.ts'
 import type { Handler, Incoming } from '../courier/handler.ts'
 import { acknowledge } from '../courier/notices.ts'
-import { progressOf, withdraw } from '../courier/outbox.ts'
+import { progressOf, type Route, withdraw } from '../courier/outbox.ts'
 import { tagValue } from '../crypto/event.ts'
 import { REQUEST_BITS } from '../crypto/work.ts'
 import type { Home } from '../home.ts'
@@ -16,7 +16,7 @@ import type { Transaction } from '../store/store.ts'
 import { SECOND } from '../time.ts'
 import { dueForRenewal, publishRoster, receiveDeparture, receiveJoin } from './admin.ts'
 import { receiveRoster } from './arrivals.ts'
-import { passRosterOn, teamKey, tellState } from './messages.ts'
+import { passRosterOn, routeToAdmin, teamKey, tellState } from './messages.ts'
 import { getTeam, listTeammates, moveTeam, noteHeard, rosterOf, type Team, updateTeam } from './teams.ts'
 
 const readMessage = reader(
@@ -81,7 +81,8 @@ async function receiveMessage(
   const speaks = await claimed.read(tx)
   const decides = speaks && team.admin === home.keys.pubkey && team.roster !== null && sender !== team.admin
   // An acknowledgement ends the repeats, so it is left to the home that speaks for this identity.
-  const noted = async (): Promise<true> => !speaks || acknowledge(tx, home.keys, incoming)
+  const noted = async (route?: Route): Promise<true> =>
+    !speaks || acknowledge(tx, home.keys, incoming, undefined, route)
 
   switch (message.type) {
     case 'team_join': {
@@ -98,7 +99,10 @@ async function receiveMessage(
     }
     case 'team_roster': {
       if (!(await receiveRoster(tx, home, team, message.roster))) return false
-      return sender === home.keys.pubkey || !(await getContact(tx, sender)) || noted()
+      if (sender === home.keys.pubkey) return true
+      if (await getContact(tx, sender)) return noted()
+      // The admin is no contact of mine if the first roster that reaches me is the one that drops me.
+      return sender !== team.admin || noted(routeToAdmin(team))
     }
     case 'team_state': {
       const teammate = (await listTeammates(tx, team.id)).find(({ pubkey }) => pubkey === sender)

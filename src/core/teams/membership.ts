@@ -19,7 +19,7 @@ import { endUngrantedTickets } from '../tickets/revoke.ts'
 import { endTeam } from './admin.ts'
 import { replaceTeammates } from './adoption.ts'
 import { parseTeamLink, type TeamAddress } from './link.ts'
-import { teamKey, tellMember, tellState } from './messages.ts'
+import { routeToAdmin, teamKey, tellMember, tellState } from './messages.ts'
 import { isActive, TEAM } from './states.ts'
 import {
   chooseTeamName,
@@ -83,7 +83,10 @@ export function joinTeam(home: Home, link: string, { as, scope, useRelays }: Joi
     if (!useRelays && privateRelays.length === relays.length) throw new BridgeError('team_private_relays', { relays })
     await decide(tx, `team_left ${invitation.id}`, null)
     if (useRelays) await adoptRelays(tx, home, invitation)
-    const team = await setTerms(tx, home, await moveTeam(tx, await saveTeam(tx, invitation), 'join'), { scope })
+    // Whoever joins again starts from nothing shared.
+    const kept = invitation.known && isActive(invitation.known) ? undefined : null
+    const joining = await moveTeam(tx, await saveTeam(tx, invitation), 'join')
+    const team = await setTerms(tx, home, joining, { scope: scope ?? kept })
     return team.state === 'member' ? team : requestToJoin(tx, home, team)
   })
 }
@@ -103,9 +106,8 @@ async function requestToJoin(tx: Transaction, home: Home, before: Team): Promise
   const shared = team.relays.filter((url) => listenedOn.includes(url))
   const relays = [...new Set([...shared, ...(await home.relays(tx))])].slice(0, MAX_RELAYS)
   const mine = { name: await config.name.read(tx), relays, answers: team.scope !== null, left: team.generation }
-  const route = { relays: team.relays.map((url) => ({ url, trusted: false })), unmined: true }
   await withdraw(tx, teamKey('team_leave', team.id, team.admin))
-  const how = { ...teamKey('team_join', team.id, team.admin), policy: 'request', route } as const
+  const how = { ...teamKey('team_join', team.id, team.admin), policy: 'request', route: routeToAdmin(team) } as const
   await tellMember(tx, home, team, { type: 'team_join', requestId: team.requestId, ...mine }, how)
   // A roster that lists me may have arrived while this home knew nothing of the team.
   await reconsiderStrangers(tx)
@@ -171,8 +173,7 @@ async function leave(tx: Transaction, home: Home, before: Team): Promise<Team> {
   await hideTeam(tx, before)
   await decide(tx, `team_left ${before.id}`, { kind: 'team_left', team: before.id })
   if (before.state === 'member' && before.admin === home.keys.pubkey) return endTeam(tx, home, before)
-  // Joining again starts from nothing shared.
-  const team = await updateTeam(tx, await moveTeam(tx, before, 'departure'), { scope: null, requestId: null })
+  const team = await updateTeam(tx, await moveTeam(tx, before, 'departure'), { requestId: null })
   await withdraw(tx, teamKey('team_join', team.id, team.admin))
   await replaceTeammates(tx, home, team, [])
   if (before.state === 'member') await tellDeparture(tx, home, team, team.generation)
@@ -180,7 +181,10 @@ async function leave(tx: Transaction, home: Home, before: Team): Promise<Team> {
 }
 
 export function tellDeparture(tx: Transaction, home: Home, team: Team, generation: number): Promise<void> {
-  const route = { relays: team.relays.map((url) => ({ url, trusted: false })), unmined: true }
-  const how = { ...teamKey('team_leave', team.id, team.admin), policy: 'announcement', route } as const
+  const how = {
+    ...teamKey('team_leave', team.id, team.admin),
+    policy: 'announcement',
+    route: routeToAdmin(team),
+  } as const
   return tellMember(tx, home, team, { type: 'team_leave', generation }, how)
 }

@@ -1,7 +1,7 @@
 // What members send each other. Every message is pairwise, and names the sender's version of the roster.
 import { ACCEPTS_TAG } from '../contacts/accepts.ts'
 import { extensionRumor, teamTag, type WireMessage } from '../contacts/wire.ts'
-import { enqueue, type OutboxKey, type Outgoing, withdraw } from '../courier/outbox.ts'
+import { enqueue, type OutboxKey, type Outgoing, type Route, withdraw } from '../courier/outbox.ts'
 import type { SignedEvent } from '../crypto/event.ts'
 import type { Home } from '../home.ts'
 import type { Transaction } from '../store/store.ts'
@@ -27,6 +27,11 @@ export const teamKey = (topic: TeamTopic, team: string, recipient: string): Outb
   subject: team,
   recipient,
 })
+
+/** For when the admin is not, or no longer, a contact. */
+export function routeToAdmin({ relays }: Team): Route {
+  return { relays: relays.map((url) => ({ url, trusted: false })), unmined: true }
+}
 
 export function tellMember(
   tx: Transaction,

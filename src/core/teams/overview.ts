@@ -8,7 +8,7 @@ import { clip } from '../text.ts'
 import { ROSTER_LIFETIME } from '../tickets/turns.ts'
 import { DAY } from '../time.ts'
 import { formatTeamLink } from './link.ts'
-import type { TeamState } from './states.ts'
+import { isActive, type TeamState } from './states.ts'
 import { listTeammates, rosterOf, type Team } from './teams.ts'
 
 /** How long before its roster runs out that every member is warned. */
@@ -80,7 +80,8 @@ async function membersOf(db: Reader, team: Team, me: string): Promise<TeamMember
 }
 
 export async function viewTeam(home: Home, team: Team): Promise<TeamView> {
-  const { id, name, state, version, scope, review } = team
+  const { id, name, state, version, review } = team
+  const scope = isActive(team) ? team.scope : null
   const isAdmin = team.admin === home.keys.pubkey
   const relays = isAdmin ? await home.relays() : team.relays
   const members = state === 'member' ? await membersOf(home.store, team, home.keys.pubkey) : []

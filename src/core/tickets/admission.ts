@@ -6,7 +6,7 @@ import { believable } from '../contacts/dates.ts'
 import { type Grant, grantsOf } from '../contacts/grants.ts'
 import { announceApproval, announceRevocation, grantOffer } from '../contacts/requests.ts'
 import { numberIn } from '../contacts/wire.ts'
-import { mayGiveUp } from '../courier/duty.ts'
+import { isClockConfirmed } from '../courier/duty.ts'
 import type { Incoming } from '../courier/handler.ts'
 import { enqueue } from '../courier/outbox.ts'
 import { collectParcel } from '../courier/parcels.ts'
@@ -16,7 +16,7 @@ import type { Reader, Transaction } from '../store/store.ts'
 import { clip } from '../text.ts'
 import { DAY, LIFETIME, SECOND } from '../time.ts'
 import { announceOutcome, refuse } from './answering.ts'
-import { contentOf, PIECE_LIMITS, saveFiles } from './files.ts'
+import { contentOf, PIECE_LIMITS, START_OF_REFUSED, saveFiles } from './files.ts'
 import { dailyRefusal } from './quotas.ts'
 import { noteWaiting, sendReceipt } from './receipts.ts'
 import { grantOf } from './release.ts'
@@ -27,7 +27,6 @@ import { refusalDraft, type TicketRefusal } from './wire.ts'
 
 /** Of a contact's questions that go over their quota, this many a day are kept for the owner to see. */
 const MAX_KEPT_REFUSALS = 20
-const START_OF_REFUSED = 200
 
 const STALE: TicketRefusal = { reason: 'stale_generation' }
 const PASS: TicketRefusal = { reason: 'unanswered', detail: 'passed' }
@@ -136,7 +135,7 @@ async function refusalAtDoor(db: Reader, arrival: QuestionArrival, grant: Grant)
   const overQuota = await dailyRefusal(db, contact, toTeam)
   if (overQuota) return overQuota
   const seemsOld = believable(incoming.rumor.created_at * SECOND) < Date.now() - LIFETIME
-  if (seemsOld && (await mayGiveUp(home.store))) return { reason: 'expired' }
+  if (seemsOld && (await isClockConfirmed(home.store))) return { reason: 'expired' }
   // With no search, since a pass after one would tell someone under review what my files lack.
   return toTeam && grant.review ? PASS : undefined
 }

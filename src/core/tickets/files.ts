@@ -11,6 +11,8 @@ import { MAX_QUESTION } from './wire.ts'
 export const MAX_QUESTION_FILES = 5
 /** The files and a long question together. */
 export const MAX_ATTACHED_BYTES = 256 * 1024
+/** How much is kept of a question that is refused at the door, or passed on. */
+export const START_OF_REFUSED = 200
 const MAX_FILE_NAME = 100
 const LONG_QUESTION = 'question.txt'
 
@@ -73,6 +75,12 @@ export async function saveFiles(tx: Transaction, ticket: string, files: readonly
   for (const { name, text } of files) {
     await tx.run('INSERT INTO ticket_files VALUES (?, ?, ?, ?)', ticket, name, Buffer.byteLength(text), text)
   }
+}
+
+/** For a question that was never mine to answer. */
+export async function keepOnlyStart(tx: Transaction, { id, question }: Ticket): Promise<void> {
+  await tx.run('DELETE FROM ticket_files WHERE ticket = ?', id)
+  await tx.run('UPDATE tickets SET question = ? WHERE id = ?', clip(question, START_OF_REFUSED), id)
 }
 
 export async function attachedTo(db: Reader, ticket: Pick<Ticket, 'id' | 'files'>): Promise<QuestionFile[]> {

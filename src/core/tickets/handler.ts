@@ -7,7 +7,8 @@ import { filled, generation, limited, reader, uuid, version } from '../contacts/
 import { EXTENSION_KIND, TICKET_KIND } from '../contacts/wire.ts'
 import type { Handler } from '../courier/handler.ts'
 import { acknowledge } from '../courier/notices.ts'
-import { type OutboxKey, slowDown, withdraw } from '../courier/outbox.ts'
+import { type OutboxKey, queuedRumor, slowDown, withdraw } from '../courier/outbox.ts'
+import { parcelOf, unsentParts } from '../courier/parts.ts'
 import type { Rumor } from '../crypto/event.ts'
 import type { Home } from '../home.ts'
 import type { Reader, Transaction } from '../store/store.ts'
@@ -15,6 +16,7 @@ import { noteReply } from '../teams/messages.ts'
 import { LIFETIME } from '../time.ts'
 import { admit, receiveWithdrawal } from './admission.ts'
 import { announceOutcome, refuse, stopAnswer } from './answering.ts'
+import { isLong } from './files.ts'
 import { pruneHistory } from './history.ts'
 import { answerMayLeave, grantOf } from './release.ts'
 import { REVOKED } from './revoke.ts'
@@ -58,7 +60,9 @@ export function ticketsHandler(home: Home): Handler {
     },
     async sent(tx, key) {
       const asked = await ticketOf(tx, key, 'question')
-      if (asked) await moveTicket(tx, asked, 'published')
+      if (asked) await noteIfPublished(tx, asked)
+      const mayBeItsChunk = parcelOf(key) === undefined ? [] : await openTickets(tx, 'out', key.recipient)
+      for (const ticket of mayBeItsChunk) await noteIfPublished(tx, ticket)
     },
     // A revocation, by me on another machine or by a team's admin, may be waiting on a relay.
     waitsForReading: ['outcome'],
@@ -93,6 +97,15 @@ export function ticketsHandler(home: Home): Handler {
 async function ticketOf(db: Reader, key: OutboxKey, topic: 'question' | 'outcome'): Promise<Ticket | undefined> {
   if (key.topic !== topic) return undefined
   return ticketOnWire(db, key.recipient, topic === 'question' ? 'out' : 'in', key.subject)
+}
+
+/** A question is `sent` once a relay has it, and every chunk of what it carries. */
+async function noteIfPublished(tx: Transaction, ticket: Ticket): Promise<void> {
+  if (ticket.state !== 'sending' || ticket.unsent) return
+  const hasChunks = ticket.files.length > 0 || isLong(ticket.question)
+  const header = hasChunks ? await queuedRumor(tx, ticketKey('question', ticket)) : undefined
+  if (header && (await unsentParts(tx, header.id, ticket.pubkey)).count > 0) return
+  await moveTicket(tx, ticket, 'published')
 }
 
 async function receiveReply(tx: Transaction, contact: Contact, reply: TicketReply, rumor: Rumor): Promise<boolean> {

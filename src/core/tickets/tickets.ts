@@ -42,8 +42,8 @@ const stringify = (value: object | null): string | null => value && JSON.stringi
 /** `where` is fixed SQL over `t`, and may end in ORDER BY and LIMIT. */
 export async function selectTickets(db: Reader, where: string, ...values: Value[]): Promise<Ticket[]> {
   const rows = await db.all<TicketRow>(`${SELECT} WHERE ${where}`, ...values)
-  // An open question of mine, or a decided one of theirs, is all that can have a row in the outbox.
-  const leaving = rows.filter((row) => isOpen(row) === (row.direction === 'out'))
+  // Only a question of mine that is being sent, or the outcome of one of theirs, can be waiting for a relay.
+  const leaving = rows.filter((row) => (row.direction === 'out' ? row.state === 'sending' : !isOpen(row)))
   const keys = leaving.map((row) => ticketKey(row.direction === 'out' ? 'question' : 'outcome', row))
   const progress = new Map((await progressOfAll(db, keys)).map((each, index) => [leaving[index], each]))
   return rows.map((row) => ({

@@ -4,6 +4,7 @@ import type { Home } from '../home.ts'
 import type { Reader, Transaction } from '../store/store.ts'
 import { DAY } from '../time.ts'
 import { type AnswerChanges, refuse } from './answering.ts'
+import { keepOnlyStart } from './files.ts'
 import { budgetRefusal, turnAwaits } from './quotas.ts'
 import { refreshReceipt, tellWaiting } from './receipts.ts'
 import { grantOf, saveProvenance } from './release.ts'
@@ -75,6 +76,8 @@ async function hold(
 }
 
 /** Leaves a question to the team for the others. */
-export function passOn(tx: Transaction, home: Home, ticket: Ticket): Promise<Ticket | undefined> {
-  return refuse(tx, home, ticket, 'unanswered', 'passed')
+export async function passOn(tx: Transaction, home: Home, ticket: Ticket): Promise<Ticket | undefined> {
+  const passed = await refuse(tx, home, ticket, 'unanswered', 'passed')
+  if (passed) await keepOnlyStart(tx, passed)
+  return passed
 }
