@@ -35,7 +35,11 @@ async function guide(stage: Stage, home: Home, options: GuideOptions = {}): Prom
 
 /** A home of AgentBridge 0.4 has an identity already, and is guided too. */
 export function dashboard(cli: Caller): Promise<void> {
-  return open(cli, async (stage, home) => (home.hasIdentity && !(await offerImport(home))) || guide(stage, home))
+  return open(
+    cli,
+    async (stage, home) =>
+      (home.hasIdentity && !(await offerImport(home).catch(() => undefined))) || guide(stage, home),
+  )
 }
 
 export async function setup(cli: Caller, options: GuideOptions): Promise<void> {

@@ -212,3 +212,16 @@ test('a file goes with a message, a diff is shown, and what I wrote is not new',
   await carry(home, ana)
   expect(await listUnread(ana.store, 'agent')).toMatchObject([{ body: 'Apply this', files: [{ name: 'fix.patch' }] }])
 })
+
+test('a gap is shown as our own notice, and a message that fills it as late', async () => {
+  const { home, ana } = await peers()
+  for (const body of ['one', 'two']) await post(ana, '@olga', { reader: 'qa', body })
+  await carry(ana, home)
+  const gap = JSON.stringify({ notice: { kind: 'gap', count: 1, name: 'ana' } })
+  await home.store.transaction(async (tx) => {
+    await tx.run("UPDATE messages SET origin = 'system', marks = ? WHERE seq = 1", gap)
+    await tx.run('UPDATE messages SET marks = ? WHERE seq = 2', JSON.stringify({ late: true }))
+  })
+  const screen = await dashboard(home)
+  await screen.press('5', /! Gap: 1 message from "ana" did not arrive.*← ana \S+ · late two/)
+})

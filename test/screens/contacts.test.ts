@@ -11,7 +11,8 @@ import { setLanguage } from '../../src/i18n/catalogue.ts'
 import { folder } from '../support/files.ts'
 import { befriend, introduce, person } from '../support/people.ts'
 import { fillTickets } from './history.ts'
-import { dashboard, ENTER, ESC, owner, TAB } from './screen.ts'
+import { owner } from './owner.ts'
+import { dashboard, ENTER, ESC, TAB } from './screen.ts'
 
 async function onAna() {
   const { home, shared } = await owner()

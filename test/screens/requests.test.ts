@@ -13,7 +13,8 @@ import { reject } from '../../src/core/contacts/requests.ts'
 import type { Home } from '../../src/core/home.ts'
 import { folder } from '../support/files.ts'
 import { befriend, carry, introduce, person } from '../support/people.ts'
-import { dashboard, ESC, owner } from './screen.ts'
+import { owner } from './owner.ts'
+import { dashboard, ESC } from './screen.ts'
 
 async function apply(home: Home, name: string, note = '') {
   const stranger = await person(name)

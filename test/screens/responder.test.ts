@@ -6,11 +6,12 @@ import { removeScope, saveScope } from '../../src/core/scopes/scopes.ts'
 import { ask } from '../../src/core/tickets/asking.ts'
 import { carry, introduce, person } from '../support/people.ts'
 import { testRelay } from '../support/relay.ts'
-import { dashboard, ESC, owner } from './screen.ts'
+import { owner } from './owner.ts'
+import { dashboard, ESC } from './screen.ts'
 
 test('the dashboard answers, and p pauses and resumes it', async () => {
   const { home } = await owner('excerpts', (await testRelay()).url)
-  const ana = await person('ana')
+  const ana = await person('ana', ...(await home.relays()))
   await introduce(ana, home)
   const screen = await dashboard(home, { online: true })
   await screen.sees(/answering with excerpts.*● running · 0 of 2 busy today 0/)

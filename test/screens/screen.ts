@@ -2,8 +2,6 @@ import { stripVTControlCharacters } from 'node:util'
 import stringWidth from 'string-width'
 import { expect, onTestFinished, vi } from 'vitest'
 import type { Home } from '../../src/core/home.ts'
-import { saveEngineSettings } from '../../src/core/responder/settings.ts'
-import { saveScope } from '../../src/core/scopes/scopes.ts'
 import { setLanguage } from '../../src/i18n/catalogue.ts'
 import { runDashboard } from '../../src/screens/dashboard/run.ts'
 import { createStage, type Program, type Stage } from '../../src/screens/stage.ts'
@@ -12,7 +10,6 @@ import '../../src/screens/flows/index.ts'
 import { Keyboard } from '../../src/screens/terminal/keyboard.ts'
 import { Live } from '../../src/screens/ui/live.ts'
 import { folder } from '../support/files.ts'
-import { person } from '../support/people.ts'
 
 // A test run must leave the developer's own clipboard alone.
 vi.mock('clipboardy', () => ({ default: { write: vi.fn(async () => {}) } }))
@@ -129,21 +126,4 @@ export function expectWhole(frame: string, columns: number, rows: number) {
     if (/^[│┃╭┏╰┗]/.test(line)) expect([line, stringWidth(line), /[│┃╮┓╯┛]$/.test(line)]).toEqual([line, columns, true])
     else expect(stringWidth(line)).toBeLessThanOrEqual(columns)
   }
-}
-
-export const FILES = {
-  'deploy.md': '# Deploy\n\nStaging is deployed every Tuesday.\nDB_PASSWORD=hunter2hunter2x9\n',
-  'private/salaries.md': '# Salaries\n\nThe bonus is paid in March.\n',
-  '.env': 'TOKEN=1',
-}
-
-/** Olga, who shares a folder. */
-export async function owner(engine = 'excerpts', ...relays: string[]) {
-  const home = await person('olga', ...relays)
-  const shared = folder(FILES)
-  await home.store.transaction((tx) =>
-    saveScope(tx, { name: 'default', folders: [shared], personal: false, exclude: [] }),
-  )
-  await saveEngineSettings(home, { engine })
-  return { home, shared }
 }

@@ -1,18 +1,22 @@
 import { chmodSync, existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
+import { createTeam } from '../../src/core/api/teams.ts'
 import { config } from '../../src/core/config.ts'
 import { listContacts } from '../../src/core/contacts/contacts.ts'
 import { whoami } from '../../src/core/contacts/profile.ts'
+import { createIdentity } from '../../src/core/crypto/identity.ts'
 import { Home } from '../../src/core/home.ts'
 import { readInstallation } from '../../src/core/install/install.ts'
 import { responderPaused } from '../../src/core/responder/duty.ts'
 import { readEngineSettings } from '../../src/core/responder/settings.ts'
 import { listScopes } from '../../src/core/scopes/scopes.ts'
+import { SqliteConnection } from '../../src/core/store/connection.ts'
 import { runSetup } from '../../src/screens/setup/run.ts'
 import { folder } from '../support/files.ts'
 import { person } from '../support/people.ts'
-import { ENTER, ESC, owner, show } from './screen.ts'
+import { owner } from './owner.ts'
+import { ENTER, ESC, show } from './screen.ts'
 
 async function newcomer(bin = folder(), options = {}) {
   const user = folder()
@@ -136,3 +140,35 @@ test.skipIf(process.platform === 'win32')(
     await screen.press(ENTER, 'My link')
   },
 )
+
+test('in a home of AgentBridge 0.4 it first offers the import, names who may then ask, and defaults to no', async () => {
+  const [dir, asker] = [folder(), await person('mobile')]
+  createIdentity(dir)
+  const former = await SqliteConnection.open(join(dir, 'agentbridge.db'), 0)
+  await former.exec(`CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT);
+    CREATE TABLE contacts (pubkey, direction, state, generation, max_generation_seen, local_name, declared_name, relays);
+    INSERT INTO settings VALUES ('profile.name', 'backend');
+    INSERT INTO contacts VALUES ('${asker.keys.pubkey}', 'inbound', 'approved', 3, 3, 'mobile', NULL, '[]')`)
+  await former.close()
+  const home = await Home.open(dir, asker.env)
+  onTestFinished(() => home.close())
+  const screen = show((stage) => runSetup(stage, home))
+  await screen.sees('Welcome')
+  await screen.press(ENTER, /may then ask you.*mobile \(\w{8}\).*▸ No/)
+  await screen.pick('Yes', '› backend')
+  expect(await listContacts(home.store)).toMatchObject([{ name: 'mobile', asksMe: 'approved' }])
+})
+
+test("it says that the default relays are public, takes my own, and takes a team's link", async () => {
+  const { link } = await createTeam(await person('ana'), 'payments')
+  const { home, screen } = await newcomer()
+  delete home.env.AGENTBRIDGE_RELAYS
+  await screen.press(ENTER, 'What is your name?')
+  await screen.enter('Olga', 'These relays are public')
+  await screen.enter('ws://127.0.0.1:2', 'What do you want to do?')
+  await screen.pick('Only ask', "or a team's")
+  await screen.enter(link, /private addresses.*ws:\/\/127.0.0.1:1.*y join, and use them/)
+  await screen.press('y', '▸ Nothing: I only ask')
+  await screen.press(ENTER, 'Tell its admin that your id is')
+  expect(await home.relays()).toEqual(['ws://127.0.0.1:1', 'ws://127.0.0.1:2'])
+})

@@ -5,7 +5,8 @@ import { answerByHand, listTickets } from '../../src/core/api/tickets.ts'
 import { saveScope } from '../../src/core/scopes/scopes.ts'
 import { folder } from '../support/files.ts'
 import { carry, person } from '../support/people.ts'
-import { dashboard, ENTER, owner } from './screen.ts'
+import { owner } from './owner.ts'
+import { dashboard, ENTER } from './screen.ts'
 
 test('an admin makes a team, admits two at once, is told who can read, asks whoever knows, and removes one', async () => {
   const { home, shared } = await owner()

@@ -1,6 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
+import { currentText, newCase } from '../../src/core/api/cases.ts'
+import { findChannel } from '../../src/core/api/channels.ts'
+import { listTickets } from '../../src/core/api/tickets.ts'
+import { post } from '../../src/core/channels/post.ts'
 import { connect } from '../../src/core/contacts/connect.ts'
 import { findContact } from '../../src/core/contacts/contacts.ts'
 import { whoami } from '../../src/core/contacts/profile.ts'
@@ -9,7 +13,9 @@ import { BIN } from '../support/command.ts'
 import { folder } from '../support/files.ts'
 import { carry, introduce, online, person } from '../support/people.ts'
 import { testRelay } from '../support/relay.ts'
-import { owner } from './screen.ts'
+import { fillTickets } from './history.ts'
+import { LONG_ANSWER } from './long-answer.ts'
+import { owner } from './owner.ts'
 import { hasTmux, terminal } from './tmux.ts'
 
 const [FULL_SCREEN, AS_IT_WAS] = ['1 0 0', '0 1 1']
@@ -56,7 +62,7 @@ describe.skipIf(!hasTmux)('the built command in tmux', () => {
       await shell.sees(new RegExp(`^[╰┗].{${columns - 2}}[╯┛]\\n.*\\n.*q quit\\n$`, 'm'))
       await expect.poll(() => shell.screen().match(/[╭┏]/g)?.length).toBe(corners)
     }
-    await shell.press('q', 'exit 0 restored')
+    await shell.press('q', /This dashboard was answering[\s\S]*exit 0 restored/)
     expect(shell.modes()).toBe(AS_IT_WAS)
     expect(shell.screen()).not.toContain('Tickets')
   })
@@ -116,6 +122,51 @@ describe.skipIf(!hasTmux)('the built command in tmux', () => {
     await shell.press('c', 'Paste the link')
     expect(shell.screen('-e').match(/›.*/)?.[0]).toContain(INVERSE)
   })
+
+  test.each([
+    { language: 'en', columns: 80, rows: 24, variables: '', sent: 'Answered ana', saved: 'Saved as version 2' },
+    { language: 'es', columns: 200, rows: 50, variables: 'NO_COLOR=1', sent: 'Has respondido', saved: 'versión 2' },
+  ])(
+    'in $language at $columns×$rows, a held answer is read, searched, copied, edited and sent, and a case is edited',
+    async ({ language, columns, rows, variables, sent, saved }) => {
+      const home = await person('olga')
+      await introduce(await person('ana'), home)
+      await fillTickets(home, 1, LONG_ANSWER)
+      await home.store.transaction((tx) => tx.run("UPDATE tickets SET state = 'held', closed_at = NULL"))
+      await post(home, 'bugs', { reader: 'qa', body: 'hello' })
+      const login = {
+        channel: await findChannel(home, 'bugs'),
+        name: 'login',
+        reader: 'qa',
+        file: join(folder(), 'case.md'),
+      }
+      await newCase(home, login, '# Login\n')
+      const shell = terminal({ dir: home.dir, env: { AGENTBRIDGE_LANG: language, SSH_TTY: '/dev/pts/9' } })
+      shell.tmux('set', '-g', 'set-clipboard', 'on', ';', 'resize-window', '-x', `${columns}`, '-y', `${rows}`)
+
+      await shell.run(`${variables} agentbridge --offline`, '▎ # Retries for card reads')
+      await shell.press('z', /^ {2}▎ {3}export async function readCard/m)
+      expect(/\[35mexport/.test(shell.screen('-e'))).toBe(!variables)
+      await shell.run('/kiosk', /Kiosk 漢字 │ +120 s │ Asks for another card[\s\S]*1\/1[\s\S]*n N/)
+      expect(shell.screen('-e')).toMatch(/\[(\d+;)*7m[^ ]*Kiosk/)
+      await shell.press('C', '▸')
+      await shell.press('Enter', 'OSC 52')
+      expect(shell.tmux('show-buffer')).toBe(LONG_ANSWER)
+
+      await shell.press('e', /configuración\.\s*┃\n┃ +It ends here\./)
+      await shell.run(' Truly.', '▎ # Retries for card reads')
+      await shell.press('y', sent)
+      expect((await listTickets(home))[0].answer?.text).toBe(`${LONG_ANSWER} Truly.`)
+
+      await shell.press('5', '┏ 5')
+      await shell.press('j', '▎ # Login')
+      await shell.press('e', '› # Login')
+      await shell.run('Draft', /Draft *┃\n┃ +# Login/)
+      await shell.press('C-s', 'bugs')
+      await shell.press('Enter', saved)
+      expect(await currentText(home, login)).toBe('Draft\n# Login\n')
+    },
+  )
 
   test('another program borrows the terminal, and gets the keys', async () => {
     const [home, ana] = [await person('olga'), await person('ana')]

@@ -13,10 +13,11 @@ import { folder } from '../support/files.ts'
 import { carry, introduce, person } from '../support/people.ts'
 import { testRelay } from '../support/relay.ts'
 import { fillTickets } from './history.ts'
-import { dashboard, ENTER, ESC, owner, PAGE_DOWN } from './screen.ts'
+import { owner } from './owner.ts'
+import { dashboard, ENTER, ESC, PAGE_DOWN } from './screen.ts'
 
 async function asked(home: Home, terms = {}) {
-  const ana = await person('ana')
+  const ana = await person('ana', ...(await home.relays()))
   await introduce(ana, home, terms)
   const send = async (question = 'When is staging deployed?') => {
     const { id } = await ask(ana, 'olga', question)

@@ -32,6 +32,8 @@ export interface LayoutNeeds {
 
 const STACK = PANE_NAMES.map((name) => [name])
 const GRID: readonly PaneName[][] = [['contacts', 'requests'], ['responder', 'channels'], ['tickets']]
+/** From this many columns the detail stands beside the panes. */
+export const WIDE = 120
 /** A frame, with one row inside. */
 const SMALLEST = 3
 /** A lower detail takes the whole body while it is being read. */
@@ -41,7 +43,7 @@ export const wholeBody = (body: Area): Layout => ({ bands: [], width: body.width
 
 export function layOut(body: Area, needs: LayoutNeeds): Layout {
   if (body.width < 72 || body.height < 14 || needs.screenReader) return folded(body, needs)
-  return body.width >= 120 && body.height >= STACK.length * SMALLEST ? sideBySide(body, needs) : grid(body, needs)
+  return body.width >= WIDE && body.height >= STACK.length * SMALLEST ? sideBySide(body, needs) : grid(body, needs)
 }
 
 const heightOf = (bands: readonly Band[]): number => bands.reduce((sum, { height }) => sum + height, 0)
@@ -59,7 +61,10 @@ function sideBySide(body: Area, needs: LayoutNeeds): Layout {
 }
 
 function grid(body: Area, needs: LayoutNeeds): Layout {
-  const bands = share(GRID, Math.round(body.height * 0.55), needs)
+  // On a low screen only the focused pane grows, and the detail gets the rest.
+  const lean = { ...Object.fromEntries(PANE_NAMES.map((name) => [name, 1])), [needs.focus]: needs.rows[needs.focus] }
+  const rows = body.height < 30 ? { ...needs.rows, ...lean } : needs.rows
+  const bands = share(GRID, Math.round(body.height * 0.55), { ...needs, rows })
   const height = body.height - heightOf(bands)
   if (needs.detailFirst && height < ROOMY) return wholeBody(body)
   return { bands, width: body.width, detail: { width: body.width, height } }

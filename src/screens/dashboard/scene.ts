@@ -8,7 +8,16 @@ import { Pager, scrollMarks } from '../ui/pager.ts'
 import { paragraphs } from '../ui/paragraphs.ts'
 import { type Area, accent, bold, dim, type Row, warn } from '../ui/text.ts'
 import { advice, gettingStarted, header, hints } from './bars.ts'
-import { type Band, type Layout, type LayoutNeeds, layOut, PANE_NAMES, type PaneName, wholeBody } from './layout.ts'
+import {
+  type Band,
+  type Layout,
+  type LayoutNeeds,
+  layOut,
+  PANE_NAMES,
+  type PaneName,
+  WIDE,
+  wholeBody,
+} from './layout.ts'
 import type { View } from './view.ts'
 
 interface Scene {
@@ -85,11 +94,12 @@ function drawBody(scene: Scene, layout: Layout, drawMain: (area: Area) => Drawn,
   return width < whole ? beside(panes, main) : [...panes, ...main]
 }
 
-function rowsWanted({ lists, focus }: View): LayoutNeeds['rows'] {
+function rowsWanted({ lists, focus }: View, width: number): LayoutNeeds['rows'] {
   const wanted = PANE_NAMES.map((name) => {
     const { items } = lists[name]
     const whenEmpty = name === focus ? 2 : 1
-    return [name, items.length + items.filter(({ more }) => more).length || whenEmpty]
+    const secondRows = width >= WIDE ? items.filter(({ more }) => more).length : 0
+    return [name, items.length + secondRows || whenEmpty]
   })
   return Object.fromEntries(wanted)
 }
@@ -112,7 +122,7 @@ export function drawDashboard(view: View, { size, screenReader, dialogs: { promp
     focus: view.focus,
     detailFirst: view.reading || Boolean(dialog),
     screenReader,
-    rows: rowsWanted(view),
+    rows: rowsWanted(view, width),
   }
   const layout = view.zoomed || dialog?.page.size ? wholeBody(body) : layOut(body, needs)
   const scene = { view, plain: screenReader, muted: Boolean(dialog) }

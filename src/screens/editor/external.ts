@@ -34,5 +34,7 @@ export function editorOf({ home, lend }: Context): ExternalEditor | undefined {
 /** False if the pager could not be run. */
 export function openInPager({ home, lend }: Context, text: AsyncIterable<string>): Promise<boolean> {
   const pager = home.env.PAGER || (process.platform === 'win32' ? 'more' : 'less')
-  return lend({ ...programOf(pager, [], home.env), input: text })
+  // With -F, which git's users often set, less would end at once on a short text.
+  const env = { ...home.env, LESS: `${home.env.LESS ?? ''} -+F` }
+  return lend({ ...programOf(pager, [], env), input: text })
 }

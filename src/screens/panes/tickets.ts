@@ -21,6 +21,8 @@ import type { Copyable } from './copyable.ts'
 import { FIRST, type Item, type KeyAction, LAST, type Pane, type PaneQuery } from './pane.ts'
 import { party, TONES, teamQuestionLines, ticketLines } from './ticket.ts'
 
+const MARKUP = /^[#>]+ ?|\*\*|`+/gm
+
 function row(head: TicketHead): Row {
   const { state, question, createdAt, startedAt } = head
   const time = state === 'answering' && startedAt ? duration(Date.now() - startedAt) : when(createdAt)
@@ -98,7 +100,7 @@ function actions({ snapshot }: PaneQuery, ticket: Ticket): (KeyAction | false)[]
 }
 
 /** It may move on between the reading of the list and of its detail, so its keys go by what the detail showed. */
-function ticketItem(query: PaneQuery, head: TicketHead, place: string): Item {
+function ticketItem(query: PaneQuery, head: TicketHead, place?: string): Item {
   const { home } = query
   let ticket: Ticket | undefined
   let asked: TeamQuestion | undefined
@@ -109,7 +111,7 @@ function ticketItem(query: PaneQuery, head: TicketHead, place: string): Item {
     get row() {
       return row({ ...head, state: asked || !ticket ? head.state : ticket.state })
     },
-    more: head.reply ? [dim(`  └ ${head.reply}`)] : undefined,
+    more: head.reply ? [dim(`  └ ${head.reply.replace(MARKUP, '')}`)] : undefined,
     async detail() {
       ticket = (await getTicket(home, head.id)) as Ticket
       asked = ticket.toTeam && ticket.direction === 'out' ? await findTeamQuestion(home, ticket.questionId) : undefined
@@ -145,6 +147,8 @@ export const ticketsPane: Pane = {
     const search = searchFor(query)
     const heads = await ticketsAround(home, seq, reach, search)
     const total = Math.max(snapshot.activity.total, heads[0]?.seq ?? 0)
-    return heads.map((head) => ticketItem(query, head, search ? '↑↓' : `${total - head.seq + 1}/${total}`))
+    const position = ({ seq }: TicketHead): string => (search ? '↑↓' : `${total - seq + 1}/${total}`)
+    // Where all of them were read, the list counts them itself.
+    return heads.map((head) => ticketItem(query, head, heads.length < reach ? undefined : position(head)))
   },
 }

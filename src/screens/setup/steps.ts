@@ -61,7 +61,10 @@ const welcome: SetupStep = async ({ home, dialogs }) => {
 }
 
 const moving: SetupStep = async ({ home, dialogs }) => {
-  const offer = await offerImport(home)
+  // A file of theirs that cannot be read is said so, and holds nothing up.
+  const offer = await offerImport(home).catch(async (error) =>
+    dialogs.show({ title: setupWords().title, body: await problemOf(error) }, setupWords().next),
+  )
   if (!offer) return 'skipped'
   const page = { title: movingWords().question, body: importOfferLines(offer) }
   await answerImportOffer(home, offer, await dialogs.choose(page, yesOrNo(setupWords().never), false))
