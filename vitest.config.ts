@@ -1,6 +1,6 @@
 import { defineConfig } from 'vitest/config'
 
-const slow = ['agents', 'chaos', 'package', 'upgrade', 'windows']
+const slow = ['agents', 'chaos', 'package', 'upgrade', 'manual', 'windows']
 const project = (name: string, test: object) => ({
   test: { name, testTimeout: 60_000, hookTimeout: 60_000, setupFiles: ['test/support/sandbox.ts'], ...test },
 })

@@ -1,12 +1,11 @@
-// Imports point down the list in docs/architecture.md, and never form a cycle.
-import { readdirSync, readFileSync } from 'node:fs'
+// The rules of docs/architecture.md and docs/security.md on who may import whom.
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { posix } from 'node:path'
 
-const layers = [
+/** Imports point down this list. */
+const LAYERS = [
   ['main.ts'],
-  ['screens/'],
-  ['commands/'],
-  ['mcp/'],
+  ['screens/', 'commands/', 'mcp/'],
   ['i18n/'],
   ['core/api/', 'core/demo/'],
   ['core/status.ts'],
@@ -27,39 +26,93 @@ const layers = [
   ['core/store/'],
   ['core/'],
 ]
-const forbidden = [['core/fence/', /^core\/(store|relays)\//]]
-const prints = /\bconsole\.|\bprocess\.(stdout|stderr)\b/
+const FACES = ['screens/', 'commands/', 'mcp/']
+/** They hold no state and no policy, so anything may use them. */
+const HELPERS = /^core\/(errors|text|unicode|decode|time|package|platform|programs)\.ts$/
 
-const root = process.argv[2] ?? 'src'
-const layerOf = (file) => layers.findIndex((layer) => layer.some((prefix) => file.startsWith(prefix)))
-const files = readdirSync(root, { recursive: true })
-  .map((file) => file.replaceAll('\\', '/'))
-  .filter((file) => /\.tsx?$/.test(file))
-const problems = []
-const graph = new Map()
+const project = process.argv[2] ?? '.'
+const read = (path) => readFileSync(posix.join(project, path), 'utf8')
+const layerOf = (file) => LAYERS.findIndex((layer) => layer.some((prefix) => file.startsWith(prefix)))
+const faceOf = (file) => FACES.find((face) => file.startsWith(face))
 
-for (const file of files) {
-  const source = readFileSync(posix.join(root, file), 'utf8')
-  const targets = [...source.matchAll(/(?:from |import ?\(?\s*)'(\.[^']+\.tsx?)'/g)].map(([, path]) =>
-    posix.join(posix.dirname(file), path),
+/** The paths in backticks under that heading of docs/security.md. */
+function readTrusted() {
+  const page = existsSync(posix.join(project, 'docs/security.md')) ? read('docs/security.md') : ''
+  const section = /^#+ The trusted files\n(.*?)(?=^#|$(?!\n))/ms.exec(page)?.[1] ?? ''
+  return [...section.matchAll(/^(?:\||-|\d+\.) .*/gm)].flatMap(([row]) =>
+    [...row.matchAll(/`(?:src\/core\/fence\/)?([\w/-]+\.ts)`/g)].map(([, path]) => `core/fence/${path}`),
   )
-  graph.set(file, targets)
-  if (layerOf(file) < 0) problems.push(`${file} belongs to no layer`)
-  if (file.startsWith('core/') && prints.test(source)) problems.push(`${file} prints, but the core knows no face`)
-  for (const target of targets) {
-    const banned = forbidden.some(([from, to]) => file.startsWith(from) && to.test(target))
-    if (banned || layerOf(target) < layerOf(file)) problems.push(`${file} must not import ${target}`)
+}
+
+function importsOf(file, source) {
+  const pattern = /(?:(?:import|export) (type )?[^'()=]*? from |import ?\(?\s*)'(\.[^']+\.tsx?)'/g
+  return [...source.matchAll(pattern)].map(([, onlyTypes, path]) => ({
+    target: posix.join(posix.dirname(file), path),
+    onlyTypes: Boolean(onlyTypes),
+  }))
+}
+
+/** Why one file must not import another, if it must not. */
+function objection(file, { target, onlyTypes }, trusted) {
+  const isBehindTheFace = target.startsWith('core/') && !target.startsWith('core/api/') && !HELPERS.test(target)
+  if (layerOf(target) < layerOf(file)) return 'imports point down the layers'
+  if (faceOf(file) && faceOf(target) && faceOf(file) !== faceOf(target)) return 'only main.ts joins the faces'
+  if (faceOf(file) && isBehindTheFace) return 'a face uses only core/api'
+  if (file.startsWith('i18n/') && isBehindTheFace && !onlyTypes) return 'the catalogue takes only types from the core'
+  if (file.startsWith('core/fence/') && /^core\/(store|relays)\//.test(target)) return 'the fence knows only files'
+  if (trusted.includes(file) && !trusted.includes(target) && !HELPERS.test(target)) return 'it is not a trusted file'
+  return undefined
+}
+
+function* misplacedCode(file, source) {
+  if (layerOf(file) < 0) yield `${file} belongs to no layer`
+  const isOwnProcess = file.endsWith('-child.ts')
+  if (file.startsWith('core/') && !isOwnProcess && /\bconsole\.|\bprocess\.(stdout|stderr)\b/.test(source))
+    yield `${file} prints, but the core knows no face`
+  if (faceOf(file) && /\.store\b|\{[^{}\n]*\bstore\b[^{}\n]*\}( =|:|\))/.test(source))
+    yield `${file} uses the store, but it is a face`
+  if (/\b(FROM|INTO|UPDATE|JOIN) outbox\b/.test(source) && !/^core\/(courier|store)\//.test(file))
+    yield `${file} uses the outbox, which is the courier's`
+}
+
+function* repeatedTypes(sources) {
+  const homes = new Map()
+  for (const [file, source] of sources) {
+    for (const [, name] of source.matchAll(/^export (?:interface|type|class) (\w+)/gm)) {
+      if (homes.has(name)) yield `${file} and ${homes.get(name)} both export a type called ${name}`
+      homes.set(name, file)
+    }
   }
 }
 
-const visited = new Set()
-function visit(file, trail) {
-  if (trail.includes(file)) problems.push(`cycle: ${[...trail.slice(trail.indexOf(file)), file].join(' > ')}`)
-  if (visited.has(file)) return
-  visited.add(file)
-  for (const target of graph.get(file) ?? []) visit(target, [...trail, file])
+function* cycles(imports) {
+  const visited = new Set()
+  function* visit(file, trail) {
+    if (trail.includes(file)) yield `cycle: ${[...trail.slice(trail.indexOf(file)), file].join(' > ')}`
+    if (visited.has(file)) return
+    visited.add(file)
+    for (const { target } of imports.get(file) ?? []) yield* visit(target, [...trail, file])
+  }
+  for (const file of imports.keys()) yield* visit(file, [])
 }
-for (const file of files) visit(file, [])
 
-console.log(problems.join('\n') || `Imports are in order in ${files.length} files.`)
+const files = readdirSync(posix.join(project, 'src'), { recursive: true })
+  .map((file) => file.replaceAll('\\', '/'))
+  .filter((file) => /\.tsx?$/.test(file))
+const sources = new Map(files.map((file) => [file, read(`src/${file}`)]))
+const imports = new Map(files.map((file) => [file, importsOf(file, sources.get(file))]))
+const trusted = readTrusted()
+
+const problems = [...repeatedTypes(sources), ...cycles(imports)]
+if (trusted.length === 0) problems.push('docs/security.md lists no trusted files')
+for (const file of trusted) if (!sources.has(file)) problems.push(`docs/security.md lists ${file}, which is not there`)
+for (const file of files) {
+  problems.push(...misplacedCode(file, sources.get(file)))
+  for (const each of imports.get(file)) {
+    const reason = objection(file, each, trusted)
+    if (reason) problems.push(`${file} must not import ${each.target}: ${reason}`)
+  }
+}
+
+console.log(problems.join('\n') || `Imports are in order in ${files.length} files, ${trusted.length} of them trusted.`)
 process.exitCode = problems.length ? 1 : 0
