@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { screenOutgoing } from '../../src/core/fence/mask/outgoing.ts'
+import { scanFile } from '../../src/core/fence/mask/outgoing-files.ts'
 import { explain } from '../../src/i18n/errors/index.ts'
 import { docx } from '../fence/documents.ts'
 import { folder } from '../support/files.ts'
@@ -53,8 +54,7 @@ test('noise holds no secret, but text inside it may', async () => {
 })
 
 test('a large file is scanned in pieces, each under its column titles', async () => {
-  const rows = `${'ana'.padEnd(998, '.')},\n`.repeat(17_000)
-  const path = join(folder({ 'a.csv': `user,password\n${rows}ben,pumpkin\n` }), 'a.csv')
-  const error = await refusal({ files: [{ name: 'a.csv', path }] }, { maskSecrets: true })
-  expect(error.details.hits).toEqual([{ kind: 'password', place: 'a.csv', line: 17_002, maskable: false }])
+  const path = join(folder({ 'a.csv': `user,password\n${'ana,\n'.repeat(9000)}ben,pumpkin\n` }), 'a.csv')
+  const scan = await scanFile({ name: 'a.csv', path }, { whole: 10_000, piece: 10_000 })
+  expect(scan).toEqual({ found: [{ kind: 'password', line: 9002 }] })
 })

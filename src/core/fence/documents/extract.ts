@@ -12,7 +12,7 @@ export type Extraction =
 
 const TIME_LIMIT = 20 * SECOND
 const LINGER = 2 * SECOND
-const HEAP = ['--max-old-space-size=512', '--max-semi-space-size=4']
+export const CHILD_FLAGS = ['--max-old-space-size=512', '--max-semi-space-size=4']
 const REMEMBERED_CHARACTERS = 24_000_000
 const REMEMBERED_FOR = 10 * MINUTE
 
@@ -26,7 +26,7 @@ function stopParser(): void {
 }
 
 function startParser(): ChildProcess {
-  const child = spawn(process.execPath, [...HEAP, packagePath('dist/document-child.js')], {
+  const child = spawn(process.execPath, [...CHILD_FLAGS, packagePath('dist/document-child.js')], {
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     serialization: 'advanced',
     windowsHide: true,

@@ -42,7 +42,7 @@ const ENDS = {
 function surroundingsOf({ before, dialect }: NameMention, rest: string, sign: string): keyof typeof ENDS {
   if (before.endsWith('${')) return 'fallback'
   if (/[?&](?:amp;)?$/.test(before)) return 'address'
-  if (before.includes('=') && /; ?(?:\w+ )?$/.test(before)) return 'connection'
+  if (before.includes('=') && (sign === '=' || dialect !== 'code') && /; ?(?:\w+ )?$/.test(before)) return 'connection'
   const standsAlone = /^[\s*#>+-]*(?:[\p{L}\d]+[ .] ?){0,3}$/u.test(before)
   const isShellWord = sign === '=' && (dialect !== 'settings' || /^\S+ +[\w-]+=/.test(rest))
   return standsAlone && !isShellWord && (dialect === 'settings' || !isSentence(rest)) ? 'setting' : 'word'

@@ -98,7 +98,8 @@ function* declaredLists(text: string): Generator<Span> {
   }
   if (declared.size === 0) return
   for (const { 0: call, 1: callee = '', index } of text.matchAll(/\b(\w{1,60})\(/g)) {
-    const secrets = declared.get(callee) ?? []
+    // A method of another class may have the same name, and its first argument is often a plain word.
+    const secrets = declared.get(callee)?.filter(([position]) => position > 0 || text[index - 1] !== '.') ?? []
     const items = secrets.length > 0 ? listAt(text, index + call.length - 1)?.items : undefined
     for (const [position, name] of secrets) yield* judged(text, items?.[position], name)
   }

@@ -63,7 +63,7 @@ const GRANTING =
   refresh bearer bot deploy personal security session verification github gitlab gh slack npm vault stripe openai`)
 /** Before "key" or "token", these make it something else. */
 const NOT_GRANTING = oneOf(`public pub publishable primary foreign sort partition cache idempotency gpg pgp host case
-  page next continuation first second single multi render low high`)
+  page next continuation first second single multi render low high input output start end pad unk bos eos sep cls mask`)
 /** Before any of them, these make it a remark on the secret, or an action. */
 const REMARKING =
   oneOf(`is has use uses no not need needs require requires allow show hide enable disable skip with without
@@ -98,7 +98,7 @@ export const isSecretWord = (word: string): boolean => PASSWORD.test(word) || WE
 const MAX_NAME = 120
 
 export function meaningOf(name: string, dialect: Dialect): Meaning | undefined {
-  if (name.length > MAX_NAME) return undefined
+  if (name.length > MAX_NAME || !NAMES_SECRET.test(name)) return undefined
   const words = wordsOf(name)
   const strongAt = words.findLastIndex((word) => PASSWORD.test(word))
   const at = strongAt >= 0 ? strongAt : words.findLastIndex((word) => WEAKER.test(word))

@@ -17,16 +17,14 @@ interface FileScan {
 type ReadAt = (position: number, length: number) => Promise<Buffer>
 
 const MAX_MASKED_BYTES = 16 * 1024 * 1024
-const PIECE = 1024 * 1024
+/** A larger file than `whole` is scanned a piece at a time. */
+const SIZES = { whole: MAX_MASKED_BYTES, piece: 1024 * 1024 }
 /** Longer than any secret, so that none is cut in two. */
 const OVERLAP = 32 * 1024
 /** Each piece follows the start of the file, which has its byte order mark and its column titles. */
 const HEAD = 2048
 const MAX_FOUND = 1000
-const FEW_STRAYS = 8
-/** Controls that no text has, in whatever encoding. */
-// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it looks for
-const NOISE = /(?![\0\t-\r\x1b])\p{Cc}/u
+const SAMPLE = 16 * 1024
 
 function count(text: string, character: string): number {
   let total = 0
@@ -46,12 +44,20 @@ function union(first: readonly FoundSecret[], second: readonly FoundSecret[]): F
   return [...first, ...second.filter(({ line }) => !lines.has(line))]
 }
 
+/** Text in any encoding has next to no control characters, and compressed or compiled data has many. */
+function isNoise(bytes: Buffer): boolean {
+  const middle = Math.max(0, Math.floor(bytes.length / 4) * 2 - SAMPLE / 2)
+  const { text } = decodeText(Buffer.concat([bytes.subarray(0, 2), bytes.subarray(middle, middle + SAMPLE)]))
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is counted
+  const controls = text.match(/[\x01-\x07\x0e-\x1a]/g)?.length ?? 0
+  return controls > 8 && controls > text.length / 50
+}
+
 /** Stray bytes must not switch the scan off. But noise would look like a password sooner or later, so it is left out. */
 async function findInBytes(bytes: Buffer, name: string): Promise<FoundSecret[]> {
+  if (isNoise(bytes)) return (await findSecrets(asciiStretches(bytes))).map(({ kind }) => ({ kind }))
   const { text, hasBadByte, hasNul } = decodeText(bytes)
-  const isNoisy = hasBadByte && count(text, '\ufffd') > Math.max(FEW_STRAYS, text.length / 50) && NOISE.test(text)
-  if (isNoisy) return (await findSecrets(asciiStretches(bytes))).map(({ kind }) => ({ kind }))
-  const plain = hasNul ? text.replaceAll('\0', '') : text
+  const plain = hasNul ? text.replace(/\0+/g, '') : text
   const found = await findSecrets(plain, name)
   if (isJson(name) && plain.includes('\\u')) return union(found, await findSecrets(unescapeJson(plain), name))
   // A name such as "contraseña" may be among what could not be decoded.
@@ -82,31 +88,31 @@ async function scanWhole(bytes: Buffer, name: string): Promise<FileScan> {
   return remaining.length > 0 ? { found } : { found, masked }
 }
 
-async function scanPieces(readAt: ReadAt, size: number, name: string): Promise<FileScan> {
+async function scanPieces(readAt: ReadAt, size: number, name: string, step: number): Promise<FileScan> {
   const head = await readAt(0, HEAD)
-  const linesIn = (...parts: Buffer[]): number => count(decodeText(Buffer.concat(parts)).text, '\n')
+  const linesIn = (bytes: Buffer): number => count(decodeText(bytes).text, '\n')
   const headLines = linesIn(head)
   let found: FoundSecret[] = []
   let linesPassed = 0
-  for (let start = HEAD; start < size && found.length < MAX_FOUND; start += PIECE) {
-    const piece = await readAt(start, PIECE + OVERLAP)
-    const hits = await findInBytes(Buffer.concat([head, piece]), name)
+  for (let start = HEAD; start < size && found.length < MAX_FOUND; start += step) {
+    const piece = Buffer.concat([head, await readAt(start, step + OVERLAP)])
+    const hits = await findInBytes(piece, name)
     const placed = hits.map(({ kind, line }) => ({ kind, line: line && line > headLines ? line + linesPassed : line }))
     found = union(found, placed)
-    linesPassed += linesIn(head, piece.subarray(0, PIECE)) - headLines
+    if (!isNoise(piece)) linesPassed += linesIn(piece.subarray(0, HEAD + step)) - headLines
   }
   return { found }
 }
 
-async function scan(readAt: ReadAt, size: number, name: string): Promise<FileScan> {
-  const limit = formatOf(name) ? MAX_DOCUMENT_BYTES : MAX_MASKED_BYTES
-  return size <= limit ? scanWhole(await readAt(0, size), name) : scanPieces(readAt, size, name)
+async function scan(readAt: ReadAt, size: number, name: string, sizes: typeof SIZES): Promise<FileScan> {
+  const limit = formatOf(name) ? MAX_DOCUMENT_BYTES : sizes.whole
+  return size <= limit ? scanWhole(await readAt(0, size), name) : scanPieces(readAt, size, name, sizes.piece)
 }
 
-export async function scanFile(file: OutgoingFile): Promise<FileScan> {
+export async function scanFile(file: OutgoingFile, sizes = SIZES): Promise<FileScan> {
   if ('bytes' in file) {
     const bytes = Buffer.from(file.bytes.buffer, file.bytes.byteOffset, file.bytes.length)
-    return scan(async (position, length) => bytes.subarray(position, position + length), bytes.length, file.name)
+    return scan(async (position, length) => bytes.subarray(position, position + length), bytes.length, file.name, sizes)
   }
   const handle = await open(file.path)
   const readAt: ReadAt = async (position, length) => {
@@ -114,7 +120,7 @@ export async function scanFile(file: OutgoingFile): Promise<FileScan> {
     return buffer.subarray(0, bytesRead)
   }
   try {
-    return await scan(readAt, (await handle.stat()).size, file.name)
+    return await scan(readAt, (await handle.stat()).size, file.name, sizes)
   } finally {
     await handle.close()
   }

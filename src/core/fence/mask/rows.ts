@@ -1,7 +1,7 @@
 // Finds the tables in a text and reads their rows: CSV, TSV, Markdown, and columns that spaces keep apart.
 import { parse } from 'csv-parse/sync'
 import { matchAt } from './literals.ts'
-import { NAMES_SECRET, SHEET } from './names.ts'
+import { meaningOf, NAMES_SECRET, SHEET } from './names.ts'
 import { type TableCell, TableJudge } from './tables.ts'
 import type { Span } from './values.ts'
 
@@ -12,13 +12,17 @@ const MAX_TITLES = 20_000
 const SPACES = '  '
 /** These formats have no quoting, so a pattern finds the end of each cell. */
 const CELL_ENDS: Readonly<Record<string, RegExp>> = { '|': /(?<!\\)[|│]|$/g, [SPACES]: /(?<=\S) {2,}|$/g }
+const CELL_MARK = /[|│,;\t]| {2}/
 const LINE = /(.*)\r?\n?/y
 const CODE_OR_PROSE =
-  /[={}<]|\([^()]*,|\w\(['"]|[()>][,;]$|[.:]$|^[+-]? +[\w-]+: |^[+-] +- |^\s+\w.*,|, \w+,$|, \S+ \S+ \S+ /
+  /[={}<]|\([^()]*,|\w\(['"]|[()>][,;]$|[.:]$|^[+-]? +[\w-]+: |^[+-] +- |[.?!] {2}|^\s+["'\w].*,|, \w+,$|, \S+ \S+ \S+ /
 const BORDER = /^[-+=─┼├┤ ]+$/
 const UNDERLINE = /[ \t]*\|? ?:?-{2,}:? ?\|/y
 /** Stops the parser at a table's end. */
 const ENDED = new Error('The table has ended.')
+
+const isSecretName = (cell: string): boolean =>
+  cell.trim().split(' ').length <= 8 && meaningOf(cell, 'prose') !== undefined
 
 /** A cell with no spaces, quotes or emphasis around it. */
 function cellOf(text: string, from: number, to: number): TableCell {
@@ -110,7 +114,7 @@ export function tableSpans(text: string, file: string): Span[] {
     const delimiter = line.length < MAX_TITLES ? delimiterOf(line, isSheet) : undefined
     const startsParagraph = !isSheet && /\n\r?\n$/.test(text.slice(Math.max(0, index - 3), index))
     if (delimiter !== run.delimiter || startsParagraph) run = { delimiter: delimiter ?? '', start: index }
-    if (!delimiter || !NAMES_SECRET.test(line)) continue
+    if (!delimiter || !NAMES_SECRET.test(line) || !line.split(CELL_MARK).some(isSecretName)) continue
 
     const table = new TableJudge(isSheet ? 'settings' : 'prose')
     let followsBlank = false

@@ -36,6 +36,8 @@ export class TableJudge {
     const meanings = row.map(({ value }) =>
       NAMES_SECRET.test(value) && TITLE.test(value) ? meaningOf(value, this.dialect) : undefined,
     )
+    // A table that opens with "Token" is about tokens, as a grammar's is.
+    if (/^token$/i.test(values[0] ?? '') && isMarked) meanings[meanings.indexOf('secret')] = 'maybe'
     const mayBeTitles = values.length > 0 && values.every((value) => TITLE.test(value) && !isGenerated(value))
     const isUntitled = this.#secretColumns.size === 0 && this.#valueColumn < 0
     const isAlone = values.length === 1 && (row.length > 1 || this.dialect !== 'settings')

@@ -67,6 +67,7 @@ export function looksLikeKey(value: string): boolean {
 function isLabel(name: string, value: string): boolean {
   const [named, said] = [wordsOf(name), wordsOf(value)]
   if (said.length > 0 && said.every((word) => named.includes(word))) return true
+  if (/^[a-z]+Token$/i.test(value) && value.endsWith('Token') && named.includes('token')) return true
   if (CONSTANT.test(value)) return said.some(isSecretWord)
   const startsSentence = /^[\p{Lu}\p{Lo}]/u.test(value)
   const mentionsSecret = said.some(isSecretWord) && !/\d/.test(value)
