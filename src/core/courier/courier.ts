@@ -108,7 +108,8 @@ export class Courier implements Running {
     const listening = this.#listening
     this.#noticeJump()
     this.report({
-      caughtUp: this.#caughtUp,
+      // Not while every relay is being dialled again, or a command would say that it could not look.
+      caughtUp: this.#caughtUp && (listening.anyIsRead || listening.allHaveEnded),
       listening: listening.anyIsRead,
       readAt: listening.readAt,
       clockConfirmed: this.#clock.isConfirmed(listening.clockOffsets),
