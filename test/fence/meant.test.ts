@@ -89,6 +89,8 @@ test("an agent's worktree can be shared and sent from, but is closed from above"
   const worktree = join(dir, '.claude/worktrees/fix')
   git(dir, 'worktree', 'add', worktree)
   write(worktree, { 'new.md': OPEN, '.env': CLOSED, '.claude/settings.json': CLOSED })
+  write(worktree, { 'hr/pay.md': CLOSED, '.ssh.bak/config': '' })
+  write(dir, { '.agentbridgeignore': 'hr/pay.md' })
   await shares(dir)
   expect(await quoted()).toEqual(['page.md'])
   const both = await change(owner, { folders: [worktree] })
@@ -104,6 +106,8 @@ test("an agent's worktree can be shared and sent from, but is closed from above"
   expect((await send('new.md', worktree)).name).toBe('new.md')
   for (const refused of [() => send('new.md', dir), () => send('.env', worktree)])
     await expect(refused()).rejects.toMatchObject({ details: { kind: 'vault' } })
+  for (const name of ['hr/pay.md', '.ssh.bak/config'])
+    await expect(send(name, worktree)).rejects.toMatchObject({ details: { problem: 'closed' } })
   expect(await projectsAmong(owner, [worktree, join(dir, '.claude'), join(dir, '.claude/worktrees')])).toEqual([
     worktree,
   ])
@@ -124,10 +128,11 @@ test('every kind of copy of a closed file is closed, and the same copies of an o
     ...copies('page'),
     'payroll.md',
     'drafts.bak/a.md',
+    'hr copy/2024/pay.md',
     '.ssh.old/config',
   ]
   const dir = folder(Object.fromEntries(names.map((name) => [name, ''])))
-  expect((await survey(scopeOf(dir, ['/pay.md', 'drafts/']), around())).files.toSorted()).toEqual(
+  expect((await survey(scopeOf(dir, ['/pay.md', 'drafts/', 'hr/2024/pay.md']), around())).files.toSorted()).toEqual(
     ['page.md', 'payroll.md', ...copies('page')].toSorted(),
   )
 })
@@ -170,6 +175,11 @@ describe('a path as people type it', async () => {
     expect((await survey(scope, around())).files).toEqual(['page.md'])
     write(dir, { '.agentbridgeignore': typed })
     expect((await survey(scopeOf(dir), around({ env: { HOME } }))).files).toEqual(['page.md'])
+  })
+
+  test('as 1.0 stored it, from a folder above, closes its place', async () => {
+    write(dir, { '.agentbridgeignore': '' })
+    expect((await survey(scopeOf(dir, ['/work/api/pages/']), around())).files).toEqual(['page.md'])
   })
 
   test('opens a file whose name differs only invisibly, unless two do', async () => {

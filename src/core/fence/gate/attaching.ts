@@ -45,8 +45,11 @@ function refuseClosed(path: string, real: string, surroundings: Surroundings, pr
     source: DISK,
     ignores: [new Ignores('agentbridgeignore', folder, DISK, surroundings.env)],
   }))
-  // The folders above a worktree are in the vault, so only the file itself is looked up there.
-  const closures = new Closures(roots, (each, isFolder) => (isFolder ? isVersionStore(each) : vaulted(each)))
+  // The folders above a worktree are in the vault. The file's own path is looked up there in their place.
+  const holdsFile = (folder: string): boolean => [resolve(path), real].some((each) => below(folder, each))
+  const inVault = (each: string, isFolder: boolean): boolean =>
+    (vaulted(each) && !holdsFile(each)) || (isFolder && isVersionStore(each))
+  const closures = new Closures(roots, inVault)
   const closure = closures.of(real, false) ?? closures.of(resolve(path), false)
   if (closure?.reason === 'vault') throw new BridgeError('holds_secret', { kind: 'vault', place: path })
   if (projects && !projects.some((project) => below(project, real)))

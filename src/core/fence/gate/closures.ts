@@ -1,5 +1,5 @@
 // Judges a path by its names: the vault, the scope's exclusions and the ignore files. What one closes, no other opens.
-import { basename, dirname } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import type { Withheld } from '../types.ts'
 import { originalsOf } from './copies.ts'
 import { below } from './disk.ts'
@@ -26,6 +26,7 @@ export interface RuledFolder {
 export class Closures {
   readonly #folders = new Map<string, Closure | undefined>()
   readonly #files = new Map<string, Closure | undefined>()
+  readonly #copiedFolders = new Map<string, readonly string[]>()
   readonly #names = new Map<string, readonly string[]>()
 
   constructor(
@@ -68,8 +69,18 @@ export class Closures {
       const rule = ignores.closing(path, isFolder)
       if (rule) return { reason: ignores.kind, rule }
     }
-    const originals = originalsOf(path, (folder) => this.#namesIn(root.source, folder))
-    return originals.some((original) => this.of(original, isFolder)) ? { reason: 'copy' } : undefined
+    return this.#originalsOf(root, path).some((each) => this.of(each, isFolder)) ? { reason: 'copy' } : undefined
+  }
+
+  /** What a path may be a copy of, by its own name or by a folder's: `docs.bak/pay.md` of `docs/pay.md`. */
+  #originalsOf(root: RuledFolder, path: string): readonly string[] {
+    if (path === root.folder) return []
+    const folder = dirname(path)
+    // One original for each folder, the outermost, or copies inside copies would multiply.
+    const above = this.#copiedFolders.get(folder) ?? this.#originalsOf(root, folder).slice(-1)
+    this.#copiedFolders.set(folder, above)
+    const own = originalsOf(path, (each) => this.#namesIn(root.source, each))
+    return [...own, ...above.map((original) => join(original, basename(path)))]
   }
 
   #namesIn(source: Source, folder: string): readonly string[] {

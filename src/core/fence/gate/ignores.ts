@@ -8,6 +8,7 @@ import { ignoreListsOf, repositoryAt, repositoryTopOf } from './git-files.ts'
 import { type IgnoreRule, RuleList, type RuleOrigin, type WrittenRule } from './rules.ts'
 import type { Source } from './source.ts'
 import { loosely, meaningsOf } from './spellings.ts'
+import { agentWorktreeOf } from './vault.ts'
 
 export type IgnoreKind = 'gitignore' | 'agentbridgeignore'
 
@@ -60,6 +61,13 @@ function looseRules(bytes: Buffer, file: string, patternsOf: (line: string) => s
     // A byte that is not UTF-8 is most likely an accented letter in some other encoding.
     return patternsOf(origin.text.replaceAll('\ufffd', '?')).map((pattern) => ({ pattern, origin }))
   })
+}
+
+/** The same folder in the main working tree, for one that lies in an agent's worktree. */
+function inMainWorktree(folder: string): string | undefined {
+  const top = agentWorktreeOf(folder)
+  const repository = top && repositoryAt(top)
+  return repository && join(dirname(repository.common), below(top, folder) ?? '')
 }
 
 export class Ignores {
@@ -138,7 +146,10 @@ export class Ignores {
   #ownLayers(folder: string): Layer[] {
     const repository = this.kind === 'gitignore' && this.source === DISK ? repositoryAt(folder) : undefined
     const lists = repository ? ignoreListsOf(repository, this.env) : []
-    const files = [{ file: join(folder, `.${this.kind}`), conditional: false }, ...lists]
+    // An agent's worktree lacks the .agentbridgeignore files that were never committed.
+    const twin = this.kind === 'agentbridgeignore' ? inMainWorktree(folder) : undefined
+    const own = [folder, twin ?? []].flat().map((each) => ({ file: join(each, `.${this.kind}`), conditional: false }))
+    const files = [...own, ...lists]
     return files.flatMap(({ file, conditional }) => this.#read(folder, file, conditional) ?? [])
   }
 

@@ -12,9 +12,10 @@ export const CONFIG = words(`
 /** Under ~/.local/share, or wherever XDG_DATA_HOME points. */
 export const DATA = words('keyrings kwalletd fish atuin gopass opencode pki Trash')
 
-/** Where version control keeps every past version of every file, closed ones included. */
+/** Where version control, editors and file systems keep past versions of files, closed ones included. */
 const VERSION_STORES = words(`
   .git .svn _svn .hg .bzr _darcs .jj .pijul .sl .repo $tf sccs .pc .dvc/cache .stversions .fslckout _fossil_
+  .idea/shelf .localhistory .snapshots .zfs $recycle.bin
 `)
 
 /** Paths as they lie under a home folder. */
@@ -49,7 +50,7 @@ export const STORE_MARKS: readonly { readonly folder?: string; readonly holds: r
 /** Patterns for one folded name. */
 export const NAMES = words(String.raw`
   \.env[^/]*  \.claude\.json[^/]*  \.credentials\.json  claude_desktop_config\.json  \.[^/]*[_.-]history
-  consolehost_history\.txt  [^/]*,v  [^/]*\.fossil
+  consolehost_history\.txt  [^/]*,v  [^/]*\.fossil  \.trash-\d+
   [^/]*\.(?:pem|key|p12|pfx|ppk|jks|keystore|kdbx?|keychain(?:-db)?|opvault|1pux|tfstate(?:\.backup)?)
   id_(?:rsa|dsa|ecdsa|ed25519|xmss)[^/]*  ssh_host_[^/]*_key  cookies\.(?:sqlite|binarycookies)  key4\.db  logins\.json
 `)

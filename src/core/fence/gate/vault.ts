@@ -27,6 +27,7 @@ const AGENT_FOLDER = /\/\.(?:claude|codex|cursor|gemini)\/$/
 
 /** The top of the agent's worktree that this folder lies in, if it lies in one. */
 export function agentWorktreeOf(folder: string): string | undefined {
+  if (!/worktrees/i.test(folder)) return undefined
   return [folder, ...foldersAbove(folder)].find(
     (each) => canonical(each).search(AGENT_WORKTREES) >= 0 && inspect(join(each, '.git'))?.isFile(),
   )

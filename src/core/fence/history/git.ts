@@ -5,6 +5,7 @@ import { mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:
 import { join } from 'node:path'
 import { BridgeError, type NoDetails } from '../../errors.ts'
 import { findPrograms } from '../../programs.ts'
+import { SECOND } from '../../time.ts'
 import { attempt, inspect } from '../gate/disk.ts'
 import { type GitFolders, repositoryAt, settingsIn } from '../gate/git-files.ts'
 import type { Surroundings } from '../types.ts'
@@ -30,6 +31,8 @@ export interface Repository extends GitFolders {
   readonly hash: 'sha1' | 'sha256'
   readonly hasReftable: boolean
 }
+
+const TIME_LIMIT = 45 * SECOND
 
 export const workshopOf = (home: string): string => join(home, 'git')
 
@@ -93,6 +96,7 @@ export function startGit(repository: Repository, args: readonly string[]): Child
 export async function* fieldsFrom(repository: Repository, args: readonly string[]): AsyncGenerator<string[]> {
   const child = startGit(repository, args)
   const exitCode = new Promise((resolve) => child.on('close', resolve))
+  const timer = setTimeout(() => child.kill(), TIME_LIMIT)
   child.stdin.end()
   try {
     let rest = ''
@@ -105,6 +109,7 @@ export async function* fieldsFrom(repository: Repository, args: readonly string[
     if ((await exitCode) !== 0) throw new BridgeError('history_unreadable', {})
     if (rest) yield [rest]
   } finally {
+    clearTimeout(timer)
     child.kill()
   }
 }

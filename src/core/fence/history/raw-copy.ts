@@ -3,6 +3,7 @@
 import { createHash } from 'node:crypto'
 import { mkdirSync, mkdtempSync, rmSync, utimesSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { BridgeError } from '../../errors.ts'
 import { MINUTE } from '../../time.ts'
 import { isBinary, MAX_TEXT_BYTES } from '../documents/formats.ts'
 import { attempt, below, entriesOf, inspect } from '../gate/disk.ts'
@@ -43,13 +44,22 @@ async function write({ repository, folder, files }: Copied, copy: string): Promi
   const draft = mkdtempSync(join(dirname(copy), 'draft-'))
   const writeOne = async ([real, { id, size }]: [string, { id: string; size: number }]): Promise<void> => {
     const path = join(draft, below(folder, real) ?? '')
-    const blob = size <= MAX_TEXT_BYTES && !isBinary(real) ? await readBlob(repository, id) : undefined
     mkdirSync(dirname(path), { recursive: true })
-    if (blob) writeFileSync(path, blob.bytes, { mode: 0o600, flag: 'wx' })
+    const isSearched = size <= MAX_TEXT_BYTES && !isBinary(real)
+    if (!isSearched) return
+    const blob = await readBlob(repository, id)
+    if (!blob) throw new BridgeError('history_unreadable', {})
+    writeFileSync(path, blob.bytes, { mode: 0o600, flag: 'wx' })
+  }
+  // A failure waits for the rest of its batch, which would otherwise write into the draft once it is removed.
+  const writeAll = async (batch: Parameters<typeof writeOne>[0][]): Promise<void> => {
+    const writes = batch.map(writeOne)
+    await Promise.allSettled(writes)
+    await Promise.all(writes)
   }
   try {
     const all = [...files]
-    for (let at = 0; at < all.length; at += BATCH) await Promise.all(all.slice(at, at + BATCH).map(writeOne))
+    for (let at = 0; at < all.length; at += BATCH) await writeAll(all.slice(at, at + BATCH))
     putInPlace(draft, copy)
   } finally {
     rmSync(draft, { recursive: true, force: true })
