@@ -4,7 +4,6 @@ import { requireClaim } from '../claim.ts'
 import { type Contact, findContact, updateContact } from '../contacts/contacts.ts'
 import { readersOf } from '../contacts/grants.ts'
 import { BridgeError, hasCode } from '../errors.ts'
-import { forgetRawCopies } from '../fence/history/raw-copy.ts'
 import type { Scope } from '../fence/types.ts'
 import type { Home } from '../home.ts'
 import { claimIdentity } from '../homes/claim.ts'
@@ -14,9 +13,9 @@ import {
   readEngineSettings,
   saveEngineSettings,
 } from '../responder/settings.ts'
-import { draftChange, type ScopeChange, type ScopeDraft } from '../scopes/drafting.ts'
+import type { ScopeChange, ScopeDraft } from '../scopes/drafting.ts'
 import { type Gain, gainsOf } from '../scopes/gains.ts'
-import { type PinChoice, type RepositoryRefs, refsAround } from '../scopes/pinning.ts'
+import type { PinChoice, RepositoryRefs } from '../scopes/pinning.ts'
 import * as scopes from '../scopes/scopes.ts'
 import { surroundings } from '../scopes/surroundings.ts'
 import type { Transaction } from '../store/store.ts'
@@ -61,6 +60,7 @@ async function plan(home: Home, change: ScopeChange, profile?: string | null): P
   const { store } = home
   const before = await (change.drop === undefined ? scopes.readScope : scopes.findScope)(store, change.name)
   const around = await surroundings(home)
+  const { draftChange } = await import('../scopes/drafting.ts')
   const draft = await draftChange(before, change, profile ? { ...around, ours: [...around.ours, profile] } : around)
   const readers = await readersOf(store, draft.scope.name)
   const gains = gainsOf(before, draft.scope)
@@ -71,6 +71,7 @@ async function plan(home: Home, change: ScopeChange, profile?: string | null): P
 
 /** For offering a ref and history. Undefined if the folder lies in no repository that can be read. */
 export async function describeRepository(home: Home, folder: string): Promise<RepositoryRefs | undefined> {
+  const { refsAround } = await import('../scopes/pinning.ts')
   return refsAround(folder, await surroundings(home)).catch((error) => {
     if (hasCode(error, 'repository_unreadable', 'history_unreadable')) return undefined
     throw error
@@ -78,8 +79,10 @@ export async function describeRepository(home: Home, folder: string): Promise<Re
 }
 
 /** Searching a ref leaves a copy of its files in the home. */
-function forgetUnshared(home: Home, before?: Scope, after?: Scope): void {
-  for (const { folder } of before?.pins ?? [])
+async function forgetUnshared(home: Home, before?: Scope, after?: Scope): Promise<void> {
+  if (!before?.pins) return
+  const { forgetRawCopies } = await import('../fence/history/raw-copy.ts')
+  for (const { folder } of before.pins)
     if (!after?.pins?.some((pin) => pin.folder === folder && pin.files === 'ref')) forgetRawCopies(home.dir, folder)
 }
 
@@ -96,7 +99,7 @@ export async function applyScopePlan(home: Home, plan: ScopePlan): Promise<Scope
     await requireClaim(tx)
     await savePlan(tx, plan)
   })
-  forgetUnshared(home, plan.before, plan.scope)
+  await forgetUnshared(home, plan.before, plan.scope)
   return viewScope(home, plan.scope)
 }
 
@@ -115,7 +118,7 @@ export async function turnAnsweringOn(home: Home, { plan, engine }: AnsweringCho
     if (plan) await savePlan(tx, plan)
     await claimIdentity(tx, home)
   })
-  forgetUnshared(home, plan?.before, plan?.scope)
+  await forgetUnshared(home, plan?.before, plan?.scope)
   return settings
 }
 
@@ -124,7 +127,7 @@ export async function removeScope(home: Home, name: string): Promise<ScopeView> 
     await requireClaim(tx)
     return scopes.removeScope(tx, name)
   })
-  forgetUnshared(home, removed)
+  await forgetUnshared(home, removed)
   return viewScope(home, removed)
 }
 
