@@ -8,7 +8,7 @@ import { scopeWords } from './scopes.ts'
 const EXAMPLES = 5
 const MAX_ITEMS = 20
 
-export const overviewWords = catalogue(
+const overviewWords = catalogue(
   {
     line: (text: string, file: string, line?: number) => `${text} (${file}, line ${line})`,
     unreadableRules: (file: string) => `${file}, which cannot be read`,
@@ -54,7 +54,7 @@ function section(heading: string, items: readonly string[]): string[] {
   return items.length > 0 ? [heading, ...shown.map((item) => oneLine(`- ${item}`))] : []
 }
 
-export function describeTally({ rule, files, idle, partial }: RuleTally): string {
+function describeTally({ rule, files, idle, partial }: RuleTally): string {
   return `${describeRule(rule)}: ${idle ? overviewWords().idle : overviewWords().closes(files, partial)}`
 }
 
@@ -62,7 +62,7 @@ export function ruleLines(rules: readonly RuleTally[]): string[] {
   return section(overviewWords().rules, rules.map(describeTally))
 }
 
-export function alsoClosedLines(groups: readonly AlsoClosed[]): string[] {
+function alsoClosedLines(groups: readonly AlsoClosed[]): string[] {
   const items = groups.map(({ reason, rule, paths }) => `${someOf(paths)}: ${describeWithheld(reason, rule)}`)
   return section(overviewWords().alsoClosed, items)
 }

@@ -59,7 +59,6 @@ export const scopeWords = catalogue(
     saved: (name: string, folders: readonly string[]) =>
       `The scope "${name}" shares ${folders.join(', ') || 'nothing'}.`,
     noLonger: (folders: readonly string[]) => `It no longer shares ${folders.join(', ')}.`,
-    excludes: (patterns: readonly string[]) => `It excludes ${patterns.join(', ')}.`,
     assignHint: (name: string) => `Give it to a contact with: agentbridge scope assign <name> ${shellWord(name)}`,
     removed: (name: string) => `The scope "${name}" was removed.`,
     waiting: (names: readonly string[]) => `Questions from ${names.join(', ')} will wait until you assign another.`,
@@ -143,7 +142,6 @@ export const scopeWords = catalogue(
     saved: (name, folders) =>
       `El ámbito «${name}» ${folders.length > 0 ? `comparte ${folders.join(', ')}` : 'no comparte nada'}.`,
     noLonger: (folders) => `Ya no comparte ${folders.join(', ')}.`,
-    excludes: (patterns) => `Excluye ${patterns.join(', ')}.`,
     assignHint: (name) => `Asígnalo a un contacto con: agentbridge scope assign <nombre> ${shellWord(name)}`,
     removed: (name) => `Se ha eliminado el ámbito «${name}».`,
     waiting: (names) => `Las preguntas de ${names.join(', ')} esperarán hasta que asignes otro.`,

@@ -26,7 +26,11 @@ async function ask(
   before = () => {},
   files?: { name: string; text: string }[],
 ) {
-  const { owner, model, ana, respond, state } = await modelOffice(inOrder(call('question'), ...turns), {}, { PATH: process.env.PATH })
+  const { owner, model, ana, respond, state } = await modelOffice(
+    inOrder(call('question'), ...turns),
+    {},
+    { PATH: process.env.PATH },
+  )
   const plan = await planScopeChange(owner, { name: 'default', replace: true, exclude: ['pay.md'], ...change })
   await applyScopePlan(owner, plan)
   before()

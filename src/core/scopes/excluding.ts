@@ -20,7 +20,7 @@ function settled(path: string): string {
 }
 
 /** How an exclusion is stored and shown: `./private`, `private\notes` or a whole path, as a .gitignore pattern. */
-export function exclusionFrom(typed: string, folders: readonly string[], env: NodeJS.ProcessEnv): string {
+function exclusionFrom(typed: string, folders: readonly string[], env: NodeJS.ProcessEnv): string {
   const text = cleaned(typed, env)
   const inside = folders.map((folder) => below(withSlashes(folder), text)).find(Boolean)
   const pattern = inside ? `/${inside}` : text.replace(/^\.\/(?=.)/, '/')

@@ -83,7 +83,7 @@ function read(repository: Repository, name: string): Promise<GitObject | undefin
   return reader.read(name)
 }
 
-export const isObjectId = (text: string): boolean => /^(?:[0-9a-f]{40}|[0-9a-f]{64})$/.test(text)
+const isObjectId = (text: string): boolean => /^(?:[0-9a-f]{40}|[0-9a-f]{64})$/.test(text)
 
 /** Undefined if the repository does not hold it, as in a partial clone. */
 export async function readBlob(repository: Repository, id: string): Promise<GitObject | undefined> {
