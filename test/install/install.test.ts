@@ -121,6 +121,8 @@ test("every agent's server gets the owner's proxy and wormhole servers, but no p
     https_proxy: 'http://127.0.0.1:3128',
     WORMHOLE_RELAY_URL: 'ws://127.0.0.1:4000/v1',
   })
+  install({ ...me, env: { ...me.env, https_proxy: 'http://127.0.0.1:8080' } }, 'cursor')
+  expect(JSON.parse(me.read('.cursor/mcp.json')).mcpServers.agentbridge.env.https_proxy).toBe('http://127.0.0.1:8080')
 })
 
 test('permission rules come only when asked for, and allow neither posting nor a shell', async () => {

@@ -7,6 +7,7 @@ import { DAY, toSeconds } from '../time.ts'
 import type { McpClient } from './clients.ts'
 import { isTable, type SettingsTable } from './json-edits.ts'
 import { type Launcher, launches, shellLine } from './launcher.ts'
+import { updatedVariables } from './variables.ts'
 import { jsonFile, type SettingsFile, tableAt, tomlFile, withEntry } from './settings-file.ts'
 
 declare module '../errors.ts' {
@@ -46,7 +47,7 @@ function serverEntry({ defaults, oneList }: McpClient, found: SettingsTable, lau
   const node = isDeepStrictEqual(foundArgs, args) && existsSync(String(foundNode)) ? foundNode : launcher.command
   const launch = oneList ? { command: [node, ...args] } : { command: node, args }
   const entry: SettingsTable = { ...launch, ...defaults, ...found, ...launch }
-  if (isTable(defaults.env) && isTable(found.env)) entry.env = { ...defaults.env, ...found.env }
+  if (isTable(defaults.env) && isTable(found.env)) entry.env = updatedVariables(found.env, defaults.env)
   if (Array.isArray(defaults.env_vars) && Array.isArray(found.env_vars)) {
     entry.env_vars = [...new Set([...found.env_vars, ...defaults.env_vars])]
   }

@@ -1,4 +1,5 @@
 // The owner's variables that every process of ours must share, though some programs start us with almost none.
+import type { SettingsTable } from './json-edits.ts'
 
 const PROXIES = ['HTTPS_PROXY', 'HTTP_PROXY', 'ALL_PROXY', 'NO_PROXY']
 
@@ -23,4 +24,10 @@ export function withoutLogin(name: string, value: string): string {
 /** Those that are set now. */
 export function ourVariables(env: NodeJS.ProcessEnv): Record<string, string> {
   return Object.fromEntries(OUR_VARIABLES.flatMap((name) => (env[name] ? [[name, withoutLogin(name, env[name])]] : [])))
+}
+
+/** Today's values replace the saved ones, but a password that the owner has added to the same address stays. */
+export function updatedVariables(saved: SettingsTable, today: SettingsTable): SettingsTable {
+  const changed = Object.entries(today).filter(([name, value]) => withoutLogin(name, String(saved[name])) !== value)
+  return { ...saved, ...Object.fromEntries(changed) }
 }

@@ -1,5 +1,6 @@
 // For a network with no internet: one side runs the embedded relay, and both listen on it.
 import { join } from 'node:path'
+import pLimit from 'p-limit'
 import { type Contact, findContact, updateContact } from '../contacts/contacts.ts'
 import { meetAt, meetingRelays } from '../courier/meeting-relays.ts'
 import { BridgeError, hasCode, type NoDetails } from '../errors.ts'
@@ -46,17 +47,19 @@ async function listen(home: Home, where: LanBinding): Promise<Relay> {
 /** Serves on the saved port, and keeps trying while something else has it. */
 function serving(home: Home, where: LanBinding, started?: Relay): Work<{ serving: boolean }> {
   return (report) => {
-    let relay: Promise<Relay | undefined> = Promise.resolve(started)
-    const ensure = (): void => {
-      relay = relay.then((running) => running ?? listen(home, where).catch(() => undefined))
-      void relay.then((running) => report({ serving: Boolean(running) }))
-    }
+    const inTurn = pLimit(1)
+    let relay = started
+    const ensure = (): Promise<void> =>
+      inTurn(async () => {
+        relay ??= await listen(home, where).catch(() => undefined)
+        report({ serving: Boolean(relay) })
+      })
     const timer = setInterval(ensure, 10 * SECOND)
-    ensure()
+    void ensure()
     return {
       async stop() {
         clearInterval(timer)
-        await (await relay)?.close()
+        await inTurn(() => relay?.close())
       },
     }
   }
@@ -96,7 +99,7 @@ export async function serveLan(home: Home): Promise<Running> {
     }
   }
   await look()
-  // Or the courier's first try would find nobody there.
+  // The courier dials this relay next, so it must be listening by then.
   if (running) await store.until(() => lanDuty.health(store), { timeout: 2 * SECOND })
   const stopFollowing = store.follow(look, () => {})
   return {
