@@ -7,8 +7,8 @@ import { DAY, toSeconds } from '../time.ts'
 import type { McpClient } from './clients.ts'
 import { isTable, type SettingsTable } from './json-edits.ts'
 import { type Launcher, launches, shellLine } from './launcher.ts'
-import { updatedVariables } from './variables.ts'
 import { jsonFile, type SettingsFile, tableAt, tomlFile, withEntry } from './settings-file.ts'
+import { updatedVariables } from './variables.ts'
 
 declare module '../errors.ts' {
   interface ErrorDetails {
