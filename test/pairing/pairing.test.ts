@@ -61,7 +61,7 @@ test('six words make two peers in a shared channel, and work once', async () => 
 test('a wrong, short, misspelt or cancelled code fails by name', async () => {
   const [backend, mobile] = [await person('backend', url), await person('mobile', url)]
   const { code, stop } = await host(backend)
-  const failed = async (home, typed) => (await failure(home, 'join', typed)).code
+  const failed = (home, typed) => joinPairing(home, typed, { reader: 'agent' }).catch((error) => error.code)
   await expect(joinPairing(mobile, code.split('-').reverse().join(' '), { reader: 'agent' })).rejects.toThrow(
     'code_wrong',
   )
