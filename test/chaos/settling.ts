@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Home } from '../../src/core/home.ts'
 import { countOpenTickets } from '../../src/core/tickets/tickets.ts'
-import { HOUR, SECOND } from '../../src/core/time.ts'
+import { SECOND } from '../../src/core/time.ts'
 import type { Machine } from './machine.ts'
 
 export const count = async ({ store }: Home, rows: string) => (await store.all(`SELECT 1 FROM ${rows}`)).length
@@ -12,7 +12,7 @@ const unfinished = async (home: Home) =>
   (await count(home, 'set_aside')) +
   (await count(home, "outbox WHERE policy IN ('notice', 'announcement')"))
 
-/** Pauses between retries grow to hours, so time is skipped: whatever is due within three is due now. */
+/** Pauses between retries grow to a day, so time is skipped: whatever waits is due now. */
 export async function settle(people: Machine[], work = unfinished) {
   const total = async () => (await Promise.all(people.map((each) => each.act(work)))).reduce((a, b) => a + b)
   let [left, idleRounds] = [await total(), 0]
@@ -23,9 +23,8 @@ export async function settle(people: Machine[], work = unfinished) {
     if (left < before) idleRounds = 0
     else if (++idleRounds > 90) throw new Error(`Nothing moves any more:\n${await whatWaits(people)}`)
     else if (idleRounds % 6 === 2) {
-      const sql = 'UPDATE outbox SET due_at = ?1 WHERE due_at BETWEEN ?1 AND ?2'
-      for (const { home } of people)
-        await home.store.transaction((tx) => tx.run(sql, Date.now(), Date.now() + 3 * HOUR))
+      const sql = "UPDATE outbox SET due_at = ?1 WHERE due_at > ?1 AND policy != 'request'"
+      for (const { home } of people) await home.store.transaction((tx) => tx.run(sql, Date.now()))
     }
   }
 }

@@ -67,3 +67,15 @@ test('a relay on which I meet a peer is read, and appears in no link or relay li
     .toEqual([['relay', mine.url]])
   expect((await whoami(olga)).relays).toEqual([mine.url])
 })
+
+test('a relay that I left before a long absence is read once more before it is forgotten', async () => {
+  const [old, fresh] = await Promise.all([quirkyRelay(), quirkyRelay()])
+  const { ana, olga, question } = await couple(old)
+  await setUp(olga, { relays: [fresh.url] })
+  moveClock(8 * DAY)
+  old.store(await seal(ana.keys, olga.keys.pubkey, question('Still there?')))
+  moveClock(3 * DAY)
+  const courier = await deliverFor(olga)
+  await expect.poll(() => questionsAt(olga)).toEqual(['Still there?'])
+  await expect.poll(() => courier.health?.relays.map(({ url }) => url)).toEqual([fresh.url])
+})

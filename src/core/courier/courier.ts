@@ -12,7 +12,7 @@ import { type CourierHealth, readingsWanted } from './duty.ts'
 import type { Directory, Handler } from './handler.ts'
 import { Intake } from './intake.ts'
 import { Listening } from './listening.ts'
-import { advertised, myRelays } from './my-relays.ts'
+import { advertised, forgetFormerRelays, myRelays } from './my-relays.ts'
 import { Publisher } from './publisher.ts'
 import { expireRows } from './rows.ts'
 import { rescans, trimSeen } from './seen.ts'
@@ -250,6 +250,7 @@ export class Courier implements Running {
       await expireRows(tx, this.handlers)
       for (const handler of this.handlers) await handler.tidy?.(tx)
       await forgetSetAside(tx)
+      await forgetFormerRelays(tx)
       await trimSeen(tx)
     })
     await this.#listening.save()

@@ -19,17 +19,20 @@ export const foreignList = setting<readonly string[] | null>('foreign-relay-list
 /** Where wraps may arrive: my relays, those that I left lately, and those on which I meet a peer. */
 export async function myRelays(home: Home, db: Reader = home.store): Promise<string[]> {
   const [current, former, meeting] = await Promise.all([home.relays(db), formerRelays.read(db), meetingRelays.read(db)])
-  const recent = Object.keys(former).filter((url) => (former[url] ?? 0) > Date.now())
-  return [...new Set([...current, ...recent, ...Object.values(meeting)])]
+  return [...new Set([...current, ...Object.keys(former), ...Object.values(meeting)])]
 }
 
 /** With `overlap`, the relays that I leave are still read for a while. */
 export async function replaceRelays(tx: Transaction, relays: readonly string[], overlap: boolean): Promise<void> {
   const left = overlap ? (await savedRelays.read(tx)).map((url) => [url, Date.now() + OVERLAP] as const) : []
   const former = [...Object.entries(await formerRelays.read(tx)), ...left]
-  await formerRelays.write(
-    tx,
-    Object.fromEntries(former.filter(([url, until]) => until > Date.now() && !relays.includes(url))),
-  )
+  await formerRelays.write(tx, Object.fromEntries(former.filter(([url]) => !relays.includes(url))))
   await savedRelays.write(tx, relays)
+}
+
+/** Only once the relays have been read, or an absence would cost what was sent to the old ones. */
+export async function forgetFormerRelays(tx: Transaction): Promise<void> {
+  const former = Object.entries(await formerRelays.read(tx))
+  const recent = former.filter(([, until]) => until > Date.now())
+  if (recent.length < former.length) await formerRelays.write(tx, Object.fromEntries(recent))
 }
