@@ -69,8 +69,3 @@ export async function awaitRelaysRead(store: Store, since: number, options?: Wai
 export async function isClockConfirmed(store: Store): Promise<boolean> {
   return (await courierDuty.health(store))?.clockConfirmed ?? false
 }
-
-/** Whether something may now be declared lost, or deleted for its age. */
-export async function mayGiveUp(store: Store): Promise<boolean> {
-  return (await courierDuty.health(store))?.mayGiveUp ?? false
-}

@@ -10,7 +10,7 @@ import type { OutboxRow } from './rows.ts'
 import { isRetry } from './states.ts'
 
 /** How long relays are asked to keep what must outlast an absence: an announcement, or a note to myself. */
-export const LONG_LIFETIME = 90 * DAY
+const LONG_LIFETIME = 90 * DAY
 /** An announcement's first tries are unmined: its recipient is more likely away than flooded. */
 const UNMINED_ANNOUNCEMENTS = 3
 

@@ -12,7 +12,7 @@ export function hostOf(url: URL): string {
   return url.hostname.replace(/^\[|\]$|\.+$/g, '')
 }
 
-export function isPublicAddress(address: string): boolean {
+function isPublicAddress(address: string): boolean {
   if (!ipaddr.isValid(address)) return false
   const parsed = ipaddr.process(address)
   // All of public IPv6 is in 2000::/3; outside it lie forms that embed an IPv4 address.
