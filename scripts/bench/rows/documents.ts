@@ -10,6 +10,7 @@ const MAX_MEGABYTES = 250
 /** What each hostile file repeats. They pack several hundred times over. */
 const BOMBS = {
   paragraphs: '<w:p><w:r><w:t>a</w:t></w:r></w:p>',
+  'padded Chinese': `<w:p><w:r><w:t>${'漢'.repeat(20)}</w:t></w:r></w:p>${' '.repeat(300)}`,
   'empty cells': '<w:tbl><w:tr><w:tc/><w:tc/></w:tr></w:tbl>',
 }
 
@@ -62,7 +63,7 @@ export default async function documents(): Promise<Row[]> {
     await bombRow('A hostile docx of 3 MB, in the child', sized(3e6), '300 KB', sized(3e5)),
   ]
   for (const [kind, piece] of Object.entries(BOMBS)) {
-    const [large, small] = [hostile(piece, 3e6, 95e6), hostile(piece, 3e6, 9.5e6)]
+    const [large, small] = [hostile(piece, 3e6, 66e6), hostile(piece, 3e6, 6.6e6)]
     const work = `A docx of ${kind} that unpacks to just under the limit (${round(large.length / 1000)} KB)`
     rows.push(await bombRow(work, large, 'a tenth', small))
   }

@@ -16,8 +16,6 @@ import {
 } from './formats.ts'
 import { withoutStrayLines } from './stray-lines.ts'
 
-export { isDocument, MAX_TEXT_BYTES } from './formats.ts'
-
 export interface RawFile {
   readonly name: string
   readonly size: number
@@ -66,6 +64,7 @@ async function documentContents(file: RawFile, format: DocumentFormat): Promise<
 
   const { text, problem } = await extract(format, async () => bytes ?? file.bytes())
   if (problem === 'damaged' && format === 'notebook') return { problem }
+  // A page with no text, such as one that only loads a script, still has its source.
   if (problem) return asSource(problem)
   const mask = (extracted: string): Promise<string> => maskSecrets(tidy(extracted), name, source)
   const hasStrays = bytes !== undefined && /[\0\ufffd]/.test(text)

@@ -47,7 +47,8 @@ export class Flow implements XmlVisitor {
   readonly margins = new Set<string>()
   // A text box has paragraphs inside a run, and a cell may hold a table.
   readonly #paragraphs: Paragraph[] = []
-  readonly #runs: TextStyle[] = []
+  /** In a slide, a link belongs to one run. */
+  readonly #runs: (TextStyle & { isLink?: boolean })[] = []
   readonly #tables: FlowTable[] = []
   #link: { address: string; from: number } | undefined
   #instruction = ''
@@ -80,6 +81,7 @@ export class Flow implements XmlVisitor {
 
   #openText(name: string, attributes: XmlAttributes, parent: string): void {
     const [paragraph, run] = [this.#paragraphs.at(-1), this.#runs.at(-1)]
+    if (name === 'hlinkClick' && run) run.isLink = true
     if (name === 'p') this.#paragraphs.push({ text: '', style: {}, isStruck: false })
     else if (name === 'r') this.#runs.push({ ...paragraph?.style })
     else if (name === 'pStyle' && paragraph) Object.assign(paragraph.style, this.styleOf(attributes.val))
@@ -149,8 +151,8 @@ export class Flow implements XmlVisitor {
 
   close(name: string): void {
     const table = this.#tables.at(-1)
-    if (name === 'hyperlink' || (name === 'txBody' && this.#link)) this.#closeLink()
-    else if (name === 'r') this.#runs.pop()
+    if (name === 'hyperlink') this.#closeLink()
+    else if (name === 'r') this.#closeRun()
     else if (name === 'p') this.#closeParagraph()
     else if (name === 'sp' || name === 'drawing') this.#isShapeHidden = false
     else if (name === 'tc' && table) {
@@ -161,6 +163,11 @@ export class Flow implements XmlVisitor {
       this.#tables.pop()
       this.#emit(this.budget.spend(''))
     }
+  }
+
+  #closeRun(): void {
+    if (this.#runs.at(-1)?.isLink) this.#closeLink()
+    this.#runs.pop()
   }
 
   #closeParagraph(): void {

@@ -21,7 +21,7 @@ export interface Relationship {
   readonly target: string
 }
 
-const MAX_UNPACKED = 96 * 1024 * 1024
+const MAX_UNPACKED = 64 * 1024 * 1024
 const SLICE = 64 * 1024
 /** The parser holds a whole tag or text in memory, and each element that is still open. */
 const MAX_TOKEN = 2 * 1024 * 1024
@@ -29,6 +29,9 @@ const MAX_DEPTH = 200
 const MAX_RELATIONSHIPS = 100_000
 
 const localName = (name: string): string => name.slice(name.indexOf(':') + 1)
+
+/** V8 keeps a longer substring as a view, which would keep the whole slice of XML around it in memory. */
+const detached = (text: string): string => (text.length < 13 ? text : Buffer.from(text).toString())
 
 /** A switch in these formats is on unless it says otherwise. */
 export const isOn = (value: string | undefined): boolean => !/^(?:0|false|off)$/.test(value ?? '')
@@ -64,7 +67,7 @@ export class OfficeFile {
       if (open.length > skippedAt) return
       const attributes: Record<string, string> = {}
       for (const [key, value] of Object.entries(tag.attributes))
-        attributes[key === 'r:id' ? 'rid' : localName(key)] = value
+        attributes[key === 'r:id' ? 'rid' : localName(key)] = detached(value)
       if (visitor.open?.(name, attributes, parent) === 'skip') skippedAt = open.length
     })
     parser.on('closetag', () => {
@@ -73,7 +76,7 @@ export class OfficeFile {
       open.pop()
     })
     parser.on('text', (text) => {
-      if (open.length < skippedAt) visitor.text?.(text, open.at(-1) ?? '')
+      if (open.length < skippedAt) visitor.text?.(detached(text), open.at(-1) ?? '')
     })
     const decoder = new StringDecoder()
     for (let start = 0; start < part.length; start += SLICE) {
