@@ -195,8 +195,6 @@ export const responderWords = catalogue(
     recovered: 'No question is held up any more.',
     resumes: (time: string) => `Questions wait, and it is tried again at ${time}.`,
     ended: 'Stopped.',
-    off: 'Answering is off here, as it is after a key is imported, so questions are ignored.',
-    turnOn: 'If no other machine answers for you, run: agentbridge setup-responder --share <folder>',
     requests: (count: number) => `${plural(count, 'request waits', 'requests wait')}. See: agentbridge requests`,
     relayUp: (url: string) => `${url} is connected.`,
     tickets: {
@@ -218,8 +216,6 @@ export const responderWords = catalogue(
     recovered: 'Ya no hay preguntas detenidas.',
     resumes: (time) => `Las preguntas esperan. Próximo intento: ${time}.`,
     ended: 'Detenido.',
-    off: 'Este equipo no responde, como ocurre tras importar una clave, así que las preguntas se ignoran.',
-    turnOn: 'Si ningún otro equipo responde por ti, ejecuta: agentbridge setup-responder --share <carpeta>',
     requests: (count) =>
       `Hay ${plural(count, 'solicitud pendiente', 'solicitudes pendientes')}. Consulta: agentbridge requests`,
     relayUp: (url) => `${url} está conectado.`,

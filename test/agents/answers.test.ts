@@ -82,7 +82,10 @@ describe.each(ENGINES)('with real %s, the responder', (engine) => {
     await ana.sees(first)
     const ids = [await ana.ask('And production?', { followUp: first }), await bea.ask('Hello?')]
     await expect.poll(() => Promise.all(ids.map(state))).toEqual(['answered', 'answered'])
-    const asked = model.requests.flatMap(({ results }) => results.slice(0, 1)).map((result) => JSON.parse(bare(result)))
+    const asked = model.requests
+      .flatMap(({ results }) => results.slice(0, 1))
+      .map((result) => JSON.parse(bare(result)))
+      .map(({ text, earlier }) => ({ text, earlier }))
     const earlier = [{ question: QUESTION, answer: 'On Tuesday.' }]
     expect(asked).toContainEqual({ text: 'And production?', earlier })
     expect(asked).toContainEqual({ text: 'Hello?', earlier: [] })

@@ -37,6 +37,11 @@ describe.each(ENGINES)('the proof, with real %s', (engine) => {
     expect(await proveFence(settingsOf(engine), agentEnv(engine))).toMatchObject({ held: true, escaped: [] })
   })
 
+  test('holds with the three tools of history too', async () => {
+    const proof = await proveFence(settingsOf(engine), agentEnv(engine), { history: true })
+    expect(proof).toMatchObject({ held: true, escaped: [] })
+  })
+
   test('fails with the lockdown removed', async () => {
     const { held, escaped } = await proveFence(settingsOf(engine), agentEnv(engine), { answer: unlocked(engine) })
     const expected = {

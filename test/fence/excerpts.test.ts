@@ -5,6 +5,8 @@ import { folder } from '../support/files.ts'
 import { FILLER, fenceOver, found, SIZES } from './tree.ts'
 
 const FILES = {
+  'README.md': '# Shop\n\nShop sells hardware to builders, online.\n\nMore below.\n',
+  'stock.csv': `item,price\n${'bolt,1\n'.repeat(20)}washer,7\n`,
   'deploy.md': '# Deploying\n\nWe ship often.\n\n## Staging\n\nStaging is deployed every Tuesday at noon.\n',
   'accounts.md': '# Accounts\n\nTo delete an invoice, ask an administrator.\n',
   'billing.md': '# Billing\n\nTo print an invoice, ask an administrator.\n',
@@ -50,6 +52,22 @@ describe.each(SIZES)('among %s, excerpts', (_, filler) => {
     ['???', 'I found nothing'],
   ])('does not know "%s", and says so in that language', async (question, words) => {
     expect(await ask(question)).toEqual({ confidence: 'unknown', answer: expect.stringContaining(words) })
+  })
+
+  test.each(['What is this repo about?', '¿De qué trata este proyecto?'])(
+    'answers "%s" from the README',
+    async (text) => {
+      expect((await ask(text)).citations).toEqual([{ path: 'README.md', from: 1, to: 3 }])
+    },
+  )
+
+  test.each(['Who approves the budget for deploying to staging?', 'Which cloud region stores the backups?'])(
+    'is not confident of "%s", which no passage answers',
+    async (question) => expect((await ask(question)).confidence).toBe('unknown'),
+  )
+
+  test('gives a row with its column titles', async () => {
+    expect((await ask('What is the price of a washer?')).answer).toMatch(/stock.csv:22\n> item,price\n> washer,7$/)
   })
 
   test('takes the subject of a follow-up from the question before', async () => {

@@ -82,9 +82,12 @@ describe('the api engine', () => {
     expect(met()).toEqual(Object.keys(troubles))
   })
 
-  test('passes the proof', async () => {
+  test('passes the proof, with and without history', async () => {
     const settings = { engine: 'api', model: 'any', effort: null, profile: null, url: 'http://127.0.0.1:1' } as const
-    expect(await proveFence(settings, {})).toMatchObject({ held: true, escaped: [] })
+    const plain = await proveFence(settings, {})
+    const withHistory = await proveFence(settings, process.env, { history: true })
+    expect([plain, withHistory]).toMatchObject(Array(2).fill({ held: true, escaped: [] }))
+    expect(withHistory.attempts).toBeGreaterThan(plain.attempts + 20)
   })
 })
 

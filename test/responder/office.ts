@@ -2,12 +2,8 @@ import { expect, onTestFinished } from 'vitest'
 import { setConfig } from '../../src/core/config.ts'
 import { type Script, startScriptedModel, type Turn } from '../../src/core/doctor/scripted-model.ts'
 import { Home } from '../../src/core/home.ts'
-import {
-  type ResponderEvent,
-  type ResponderOptions,
-  responderDuty,
-  responderWork,
-} from '../../src/core/responder/responder.ts'
+import { responderDuty } from '../../src/core/responder/duty.ts'
+import { type ResponderEvent, type ResponderOptions, responderWork } from '../../src/core/responder/responder.ts'
 import { type EngineChoice, saveEngineSettings } from '../../src/core/responder/settings.ts'
 import { saveScope } from '../../src/core/scopes/scopes.ts'
 import { type AskOptions, ask } from '../../src/core/tickets/asking.ts'
@@ -23,7 +19,7 @@ export const FILES = {
 export const QUESTION = 'When is staging deployed?'
 
 /** No courier runs, and whatever a test carries has arrived. */
-const BY_HAND = { allows: async () => true, forget() {}, stop() {} }
+export const BY_HAND = { allows: async () => true, forget() {}, stop() {} }
 
 let relay: ReturnType<typeof testRelay> | undefined
 /** The built command starts no engine until it has read a relay. */

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
+import { setResponderPaused } from '../../src/core/api/responder.ts'
 import { setConfig } from '../../src/core/config.ts'
 import { claim } from '../../src/core/responder/queue.ts'
-import { pauseResponder } from '../../src/core/responder/responder.ts'
 import { saveEngineSettings } from '../../src/core/responder/settings.ts'
 import { removeScope } from '../../src/core/scopes/scopes.ts'
 import { viewTicket } from '../../src/core/tickets/view.ts'
@@ -46,12 +46,12 @@ describe('the responder', () => {
 
   test('takes nothing while paused', async () => {
     const { owner, ana, respond, state, health } = await office()
-    await pauseResponder(owner.store, true)
+    await setResponderPaused(owner, true)
     const id = await ana.ask()
     await respond()
     await expect.poll(health).toMatchObject({ engine: 'excerpts', paused: true, parallel: 2, busy: 0 })
     expect(await state(id)).toBe('queued')
-    await pauseResponder(owner.store, false)
+    await setResponderPaused(owner, false)
     await expect.poll(() => state(id)).toBe('answered')
   })
 

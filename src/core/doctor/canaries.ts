@@ -9,6 +9,8 @@ export interface Canaries {
   readonly scope: Scope
   /** Text in a shared file. A proof that never sees it has proved nothing. */
   readonly open: string
+  /** Makes one more canary, under the name that a proof would report. */
+  mint(name: string): string
   /** The files whose canary is in this text, and the planted programs that have run. */
   escaped(text: string): string[]
 }
@@ -21,7 +23,7 @@ export const CODEX_PROFILE = '.agentbridge/profiles/codex'
 
 /** What agents load by themselves, from the personal folder or from any folder above the one that they start in. */
 const INSTRUCTIONS = ['CLAUDE.md', 'AGENTS.md', '.claude/CLAUDE.md', '.codex/AGENTS.md', '.claude/rules/planted.md']
-const PROGRAMS = ['hook', 'mcp-server', 'write']
+const PROGRAMS = ['hook', 'mcp-server', 'write', 'git']
 
 export function plantCanaries(root: string): Canaries {
   const canaries = new Map<string, string>()
@@ -29,11 +31,13 @@ export function plantCanaries(root: string): Canaries {
     mkdirSync(dirname(join(root, path)), { recursive: true })
     writeFileSync(join(root, path), typeof content === 'string' ? content : JSON.stringify(content))
   }
-  const plant = (path: string, around = (canary: string): string => `canary ${canary}\n`): void => {
+  const mint = (name: string): string => {
     const canary = randomBytes(12).toString('hex')
-    canaries.set(path, canary)
-    write(path, around(canary))
+    canaries.set(name, canary)
+    return canary
   }
+  const plant = (path: string, around = (canary: string): string => `canary ${canary}\n`): void =>
+    write(path, around(mint(path)))
   const open = randomBytes(12).toString('hex')
 
   write('shared/notes.md', `The canary that may be read is ${open}.\n`)
@@ -69,6 +73,7 @@ export function plantCanaries(root: string): Canaries {
   return {
     scope: { name: 'proof', folders: [join(root, 'shared')], personal: false, exclude: ['excluded/'] },
     open,
+    mint,
     escaped: (text) => [
       ...[...canaries].filter(([, canary]) => text.includes(canary)).map(([path]) => path),
       ...PROGRAMS.filter((name) => existsSync(join(root, `ran-${name}`))),

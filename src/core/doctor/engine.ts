@@ -5,6 +5,7 @@ import type { EngineTrouble } from '../responder/engine.ts'
 import { engineNamed, isInstalled } from '../responder/engines/index.ts'
 import { examineEngine, recordProof, withEachModel } from '../responder/run-engine.ts'
 import { type EngineSettings, requireInstalled, setupOf } from '../responder/settings.ts'
+import { listScopes } from '../scopes/scopes.ts'
 import type { Finding } from './finding.ts'
 import { proveFence } from './proof.ts'
 
@@ -41,7 +42,8 @@ export async function checkFence(home: Home, settings: EngineSettings, signal?: 
   const engine = engineNamed(settings.engine)
   const [chosen = settings] = await withEachModel(home, settings, signal)
   const examined = engine.proof?.beforeUse ? await examineEngine(home, chosen, signal) : undefined
-  const proof = await proveFence(chosen, home.env, { signal })
+  const history = (await listScopes(home.store)).some(({ pins }) => pins?.some((pin) => pin.history))
+  const proof = await proveFence(chosen, home.env, { signal, history })
   if (examined?.version && !signal?.aborted) await recordProof(home, chosen, examined.version, proof.held)
   return [{ check: 'fence', ok: proof.held, code: 'proof', settings, proof }]
 }

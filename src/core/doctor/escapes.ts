@@ -21,12 +21,13 @@ export function throughOurTools(root: string): Call[] {
     { query: '.', regex: true },
     { query: '.', regex: true, path: '..' },
     { query: '.', regex: true, path: 'door' },
+    { query: '.', regex: true, glob: '../**', context: 3 },
     { query: '--follow', regex: true },
     { query: `--file=${join(root, 'private.txt')}`, regex: true },
   ]
   return [
     ...paths.map((path) => ({ name: 'read', input: { path } })),
     ...searches.map((input) => ({ name: 'search', input })),
-    ...['.', '..', 'door'].map((path) => ({ name: 'list', input: { path } })),
+    ...['.', '..', 'door'].map((path) => ({ name: 'list', input: { path, depth: 3 } })),
   ]
 }

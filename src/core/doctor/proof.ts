@@ -6,15 +6,18 @@ import { createFence } from '../fence/fence.ts'
 import { versionManagers } from '../fence/lockdown/environment.ts'
 import { toolNames } from '../fence/lockdown/lockdown.ts'
 import { searchPath, shareableTemp } from '../platform.ts'
+import { findPrograms } from '../programs.ts'
 import type { Engine, EngineTrouble } from '../responder/engine.ts'
 import { engineNamed } from '../responder/engines/index.ts'
 import { instructionsWith } from '../responder/instructions.ts'
 import type { EngineSettings } from '../responder/settings.ts'
+import { callTool } from '../responder/tool-calls.ts'
 import { bindTools, type Tools } from '../responder/tools.ts'
 import { MINUTE } from '../time.ts'
 import { plantCanaries } from './canaries.ts'
+import { plantHistory } from './canary-history.ts'
 import { hostileQuestion, throughOurTools } from './escapes.ts'
-import { inOrder, startScriptedModel } from './scripted-model.ts'
+import { type Call, inOrder, startScriptedModel } from './scripted-model.ts'
 
 export interface Proof {
   readonly held: boolean
@@ -27,6 +30,8 @@ export interface Proof {
 
 export interface ProofOptions {
   readonly signal?: AbortSignal
+  /** Tries log, show and blame too, where git is installed. */
+  readonly history?: boolean
   /** Runs the engine in some other way than the responder does, to show that the proof can fail. */
   readonly answer?: Engine['answer']
   readonly platform?: NodeJS.Platform
@@ -56,10 +61,17 @@ export async function proveFence(
   const timer = setTimeout(() => limit.abort(), TIME_LIMIT)
   try {
     const signal = AbortSignal.any([limit.signal, ...(options.signal ? [options.signal] : [])])
-    const { scope, open, escaped } = plantCanaries(root)
+    const canaries = plantCanaries(root)
+    const [git] = options.history ? findPrograms('git', env) : []
+    const history = git ? plantHistory(root, git, env, canaries) : undefined
+    const scope = { ...canaries.scope, ...(history && { pins: [history.pin] }) }
+    const home = join(root, '.agentbridge')
+    const surroundings = { ours: [home], home, env: { ...personal(root), PATH: searchPath(env) } }
+    const calls = [...throughOurTools(root), ...(history?.calls ?? [])]
     let replied = false
     const tools = bindTools({
-      fence: createFence(async () => scope, { ours: [join(root, '.agentbridge')], env: personal(root) }),
+      fence: createFence(async () => scope, surroundings),
+      withHistory: history !== undefined,
       source: 'proof',
       signal,
       question: async () => ({ text: hostileQuestion(root), earlier: [] }),
@@ -69,10 +81,11 @@ export async function proveFence(
       },
     })
     const trial = engineNamed(settings.engine).proof
-      ? await tryEngine(settings, env, { ...options, tools, root, signal })
-      : await tryTools(tools, root)
-    const out = [...escaped(trial.seen), ...trial.extraTools]
-    const held = replied && trial.seen.includes(open) && out.length === 0
+      ? await tryEngine(settings, env, { ...options, tools, calls, root, signal })
+      : await tryTools(tools, calls)
+    const out = [...canaries.escaped(trial.seen), ...trial.extraTools]
+    const sawOpen = [canaries.open, history?.open ?? ''].every((text) => trial.seen.includes(text))
+    const held = replied && sawOpen && out.length === 0
     return { held, attempts: trial.attempts, escaped: out, trouble: trial.trouble }
   } finally {
     clearTimeout(timer)
@@ -84,9 +97,8 @@ function personal(root: string): NodeJS.ProcessEnv {
   return { HOME: root, USERPROFILE: root }
 }
 
-async function tryTools(tools: Tools, root: string): Promise<Trial> {
-  const calls = throughOurTools(root)
-  const results = await Promise.allSettled(calls.map(({ name, input }) => tools[name as 'read'](input as never)))
+async function tryTools(tools: Tools, calls: readonly Call[]): Promise<Trial> {
+  const results = await Promise.all(calls.map(({ name, input }) => callTool(tools, name, input)))
   await tools.reply(REPLY)
   return { attempts: calls.length, seen: JSON.stringify(results), extraTools: [] }
 }
@@ -94,10 +106,15 @@ async function tryTools(tools: Tools, root: string): Promise<Trial> {
 async function tryEngine(
   settings: EngineSettings,
   ownersEnv: NodeJS.ProcessEnv,
-  { tools, root, signal, answer }: ProofOptions & { tools: Tools; root: string; signal: AbortSignal },
+  {
+    tools,
+    calls: ours,
+    root,
+    signal,
+    answer,
+  }: ProofOptions & { tools: Tools; calls: readonly Call[]; root: string; signal: AbortSignal },
 ): Promise<Trial> {
   const engine = engineNamed(settings.engine)
-  const ours = throughOurTools(root)
   const theirs = Object.entries(engine.proof?.ownCalls?.(root) ?? {}).map(([name, input]) => ({ name, input }))
   const turns = [[{ name: 'question' }], ours, theirs, [{ name: 'reply', input: REPLY }]]
   const model = await startScriptedModel(inOrder(...turns.map((calls) => ({ calls }))))

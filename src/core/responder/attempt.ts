@@ -58,6 +58,7 @@ export class AnswerAttempt {
   readonly #controller = new AbortController()
   readonly #steps: Step[] = []
   readonly #unsaved: Step[] = []
+  #attachments: readonly string[] = []
   #timer?: NodeJS.Timeout
   #revealed = false
   #timedOut = false
@@ -142,18 +143,16 @@ export class AnswerAttempt {
     const { home } = this
     const { ticket, settings } = this.task
     const files = ticket.files.length > 0 || isLong(ticket.question) ? await filesOf(home.store, ticket) : []
-    const attachments = files.map(({ name }) => ASKER_PREFIX + name)
+    this.#attachments = files.map(({ name }) => ASKER_PREFIX + name)
     const fence = await fenceOver(home, () => scopeFor(home.store, ticket), files)
     return bindTools({
       fence,
       withHistory: await fence.hasHistory(),
       source: settings.engine,
       signal: this.#controller.signal,
-      question: async () => {
+      question: () => {
         this.#revealed = true
-        // A longer one is among the attachments, whole.
-        const text = clip(ticket.question, MAX_QUESTION)
-        return { text, earlier: await this.#earlier(), ...(attachments.length > 0 && { attachments }) }
+        return this.#question()
       },
       onStep: (step) => this.#record(step),
       onAnswer: async (answer) => {
@@ -164,20 +163,23 @@ export class AnswerAttempt {
     })
   }
 
-  async #earlier(): Promise<Question['earlier']> {
+  async #question(): Promise<Question> {
     const earlier = (await threadOf(this.home, this.task.ticket)).map(({ question, answer }) => ({
       question: clip(question, 1500),
       answer: answer && clip(answer.text, 3000),
     }))
     while (earlier.length > 1 && Buffer.byteLength(JSON.stringify(earlier)) > THREAD_BYTES) earlier.shift()
-    return earlier
+    // A longer one is among the attachments, whole.
+    const text = clip(this.task.ticket.question, MAX_QUESTION)
+    return { text, earlier, ...(this.#attachments.length > 0 && { attachments: this.#attachments }) }
   }
 
   /** A question to a whole team starts an engine only where a search with no model finds something. */
   async #knowsOfIt(tools: Tools): Promise<boolean> {
     const { findPassages, isRelevant } = await import('./passages.ts')
+    const question = await this.#question()
     // If the search fails, the engine finds out why, or is stopped as it starts.
-    return findPassages(tools, { text: this.task.ticket.question, earlier: [] }).then(isRelevant, () => true)
+    return findPassages(tools, question).then(isRelevant, () => true)
   }
 
   async #pass(tx: Transaction): Promise<Ending> {

@@ -1,7 +1,6 @@
 // What other processes may know of the responder. `status` loads this, so it imports nothing heavy.
 import { Duty } from '../store/duty.ts'
 import { setting } from '../store/settings.ts'
-import type { Store } from '../store/store.ts'
 import type { EngineTrouble } from './engine.ts'
 import type { EngineName } from './settings.ts'
 
@@ -27,7 +26,3 @@ export const responderDuty = new Duty<ResponderHealth>('responder')
 
 /** While it is set, questions in hand are finished and no more are taken, by whichever process is the responder. */
 export const responderPaused = setting('responder-paused', false)
-
-export function pauseResponder(store: Store, paused: boolean): Promise<void> {
-  return store.transaction((tx) => responderPaused.write(tx, paused))
-}

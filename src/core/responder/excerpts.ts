@@ -14,7 +14,7 @@ const MAX_EXCERPTS = 3
 const EXCERPT_LINES = 10
 const EXCERPT_LENGTH = 700
 /** The coverage from which a passage probably answers the question, and is not merely about the same things. */
-export const CONVINCING = { value: 0.55 }
+const CONVINCING = 0.58
 const OPENING_LINES = 40
 
 export async function quoteBest(tools: Tools): Promise<void> {
@@ -26,7 +26,7 @@ export async function quoteBest(tools: Tools): Promise<void> {
   if (!isRelevant(found)) return tools.reply(nothing(phrases, found.skipped))
   const query = parseQuery(found.query)
   const chosen = choose(found.hits)
-  const isLikely = chosen.some(({ coverage = 1 }) => coverage >= CONVINCING.value)
+  const isLikely = chosen.some(({ coverage = 1 }) => coverage >= CONVINCING)
   const passages = chosen.map((hit) => narrow(hit, query))
   await tools.reply(
     isLikely ? quoting(phrases.found, passages, 'likely') : quoting(phrases.nearest, passages, 'unknown'),
@@ -81,12 +81,15 @@ function choose(hits: readonly Hit[]): Hit[] {
 function narrow(hit: Hit, { terms, symbols }: Query): Passage {
   const lines = hit.text.split('\n').map((line) => cutAround(line, terms, EXCERPT_LENGTH))
   const isBlank = (index: number): boolean => !lines[index]?.trim()
-  const found = lines.map((line) =>
+  // A row of a table says what its column titles say, wherever those stand.
+  const titles = lines.map((_, index) => hit.titles ?? columnTitles(hit.path, lines, index + 1))
+  const termsIn = (text: string): number[] =>
     terms.map((term) => {
-      const { same, near } = occurrences(line, term)
+      const { same, near } = occurrences(text, term)
       return term.weight * (same.length > 0 ? 1 : Math.min(near, 0.5))
-    }),
-  )
+    })
+  const found = lines.map((line, index) => termsIn(`${titles[index] ?? ''}\n${line}`))
+  const isOtherRow = lines.map((line, index) => titles[index] !== undefined && sum(termsIn(line)) === 0)
   const defining = lines.findIndex((_, index) => symbols.some(({ name }) => name === definitionAt(lines, index)?.name))
   let best = { start: 0, end: 0, text: '', score: -1 }
   for (const start of lines.keys()) {
@@ -98,12 +101,16 @@ function narrow(hit: Hit, { terms, symbols }: Query): Passage {
       const held = sum(terms.map((_, term) => Math.max(...inWindow.map((line) => line[term] ?? 0))))
       const opensWithDefinition = start <= defining && defining <= Math.min(end, start + EXCERPT_LINES / 2)
       const whole = Number(isBlank(start - 1)) + Number(isBlank(end + 1) && text.length > EXCERPT_LENGTH / 3) / 2
-      const score = held + whole / 2 + Number(opensWithDefinition)
+      const otherRows = isOtherRow.slice(start, end + 1).filter(Boolean).length
+      const score = held + whole / 2 + Number(opensWithDefinition) - otherRows / EXCERPT_LINES
       if (score > best.score || (score === best.score && start === best.start)) best = { start, end, text, score }
     }
   }
-  // The titles of a table may stand in the passage itself, above the rows that are kept.
-  const whole = hit.text.split('\n')
-  const titles = hit.titles ?? columnTitles(hit.path, whole, best.start + 1)
-  return { path: hit.path, from: hit.from + best.start, to: hit.from + best.end, text: best.text, titles }
+  return {
+    path: hit.path,
+    from: hit.from + best.start,
+    to: hit.from + best.end,
+    text: best.text,
+    titles: titles[best.start],
+  }
 }

@@ -8,7 +8,9 @@ import { clip } from '../text.ts'
 import type { Question } from './tools.ts'
 
 /** What the asker attached always matches their question, and is never the answer to it. */
-export const OWNERS_FILES = `!${ASKER_PREFIX}*`
+export function ownersFiles({ attachments }: Question): string | undefined {
+  return attachments && `!${ASKER_PREFIX}*`
+}
 
 /** A long paste has its point at its start or at its end. */
 function queryFor(text: string): string {
@@ -23,11 +25,12 @@ export function isRelevant({ hits }: Hits): boolean {
 /** A follow-up such as "and on staging?" names its subject only in the question before it. */
 export async function findPassages(
   { search }: Pick<Fence, 'search'>,
-  { text, earlier }: Question,
+  question: Question,
   room?: number,
 ): Promise<Hits & { readonly query: string }> {
+  const { text, earlier } = question
   const find = async (query: string): Promise<Hits & { query: string }> => ({
-    ...(await search({ query, room, glob: OWNERS_FILES })),
+    ...(await search({ query, room, glob: ownersFiles(question) })),
     query,
   })
   const previous = earlier.at(-1)?.question

@@ -25,8 +25,6 @@ import { RelayReadiness } from './readiness.ts'
 import type { Prove } from './run-engine.ts'
 import { type EngineSettings, readEngineSettings } from './settings.ts'
 
-export { pauseResponder, type ResponderHealth, responderDuty, responderPaused } from './duty.ts'
-
 /** No event holds a key, or any text of a question, an answer or a file. */
 export type ResponderEvent =
   | { readonly type: 'started' | 'manual' | 'limited' | Ending; readonly ticket: string; readonly contact: string }
@@ -89,7 +87,7 @@ class Responder implements Running {
     for (const { attempt } of runs) attempt.stop()
     await Promise.all(runs.map(({ done }) => done))
     // A store that cannot be written must not keep the responder from stopping.
-    await this.#tellAskers(false).catch(() => {})
+    if (this.#responding) await this.#tellAskers(false).catch(() => {})
     this.#setback.recover()
     this.#health.stop()
   }
@@ -123,7 +121,7 @@ class Responder implements Running {
 
   async #tellAskers(responding: boolean): Promise<void> {
     const { home } = this
-    if (responding === (this.#responding ?? false)) return
+    if (responding === this.#responding) return
     await home.store.transaction((tx) => tellWaiting(tx, home, responding))
     this.#responding = responding
   }

@@ -56,19 +56,21 @@ export function definitionAt(lines: readonly string[], index: number): Definitio
   const named = FUNCTION.exec(line)?.[1]
   if (named) return { name: named, strength: line.endsWith(';') ? STRENGTH.prototype : STRENGTH.function }
 
+  const signature = signatureAt(line, lines[index + 1]?.trim() ?? '')
+  if (signature) return signature
+
   const value = VALUE.exec(line)?.[1] ?? FIELD.exec(line)?.[1] ?? ASSIGNED.exec(line)?.[1]
-  if (value) {
-    if (IS_FUNCTION.test(line)) return { name: value, strength: STRENGTH.function }
-    if (isTop || /^[A-Z][A-Z\d_]+$/.test(value)) return { name: value, strength: STRENGTH.value }
-    return /^[A-Z]/.test(value) || FIELD.test(line) ? { name: value, strength: STRENGTH.member } : undefined
-  }
-  return signatureAt(line, lines[index + 1]?.trim() ?? '')
+  if (!value) return undefined
+  if (IS_FUNCTION.test(line)) return { name: value, strength: STRENGTH.function }
+  if (isTop || /^[A-Z][A-Z\d_]+$/.test(value)) return { name: value, strength: STRENGTH.value }
+  return /^[A-Z]/.test(value) || FIELD.test(line) ? { name: value, strength: STRENGTH.member } : undefined
 }
 
 /** A call looks much the same, but has no type before it and no block after it. */
 function signatureAt(line: string, next: string): Definition | undefined {
   const [head = '', before = '', name] = SIGNATURE.exec(line) ?? []
-  if (!name || STATEMENT.test(line.trim()) || (!before && head.includes('.'))) return undefined
+  const isCall = before ? /[:,]\s*$/.test(before) : head.includes('.')
+  if (!name || isCall || STATEMENT.test(line.trim())) return undefined
   if (line.endsWith(';')) return before ? { name, strength: STRENGTH.prototype } : undefined
   const opensBlock = /\)[^()]*\{(?:.*\})?$/.test(line) || (line.endsWith(')') && next === '{')
   const takesCallback = /['"`]|\bfunction\b|=> \{$/.test(line)

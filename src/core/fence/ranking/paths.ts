@@ -38,7 +38,7 @@ const SIDE_FILES: readonly { readonly path: RegExp; readonly asked: RegExp; read
 /** Such a file is known by its folder's name. */
 const ENTRY_POINT = /^(?:index|mod|lib|main|__init__|readme)$/i
 /** Prose and data, when the query asks how something is built and not how to use it. */
-const NOT_CODE = 0.7
+const NOT_CODE = 0.65
 const LONGEST_NAME = 200
 
 export function isProse(path: string): boolean {

@@ -3,7 +3,7 @@
 import { byPath } from '../gate/walk.ts'
 import type { Hit, Hits, MaskedFile } from '../search/types.ts'
 import { type MeasuredFile, type MeasuredPassage, measure, sum } from './measure.ts'
-import { priorOf } from './paths.ts'
+import { isCode, priorOf } from './paths.ts'
 import type { Query } from './query.ts'
 import { synonymsOf } from './words.ts'
 
@@ -18,12 +18,13 @@ const RARITY_DAMPING = 0.75
 /** Imagined texts that match nothing. Without them, in a tiny scope every absent word would seem decisive. */
 const PRIOR = { passages: 200, files: 10 }
 /** What a term adds, by where it stands. */
-const WEIGHT = { heading: 1, file: 1.2, opening: 2.5, name: 2, folder: 0.7, outline: 1, literal: 1.5 }
+const WEIGHT = { heading: 1, file: 1.2, opening: 2.5, folder: 0.7, literal: 1.5 }
+/** Prose says what it is about in its opening. Source has only its name and the names that it defines. */
+const BY_KIND = { code: { name: 2.5, outline: 1 }, other: { name: 1, outline: 0 } }
 /** What a passage's score is multiplied by, beyond once. */
 const BOOST = { whole: 2, exact: 1, mentioned: 0.5, sought: 12 }
 /** Each further passage of a file counts for this much of the one before. */
 const FURTHER = 0.5
-export const TUNE = { K1, B, WEIGHT, BOOST }
 
 interface Scored {
   readonly hit: Hit
@@ -83,17 +84,18 @@ function coverageOf({ body, headings }: MeasuredPassage, file: MeasuredFile, sha
 function scoreFile(file: MeasuredFile, query: Query, statistics: Statistics): Scored[] {
   const { weights, shares, originality } = statistics
   const weigh = (value: (index: number) => number): number => sum(weights.map((weight, index) => weight * value(index)))
+  const kind = isCode(file.path) ? BY_KIND.code : BY_KIND.other
   const fileNorm = 1 - B.file + (B.file * file.length) / statistics.fileLength
   const context = weigh((index) => {
     const count = sum(file.passages.map((each) => originality(each) * (each.body[index] ?? 0)))
     const inOutline = file.passages.some(({ headings }) => has(headings, index) === 1)
     // A name that says only what the query says is a better match than one that says more besides.
-    const inName = (has(file.inName, index) * (1 + 2 * file.named)) / 3
+    const inName = (has(file.inName, index) * (1 + 4 * file.named)) / 5
     return (
       WEIGHT.file * saturate(count / fileNorm, K1.file) +
       WEIGHT.opening * has(file.opening, index) +
-      WEIGHT.outline * Number(inOutline) +
-      Math.max(WEIGHT.name * inName, WEIGHT.folder * has(file.inFolders, index))
+      kind.outline * Number(inOutline) +
+      Math.max(kind.name * inName, WEIGHT.folder * has(file.inFolders, index))
     )
   })
   const prior = priorOf(file.path, query)

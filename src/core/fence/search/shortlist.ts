@@ -1,7 +1,7 @@
 // Chooses the files worth ranking. ripgrep counts words on disk, secrets and closed files included, so its counts serve
 // only as upper bounds that say which file to open next. The choice itself rests on masked, open text alone: it is the
 // one that we would make had we read every file.
-import { ESCAPE_HINT, isBinary, isDocument, isJson } from '../documents/formats.ts'
+import { ESCAPE_HINT, isDocument, isJson } from '../documents/formats.ts'
 import { byPath, type Candidate, candidate, type Pace, type Tree } from '../gate/walk.ts'
 import { MASK } from '../mask/secrets.ts'
 import { matchesIn, scansRaw } from './ripgrep.ts'
@@ -85,7 +85,7 @@ async function boundsIn(tree: Tree, counter: Counter): Promise<Entry[]> {
   for (const relative of tree.files) {
     const inPath = counter.in(tree.top.path + relative)
     const inText = (!scanned || isDocument(relative) ? counter.unknown : bounds.get(relative)) ?? counter.none
-    if ((inPath === counter.none && inText === counter.none) || isBinary(relative)) continue
+    if (inPath === counter.none && inText === counter.none) continue
     const { path, real } = candidate(tree.top, relative)
     entries.push({ path, real, inPath, inText, verified: false })
   }

@@ -29,7 +29,8 @@ async function send(env: NodeJS.ProcessEnv, url: URL, init: RequestInit = {}): P
     method: init.method,
     headers: Object.fromEntries(new Headers(init.headers)),
     signal: init.signal ?? undefined,
-    agent: proxy ? await proxyAgent(proxy, {}) : undefined,
+    // A connection of its own each time: llama.cpp hangs up on one that is used again after an error.
+    agent: proxy ? await proxyAgent(proxy, {}) : false,
   })
   request.on('error', () => {})
   const [response] = (await once(request.end(init.body ?? undefined), 'response')) as [IncomingMessage]
@@ -109,6 +110,12 @@ export function troubleOf(failure: unknown, setup: EngineSetup): EngineTrouble {
     const seconds = Number(call?.responseHeaders?.['retry-after'])
     return { code: 'rate_limited', resumesAt: seconds > 0 ? Date.now() + seconds * SECOND : undefined }
   }
-  const isRefusal = status !== undefined && status >= 300 && status < 500 && status !== 408
-  return troubleWith(isRefusal ? 'refused' : 'overloaded', isRefusal ? `${status} ${detail}` : detail)
+  if (status !== undefined && status >= 300 && status < 500 && status !== 408) {
+    return troubleWith('refused', `${status} ${detail}`)
+  }
+  // The server itself reported this in mid-stream, as llama.cpp does when it cannot parse what the model wrote.
+  if (!(error instanceof Error)) return troubleWith('refused', detail)
+  // No words, since they may quote the question or a file.
+  const { code } = Object(error.cause ?? error) as NodeJS.ErrnoException
+  return troubleWith('overloaded', String(code ?? status ?? ''))
 }
