@@ -6,7 +6,7 @@ import { notifyOwner } from '../events/notifier.ts'
 import type { Home } from '../home.ts'
 import type { WaitOptions } from '../store/store.ts'
 
-export type { Approval, ApprovalDecision, ApprovalDecision as Decision }
+export type { Approval, ApprovalDecision }
 
 /** It runs `notify-command` itself, since no other process may be running. */
 export async function requestApproval(home: Home, request: approvals.ApprovalRequest): Promise<Approval> {

@@ -1,4 +1,4 @@
-import { type Approval, type Decision, decideApproval } from '../../core/api/approvals.ts'
+import { type Approval, type ApprovalDecision, decideApproval } from '../../core/api/approvals.ts'
 import { approve, approveAll, type ContactRequest, checkName, reject } from '../../core/api/contacts.ts'
 import { readScope } from '../../core/api/scopes.ts'
 import { showTeam } from '../../core/api/teams.ts'
@@ -90,7 +90,7 @@ export async function rejectRequest(
   return contactWords().rejected(id)
 }
 
-export async function decideForAgent({ home, dialogs }: Context, approval: Approval, decision: Decision) {
+export async function decideForAgent({ home, dialogs }: Context, approval: Approval, decision: ApprovalDecision) {
   const words = dialogWords().agent[decision]
   await dialogs.confirm(
     { title: words.title, body: [bold(words.consequence), '', ...approvalLines(approval)] },
