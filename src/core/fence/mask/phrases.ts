@@ -12,6 +12,8 @@ const SOLE_ARGUMENT = /[({]\s*(?=[bL@]?(["'])(?:(?!\1).){1,300}\1(?:\.\w+\(\))?\
 const SECOND_OF_TWO = /["'],\s*(?!["'](?:user(?:name)?|e-?mail|name|text|login)["'])(?=[^\n,]{1,300}[)\]])/y
 const OR_ELSE = /(?:["'][\])]{1,2})? ?(?:\|\||\?\?) ?|["'][\])]{1,2} (?:or |\{ )/y
 const COMMAND_BEFORE = /^\s*(?:ENV |ARG |setenv )?$|\b(?:login \S+|setx?) $/
+/** YAML that its parser cannot take, because it is commented out or badly indented. */
+const VALUE_BELOW = /["']?[ \t]{0,40}\r?\n[\s#/*>]{0,80}value: ["']?/y
 const SPACES = /[ \t]+(?:[0-9] )?/y
 const WORD = /[^\s"'`]+/y
 const LINE_END = /;?[ \t]*(?:\r?\n|$)/y
@@ -52,6 +54,9 @@ export function phraseSpans(mention: NameMention): Span[] {
   let literal: Literal | undefined
   for (const lead of leadsAfter(mention)) literal ??= literalAfter(lead, text, end)
   if (literal) return quotedSpans(mention, literal)
+  const below = /name: ["']?$/.test(before) ? matchAt(VALUE_BELOW, text, end)?.[0] : undefined
+  const value = below && matchAt(WORD, text, end + below.length)?.[0]
+  if (below && value) return isCode(value, 'prose') ? [] : bareSpans(mention, value, end + below.length)
   const saying = matchAt(SAYING, text, end)
   const gap = saying ?? matchAt(SPACES, text, end)
   if (gap) return wordSpans(mention, gap[0], saying !== null)

@@ -15,7 +15,7 @@ const CELL_ENDS: Readonly<Record<string, RegExp>> = { '|': /(?<!\\)[|│]|$/g, [
 const CELL_MARK = /[|│,;\t]| {2}/
 const LINE = /(.*)\r?\n?/y
 const CODE_OR_PROSE =
-  /[={}<]|\([^()]*,|\w\(['"]|[()>][,;]$|[.:]$|^[+-]? +[\w-]+: |^[+-] +- |[.?!] {2}|^\s+["'\w].*,|, \w+,$|, \S+ \S+ \S+ /
+  /[={}<]|\([^()]*,|\w\(['"]|[()>][,;]$|[.:]$|^[+-]? +[\w-]+: |^[+-]?\s*- \w+: |[.?!] {2}|^\s+["'\w].*,|, \w+,$|, \S+ \S+ \S+ /
 const BORDER = /^[-+=─┼├┤ ]+$/
 const UNDERLINE = /[ \t]*\|? ?:?-{2,}:? ?\|/y
 /** Stops the parser at a table's end. */
