@@ -1,4 +1,4 @@
-// Draws docs/dashboard.svg from the built demo, which it drives in tmux.
+// Draws docs/dashboard.svg from the built demo, which it drives in tmux: node scripts/picture.js
 import { execFileSync } from 'node:child_process'
 import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
@@ -7,10 +7,10 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 import './ready.js'
 
-const [COLUMNS, ROWS] = [116, 36]
+const [COLUMNS, ROWS] = [136, 40]
 const [WIDTH, HEIGHT, MARGIN] = [8.4, 18, 14]
 const [PAPER, INK] = ['#14171c', '#d7dce2']
-const COLOURS = { 31: '#f47067', 32: '#6bc46d', 33: '#e3b341', 36: '#56c8d8', 90: '#59626e' }
+const COLOURS = { 31: '#f47067', 32: '#6bc46d', 33: '#e3b341', 35: '#d2a8ff', 36: '#56c8d8', 90: '#59626e' }
 /** Fonts leave gaps between box characters, so each is drawn as a line through its cell. */
 const LINES = {
   '─━': 'M0 9h8.4',
@@ -38,18 +38,15 @@ async function press(keys, then) {
 async function play() {
   tmux('new', '-d', '-x', `${COLUMNS}`, '-y', `${ROWS}`, process.execPath, bin, 'demo')
   tmux('set', 'status', 'off', ';', 'resize-window', '-x', `${COLUMNS}`, '-y', `${ROWS}`)
-  await press([], /Requests \(1\)/)
-  for (const question of ['How do I run a relay for my team?', 'Which files stay closed in every scope?']) {
-    await press(['n'], /Ask mobile/)
-    await press([question, 'Enter'], new RegExp(`answered .*${question.slice(0, 20)}`))
-  }
-  await press(['a'], /Approve mobile/)
-  await press(['y'], /← mobile +answered/)
+  await press([], /1 answered · 2 passed/)
+  await press(['n'], /Whoever knows/)
+  await press(['Enter'], /Ask the team/)
+  await press(['How do I run a relay for my team?', 'Enter'], /1 answered · 2 passed[\s\S]*answered .*How do I run/)
   const demo = readdirSync(scratch).find((name) => name.startsWith('agentbridge-demo-'))
   const command = (...args) => run(process.execPath, bin, '--home', join(scratch, demo, 'backend'), ...args)
   command('post', 'release', 'The build is green.', '--from', 'ci')
   command('approval', 'request', '--title', 'Reset the staging database')
-  await press(['3'], /request waits[\s\S]*n ask/)
+  await press(['3'], /Reset the staging[\s\S]*release/)
   return tmux('capture-pane', '-p', '-e', '-N')
 }
 

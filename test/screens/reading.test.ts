@@ -35,8 +35,7 @@ Countertop │    30 s │ Queues the payment, and sends it once
 Mobile     │    45 s │ Declines
 Kiosk 漢字 │   120 s │ Asks for another card
 
-│ Never raise a timeout
-│ above two minutes.
+│ Never raise a timeout above two minutes.
 
 • Transient errors
   • a busy gateway`)
@@ -60,6 +59,15 @@ test('code is highlighted, keeps its lines and indents, and marks a line that go
   const diff = allRows(await code('@@ -1 +1 @@\n-old\n+new', 'diff'), 40)
   expect(diff.map((row) => row.at(-1)?.tone)).toEqual(['accent', 'bad', 'good'])
   expect(allRows(await code('a\nb', 'txt', 9), 40).map(textOf)).toEqual(['▎  9  a', '▎ 10  b'])
+})
+
+test("an excerpt of a file keeps its lines and its markup's characters, and is numbered", async () => {
+  expect(await rendered('pkg/__init__.py:9-11\n> # set up\n>\n> def __init__(*args, **rest):')).toEqual([
+    'pkg/__init__.py:9-11',
+    ' 9  # set up',
+    '10',
+    '11  def __init__(*args, **rest):',
+  ])
 })
 
 test('a long text loses no line, and stays code, where it is cut into pieces', async () => {

@@ -33,13 +33,13 @@ export const dashboardWords = catalogue(
     ] as readonly Tip[],
     demo: {
       mark: 'demo',
-      coming: 'mobile is about to ask for permission. Meanwhile, n asks them a question.',
+      coming: 'You asked your team, and whoever knows answers. Press z to read it, n to ask.',
       approve: 'mobile wants to ask you. Press a to let them in.',
       ask: 'Now ask your own question: press n. Nothing is kept when you quit.',
       about: [
-        'You are "backend", and "mobile" is a colleague. Both are throwaway identities on this machine, and their messages are encrypted and carried as real ones are.',
+        'You are "backend", in the team "shop". Everyone here is a throwaway identity on this machine, and their messages are encrypted and carried as real ones are.',
         '',
-        'Approve their request, and watch their question being answered from the shared folder.',
+        'When the stranger "mobile" asks for permission, approve it, and watch their question being answered from the shared folder.',
       ],
     },
   },
@@ -73,13 +73,13 @@ export const dashboardWords = catalogue(
     ],
     demo: {
       mark: 'demo',
-      coming: 'mobile está a punto de pedir permiso. Mientras, pregúntale algo con n.',
+      coming: 'Has preguntado a tu equipo, y responde quien lo sabe. z amplía; n pregunta.',
       approve: 'mobile quiere preguntarte. Pulsa a para darle permiso.',
       ask: 'Ahora pregunta tú: pulsa n. Al salir no se guarda nada.',
       about: [
-        'Tú eres «backend» y «mobile» es un colega. Son identidades de prueba de este equipo, y sus mensajes se cifran y viajan como los de verdad.',
+        'Tú eres «backend», del equipo «shop». Todas las identidades son de prueba y están en esta máquina, y sus mensajes se cifran y viajan como los de verdad.',
         '',
-        'Aprueba su solicitud y mira cómo se responde su pregunta con la carpeta compartida.',
+        'Cuando «mobile» pida permiso, apruébalo y mira cómo se responde su pregunta con la carpeta compartida.',
       ],
     },
   },

@@ -40,7 +40,7 @@ export function header({ snapshot, demo, offline }: View, width: number): { left
 export function advice({ snapshot, demo, focus, offline, trouble }: View): Cell | undefined {
   const words = dashboardWords()
   const { responder, relays, error, concerns } = snapshot.status
-  const { held, queued, total } = snapshot.activity
+  const { held, queued } = snapshot.activity
   const waiting = undecided(snapshot).length
   const staleRoster = snapshot.teams.map(rosterWarning).find(Boolean)
   if (trouble) return trouble
@@ -51,7 +51,6 @@ export function advice({ snapshot, demo, focus, offline, trouble }: View): Cell 
     return bad(`✗ ${what} ${words.seeResponder}`)
   }
   if (demo && snapshot.requests.length > 0) return accent(words.demo.approve)
-  if (demo && snapshot.contacts.every(({ asksMe }) => asksMe === 'none')) return accent(words.demo.coming)
   if (waiting > 0 && focus !== 'requests') return warn(words.undecided(waiting))
   if (held > 0) return warn(words.held(held))
   if (queued > 0 && !snapshot.answers) return warn(words.nobodyAnswers(queued))
@@ -65,7 +64,8 @@ export function advice({ snapshot, demo, focus, offline, trouble }: View): Cell 
     const since = snapshot.unread.since === null ? null : dateAndTime(snapshot.unread.since)
     return offline ? dim(words.unread(since)) : bad(`✗ ${words.unread(since)} ${words.seeResponder}`)
   }
-  return demo && total < 2 ? accent(words.demo.ask) : undefined
+  if (demo && snapshot.contacts.every(({ asksMe }) => asksMe === 'none')) return accent(words.demo.coming)
+  return demo ? accent(words.demo.ask) : undefined
 }
 
 /** In the detail, while there is nothing to show. */

@@ -8,6 +8,12 @@ export async function loadHighlighter(): Promise<void> {
   highlight ??= (await import('./highlight.ts')).highlight
 }
 
+/** By its name, or else by its look, since a diff that came on stdin has no name. */
+export function languageOf(path: string, text = ''): string | undefined {
+  if (/\.(patch|diff)$/i.test(path) || /^@@ -\d+(,\d+)? \+\d+(,\d+)? @@/m.test(text)) return 'diff'
+  return /\.(\w+)$/.exec(path)?.[1]?.toLowerCase()
+}
+
 function diffTone(line: string): Tone | undefined {
   if (/^(\+\+\+ |--- |diff )/.test(line)) return 'bold'
   return ({ '+': 'good', '-': 'bad', '@': 'accent' } as const)[line.charAt(0)]

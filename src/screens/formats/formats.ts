@@ -4,6 +4,8 @@ import { MARGIN, type Paragraph } from '../ui/paragraphs.ts'
 import { codeRows, loadHighlighter } from './code.ts'
 import { promptly } from './promptly.ts'
 
+export { languageOf } from './code.ts'
+
 /** A long text is cut into pieces of about this size, and only the pieces in view are parsed. */
 const PIECE = 8192
 /** A line that is longer than any piece counts as several. */
@@ -44,7 +46,10 @@ function pieces(text: string): Piece[] {
 }
 
 export async function markdown(text: string, margin = MARGIN): Promise<Paragraph[]> {
-  const [{ markdownRows }] = await Promise.all([import('./markdown.ts'), /```|~~~/.test(text) && loadHighlighter()])
+  const [{ markdownRows }] = await Promise.all([
+    import('./markdown.ts'),
+    /```|~~~|:[\d-]+\n>/.test(text) && loadHighlighter(),
+  ])
   return pieces(text.trimEnd()).map(({ text, fence }) => ({ text, fence, margin, format: markdownRows }))
 }
 
@@ -61,10 +66,4 @@ export async function code(text: string, language?: string, firstLine?: number):
     margin: MARGIN,
     format: asCode,
   }))
-}
-
-/** By its name, or else by its look, since a diff that came on stdin has no name. */
-export function languageOf(path: string, text = ''): string | undefined {
-  if (/\.(patch|diff)$/i.test(path) || /^@@ -\d+(,\d+)? \+\d+(,\d+)? @@/m.test(text)) return 'diff'
-  return /\.(\w+)$/.exec(path)?.[1]?.toLowerCase()
 }

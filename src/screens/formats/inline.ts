@@ -8,19 +8,12 @@ const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"'
 /** A line that is indented, or starts with `name: `, is a trace's or a record's, and stays a line. */
 const SOFT_BREAK = /\n(?!\s|[\w-]+: )/g
 
-export interface InlineLook {
-  readonly tone?: Tone
-  /** Each line stays a line, as in a quotation, where it may be code. */
-  readonly keepLines?: boolean
-}
-
-function cellsOf(token: MarkedToken, look: InlineLook): Row {
-  const { tone } = look
+function cellsOf(token: MarkedToken, tone?: Tone): Row {
   switch (token.type) {
     case 'strong':
     case 'em':
     case 'del': {
-      const cells = inlineCells(token.tokens, { ...look, tone: TONES[token.type] })
+      const cells = inlineCells(token.tokens, TONES[token.type])
       // Few terminals strike text through, and without that it would say the opposite.
       return token.type === 'del' ? [dim('~~'), ...cells, dim('~~')] : cells
     }
@@ -29,7 +22,7 @@ function cellsOf(token: MarkedToken, look: InlineLook): Row {
     case 'link':
     case 'image': {
       const address: Cell = { text: token.href, tone: 'link' }
-      const label = inlineCells(token.tokens, look)
+      const label = inlineCells(token.tokens, tone)
       return textOf(label) === token.href ? [address] : [...label, dim(' <'), address, dim('>')]
     }
     case 'br':
@@ -37,9 +30,9 @@ function cellsOf(token: MarkedToken, look: InlineLook): Row {
     case 'escape':
       return [{ text: token.text, tone }]
     case 'text': {
-      if (token.tokens) return inlineCells(token.tokens, look)
+      if (token.tokens) return inlineCells(token.tokens, tone)
       const text = token.raw.replace(/&(amp|lt|gt|quot|nbsp);/g, (_, name) => ENTITIES[name] ?? '')
-      return [{ text: look.keepLines ? text : text.replace(SOFT_BREAK, ' '), tone }]
+      return [{ text: text.replace(SOFT_BREAK, ' '), tone }]
     }
     default:
       // HTML is shown as it was written, so nothing hides in a comment.
@@ -47,8 +40,8 @@ function cellsOf(token: MarkedToken, look: InlineLook): Row {
   }
 }
 
-export function inlineCells(tokens: readonly Token[], look: InlineLook = {}): Row {
-  return tokens.flatMap((token) => cellsOf(token as MarkedToken, look))
+export function inlineCells(tokens: readonly Token[], tone?: Tone): Row {
+  return tokens.flatMap((token) => cellsOf(token as MarkedToken, tone))
 }
 
 export function proseRows(cells: Row, width: number): Row[] {

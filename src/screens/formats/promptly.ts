@@ -1,8 +1,8 @@
 // A hostile text can make a parser's regular expressions run for minutes. Only node:vm can interrupt one.
 import { createContext, Script } from 'node:vm'
 
-/** Milliseconds of processor time. */
-const BUDGET = 300
+/** Milliseconds of processor time. A parser's first run also compiles it, which on a slow machine takes a third of this. */
+const BUDGET = 1000
 
 const call = new Script('work()')
 const context = createContext()

@@ -23,7 +23,7 @@ function aligned(row: Row, width: number, align: Tokens.Table['align'][number] |
 }
 
 export function tableRows(table: Tokens.Table, width: number): Row[] {
-  const header = table.header.map(({ tokens }) => inlineCells(tokens, { tone: 'bold' }))
+  const header = table.header.map(({ tokens }) => inlineCells(tokens, 'bold'))
   const records = table.rows.map((cells) => cells.map(({ tokens }) => inlineCells(tokens)))
   const natural = header.map((title, column) =>
     Math.max(1, rowWidth(title), ...records.map((record) => rowWidth(record[column] ?? []))),
