@@ -1,5 +1,5 @@
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { basename, dirname, join } from 'node:path'
+import { basename, join, relative } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
 import { licenceNotices } from './licences.js'
@@ -14,26 +14,29 @@ const sources = readdirSync(src, { recursive: true })
 /** A file named `…-thread.ts` or `…-child.ts` runs on its own, so it is built as `dist/<its name>.js`. */
 const workers = sources.filter((path) => /-(thread|child)\.ts$/.test(path))
 
-/** The modules that the program loads only when it needs them. */
-const lazy = sources
-  .filter((path) => !workers.includes(path))
-  .flatMap((path) =>
-    [...readFileSync(path, 'utf8').matchAll(/import\(\s*'(\.[^']+)'/g)].map(([, target]) =>
-      join(dirname(path), target),
-    ),
-  )
+/** What every command loads, and what the commands that agents and scripts run most often do. */
+const START = ['commands/run.ts', 'commands/channels/post.ts', 'commands/asking/contacts.ts', 'core/channels/post.ts']
 
 /**
- * esbuild makes a chunk for each set of lazy modules that share code, and Node pays for each file. With all of them
- * importing what every command loads anyway, that code is a few chunks instead of twenty.
+ * esbuild makes a chunk for each set of lazy modules that share code, and Node pays for each file. Here each lazy import
+ * goes through a stub that also imports all of START, so that code is a few chunks instead of fifty.
  */
 const sharedStart = {
   name: 'shared start',
-  setup({ onLoad }) {
-    const start = JSON.stringify(join(src, 'commands', 'run.ts'))
-    onLoad({ filter: /\.tsx?$/ }, ({ path }) => {
-      if (lazy.includes(path)) return { contents: `import ${start};${readFileSync(path, 'utf8')}`, loader: 'default' }
+  setup({ onResolve, onLoad }) {
+    const imports = START.map((path) => `import ${JSON.stringify(join(src, path))}\n`).join('')
+    onResolve({ filter: /^\..*\.tsx?$/ }, ({ path, kind, importer, resolveDir }) => {
+      if (kind === 'dynamic-import' && !workers.includes(importer))
+        return { path: relative(src, join(resolveDir, path)), namespace: 'lazy' }
     })
+    onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => ({
+      contents: `${imports}export * from ${JSON.stringify(join(src, path))}`,
+      resolveDir: src,
+    }))
+    onLoad({ filter: /[/\\]src[/\\]main\.ts$/, namespace: 'file' }, ({ path }) => ({
+      contents: imports + readFileSync(path, 'utf8'),
+      loader: 'ts',
+    }))
   },
 }
 
