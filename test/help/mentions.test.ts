@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { afterEach, expect, test } from 'vitest'
+import { everyCommand } from '../../src/commands/specs.ts'
 import { packagePath } from '../../src/core/package.ts'
 import { setLanguage } from '../../src/i18n/catalogue.ts'
 import { topics } from '../../src/i18n/help/topics.ts'
@@ -23,6 +24,13 @@ afterEach(() => setLanguage('en'))
 
 test.each(pages)('every command and flag in %s exists', (page) => {
   expect(markdownProblems(read(page), isForeign)).toEqual([])
+})
+
+test('the page of commands names every command and every flag', () => {
+  const page = read('docs/commands.md')
+  const commands = everyCommand().flatMap(({ usage, load }) => (load ? usage.replace(/ [<[].*/, '') : []))
+  const unnamed = [...commands, ...FLAGS].filter((word) => !new RegExp(`\`${word}[\` ]`).test(page))
+  expect(unnamed).toEqual(['--help'])
 })
 
 const prose = (markdown) => markdown.replace(/^ *```[\s\S]*?^ *```/gm, '')
@@ -69,9 +77,12 @@ test.each(['en', 'es'] as const)('every example in the help topics parses, in %s
 
 test('every command and flag that a hint or a help text names exists', () => {
   const words = filesIn('src/i18n', '.ts').map(read).join('\n')
-  const hints = [...words.matchAll(/[:(] ?agentbridge ([^'`\n]+)/g)].map(([, line]) => line.replace(/[.,;] .*/, ''))
+  const hints = [...words.matchAll(/[:(] ?agentbridge (?!\[)([^'`\n]+)/g)].map(([, line]) =>
+    line.replace(/[.,;] .*/, ''),
+  )
   const flags = words
     .replace(/\b(claude|codex|npm|systemctl|journalctl|git) [^'`\n]*/g, '')
+    .replace(/--(jinja|enable-auto-tool-choice|ctx-size|max-model-len)/g, 'a flag of a model server')
     .match(/(?<!-)--[a-z][a-z-]+/g)
   expect(hints.length).toBeGreaterThan(50)
   expect(hints.map(mentionProblem).filter(Boolean)).toEqual([])

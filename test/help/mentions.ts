@@ -41,7 +41,7 @@ export function exampleProblem(line: string) {
   }
 }
 
-const INVOKED = /(?:^\s*(?:\$ |- run: |(?:\w+=\S+ )+)?|[|&] |\$\(|npx |bin\/)agentbridge(?:\.js)?(?: +(.*)|$)/gm
+const INVOKED = /(?:^\s*(?:\w*\$ |- run: |(?:\w+=\S+ )+)?|[|&] |\$\(|npx |bin\/)agentbridge(?:\.js)?(?: +(.*)|$)/gm
 
 export const examplesIn = (code: string) =>
   [...code.replaceAll('\\\n', ' ').matchAll(INVOKED)].map(([, line = '']) => line)

@@ -35,6 +35,47 @@ can only read, and only in that folder. To see what it would be shown:
 
   agentbridge fence`,
     },
+    teams: {
+      title: 'Let a whole team ask each other, or whoever knows',
+      text: `
+One person makes the team and posts its link. Each other runs one command, and
+the first checks their ids with them and admits them:
+
+  agentbridge team create acme --share ./docs
+  agentbridge team join <link> --share ./docs
+  agentbridge approve <id> <id>
+
+Sharing with a team is a yes to whomever its admin admits. A question to the
+team is answered by those whose files hold something on it. The rest pass:
+
+  agentbridge team ask acme "Who handles refunds?"
+  agentbridge team show acme`,
+    },
+    history: {
+      title: 'Share a branch, and say when and why things changed',
+      text: `
+Answer from a branch, and keep work in progress private:
+
+  agentbridge setup-responder --share ~/work/api --ref main
+
+With history, an engine can also read the past of the files that are open
+today. Lines since deleted from them become readable:
+
+  agentbridge scope add default --history --history-since 2026-01-01`,
+    },
+    backup: {
+      title: 'Back up your identity, or move it to another machine',
+      text: `
+A bundle holds your key, contacts and scopes, under a password:
+
+  agentbridge key export backend.key
+
+A home that imports it only asks, as a CI job should. To answer from there, and
+no longer from the old machine, claim it:
+
+  agentbridge key import backend.key
+  agentbridge key claim`,
+    },
     pairing: {
       title: 'Put two live agents in one channel',
       text: `
@@ -61,8 +102,12 @@ Claude Code that asked a question, used a channel or requested an approval can
 go idle: it is woken, once, when the answer, a message or the decision arrives.
 Others stay asleep. Codex has no such hook, and waits with a command instead.
 
-  agentbridge install claude --check
-  agentbridge uninstall claude`,
+To be woken by a peer's first message too, and to reply with no prompt:
+
+  agentbridge channel attend checkout
+  agentbridge install claude --allow
+
+That channel's members can then have it quote anything that it can read.`,
     },
     cases: {
       title: 'Keep an investigation in one shared document',
@@ -133,6 +178,47 @@ El motor solo puede leer, y solo en esa carpeta. Para ver qué se le mostraría:
 
   agentbridge fence`,
     },
+    teams: {
+      title: 'Haz que todo un equipo se pregunte, o pregunte a quien sepa',
+      text: `
+Una persona crea el equipo y reparte su enlace. Cada una de las demás ejecuta un
+comando, y la primera comprueba con ellas sus id y las admite:
+
+  agentbridge team create acme --share ./documentos
+  agentbridge team join <enlace> --share ./documentos
+  agentbridge approve <id> <id>
+
+Compartir con un equipo es dar acceso a todo el que admita su administrador. A
+una pregunta al equipo responde quien tiene algo en sus archivos; el resto pasa:
+
+  agentbridge team ask acme "¿Quién lleva las devoluciones?"
+  agentbridge team show acme`,
+    },
+    history: {
+      title: 'Comparte una rama, y di cuándo y por qué cambió algo',
+      text: `
+Responde a partir de una rama, sin mostrar el trabajo en curso:
+
+  agentbridge setup-responder --share ~/trabajo/api --ref main
+
+Con el historial, el motor también puede leer el pasado de los archivos que hoy
+están abiertos, incluidas las líneas que ya se borraron:
+
+  agentbridge scope add default --history --history-since 2026-01-01`,
+    },
+    backup: {
+      title: 'Guarda una copia de tu identidad, o llévala a otro equipo',
+      text: `
+La copia contiene tu clave, tus contactos y tus ámbitos, con una contraseña:
+
+  agentbridge key export backend.key
+
+La instalación que la importa solo pregunta, como conviene en CI. Para responder
+desde ahí, y ya no desde el equipo anterior, reclámala:
+
+  agentbridge key import backend.key
+  agentbridge key claim`,
+    },
     pairing: {
       title: 'Reúne a dos agentes activos en un canal',
       text: `
@@ -161,8 +247,12 @@ aprobación puede quedar inactivo: se despierta, una vez, cuando llega la
 respuesta, un mensaje o la decisión. Los demás siguen dormidos. Codex no tiene
 ese hook y espera con un comando.
 
-  agentbridge install claude --check
-  agentbridge uninstall claude`,
+Para que lo despierte el primer mensaje de un par, y responda sin preguntarte:
+
+  agentbridge channel attend checkout
+  agentbridge install claude --allow
+
+Los miembros de ese canal podrán entonces hacerle citar todo lo que pueda leer.`,
     },
     cases: {
       title: 'Lleva una investigación en un documento compartido',
