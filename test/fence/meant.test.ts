@@ -1,5 +1,5 @@
 // What the owner believes to be closed is closed, as seen through a real question.
-import { symlinkSync } from 'node:fs'
+import { renameSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { overviewOfScope, projectsAmong } from '../../src/core/api/scopes.ts'
@@ -118,6 +118,7 @@ test('every kind of copy of a closed file is closed, and the same copies of an o
     `N.md~, N.md.~2~, #N.md#, .#N.md, .N.md.swp, .N.md.un~, N.md.bak, N.md.orig, N.md.rej, N.md.save.1, N.md.old~, N.bak
     N.md.1, N.md.2024-01-31, N.md-e, N.md.mine, N.md.r12, N.md___jb_tmp___, .~lock.N.md#, ~$N.md, ._N.md, N_BASE_123.md
     N (1).md, N (copy).md, N copy 2.md, N - Copy.md, N - copia.md, Copy of N.md, N_old.md, N.sync-conflict-2024-AB.md
+    N 2.md, N-DESKTOP-4F7K2QX.md, N.md~HEAD, N.md.tmp.412.17a8b, N.md.part, N.md.crdownload, .N.md.Xy12Ab
     N (Ana's conflicted copy 2024-01-31).md, .ipynb_checkpoints/N-checkpoint.md`
       .replaceAll('N', name)
       .split(/\s*[,\n]\s*/)
@@ -248,6 +249,32 @@ describe('widening a scope', () => {
     expect(await quoted()).toContain('pay.md')
   })
 
+  test('by naming a folder that its parent kept closed needs a yes, while narrowing to an open one does not', async () => {
+    const olga = await person('olga')
+    const top = folder({ '.gitignore': 'hr/\npay.md', 'hr/a.md': '', 'site/pay.md': '', 'docs/a.md': '' })
+    const [hr, site, docs] = ['hr', 'site', 'docs'].map((name) => join(top, name))
+    const gains = async (request: Partial<ScopeChange>) =>
+      (await planScopeChange(olga, { name: 'default', ...request })).gains
+    await change(olga, { folders: [top] })
+    expect(await gains({ folders: [docs], replace: true })).toEqual([])
+    for (const each of [hr, site])
+      expect(await gains({ folders: [each], replace: true })).toEqual([{ kind: 'folder', folder: each }])
+    expect(await gains({ folders: [hr] })).toEqual([])
+    await change(olga, { folders: [hr] })
+    expect(await gains({ drop: top })).toEqual([{ kind: 'folder', folder: hr }])
+  })
+
+  test('is refused where the shell has spread a pattern that was meant for --exclude', async () => {
+    const olga = await person('olga')
+    const top = folder({ 'private-a/a.md': '', 'private-b/b.md': '' })
+    const spread = { folders: [top, join(top, 'private-b')], exclude: [join(top, 'private-a')] }
+    await expect(change(olga, spread)).rejects.toMatchObject({ details: { problem: 'spread_pattern' } })
+    await change(olga, { folders: [top] })
+    await expect(change(olga, { ...spread, folders: spread.folders.slice(1) })).rejects.toMatchObject({
+      code: 'folder_refused',
+    })
+  })
+
   test('by a `!` needs a yes too, and a yes does not cover a contact who came later', async () => {
     const olga = await person('olga')
     await change(olga, { folders: [folder()], exclude: ['*.md', '!a.md', '*.txt'] })
@@ -271,13 +298,18 @@ test.skipIf(!posix)(
     const olga = await person('olga')
     const [one, other] = [folder({ 'a.md': '', 'b.md': '' }), folder({ 'a.md': '' })]
     symlinkSync('b.md', join(one, 'link.md'))
-    const read = { scope: scopeOf(one), paths: ['a.md', 'link.md', 'deleted.md', 'asker:a.md'] }
+    const read = { scope: scopeOf(one), paths: ['a.md', 'link.md', 'asker:a.md'] }
     const closed = (now?: ReturnType<typeof scopeOf>) => closedSince(olga, olga.store, read, now)
     expect(await closed(scopeOf([other, one]))).toEqual([])
     expect(await closed(scopeOf(one, ['b.md']))).toEqual(['link.md'])
-    for (const now of [scopeOf(other), undefined]) expect(await closed(now)).toEqual(['a.md', 'link.md', 'deleted.md'])
+    for (const now of [scopeOf(other), undefined]) expect(await closed(now)).toEqual(['a.md', 'link.md'])
     write(one, { '.gitignore': 'a.md' })
     expect(await closed(scopeOf(one))).toEqual(['a.md'])
+    renameSync(join(one, 'b.md'), join(other, 'b.md'))
+    expect(await closed(scopeOf(one))).toEqual(['a.md', 'link.md'])
+    write(one, { '.gitignore': '' })
+    renameSync(join(one, 'a.md'), join(other, 'moved.md'))
+    expect(await closed(scopeOf(one))).toEqual(['a.md', 'link.md'])
   },
 )
 

@@ -81,6 +81,19 @@ describe('the past of open files', () => {
     expect(await long.revision([])).toEqual({ commit: expect.stringMatching(/^\w{64}$/), branch: 'main', dirty: false })
   })
 
+  test("gives neither the message of a shallow clone's oldest commit, nor credit for lines that may be older", async () => {
+    const whole = history([
+      { message: 'Start', files: { 'a.md': 'one\n', 'pay.md': '' } },
+      { message: 'Remove the pay rises', files: { 'pay.md': null }, author: ANA },
+      { message: 'Count on', files: { 'a.md': 'one\ntwo\n' } },
+    ])
+    const parent = folder()
+    git(parent, 'clone', '--depth=2', pathToFileURL(whole.dir).href, 'shallow')
+    const shallow = pinnedFence(join(parent, 'shallow'))
+    expect(await messages(shallow)).toEqual(['Count on', null])
+    expect((await shallow.blame({ path: 'a.md' })).runs).toMatchObject([{ older: true }, { commit: whole.ids[2] }])
+  })
+
   const hasReftable = /--ref-format/.test(
     spawnSync('git', ['init', '-h'], { encoding: 'utf8' }).stdout.replace('[no-]', ''),
   )

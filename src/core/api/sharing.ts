@@ -64,6 +64,9 @@ async function plan(home: Home, change: ScopeChange, profile?: string | null): P
   const draft = await draftChange(before, change, profile ? { ...around, ours: [...around.ours, profile] } : around)
   const readers = await readersOf(store, draft.scope.name)
   const gains = gainsOf(before, draft.scope)
+  const { uncoveredFolders } = await import('../scopes/uncovering.ts')
+  for (const folder of before ? await uncoveredFolders(before, draft.scope, around) : [])
+    if (!gains.some((gain) => gain.kind === 'folder' && gain.folder === folder)) gains.push({ kind: 'folder', folder })
   const hasReaders = readers.contacts.length + readers.teams.length > 0
   const widens = gains.some((gain) => hasReaders || gain.kind === 'unexcluded')
   return { ...draft, before, readers, gains, widens }

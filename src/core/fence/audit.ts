@@ -9,7 +9,10 @@ import type { Surroundings } from './types.ts'
 
 declare module '../errors.ts' {
   interface ErrorDetails {
-    folder_refused: { path: string; problem: 'missing' | 'not_a_folder' | 'personal' | 'holds_ours' | 'vault' }
+    folder_refused: {
+      path: string
+      problem: 'missing' | 'not_a_folder' | 'personal' | 'holds_ours' | 'vault' | 'spread_pattern'
+    }
   }
 }
 

@@ -2,7 +2,7 @@
 import { resolve } from 'node:path'
 import { BridgeError, type NoDetails } from '../errors.ts'
 import { auditFolder, type FolderAudit, typedPath } from '../fence/audit.ts'
-import { realPath } from '../fence/gate/disk.ts'
+import { below, inspect, realPath } from '../fence/gate/disk.ts'
 import { personalFolder } from '../fence/gate/vault.ts'
 import type { Scope, Surroundings } from '../fence/types.ts'
 import { addExclusion, anchorExclusions, findExclusion, removeExclusion } from './excluding.ts'
@@ -82,6 +82,13 @@ function without(scope: Scope, typed: string, env: NodeJS.ProcessEnv): Scope {
   throw new BridgeError('not_in_scope', { typed, name: scope.name, folders: scope.folders, exclude: scope.exclude })
 }
 
+/** A shell turns `--exclude api/old-*` into several paths, and all but the first would be taken for folders to share. */
+function refuseSpreadPattern({ folders }: Scope, added: readonly string[], exclude: readonly string[] = []): void {
+  const inner = added.find((folder) => folders.some((outer) => below(outer, folder)))
+  if (inner && exclude.some((typed) => inspect(typed)))
+    throw new BridgeError('folder_refused', { path: inner, problem: 'spread_pattern' })
+}
+
 export async function draftChange(
   before: Scope | undefined,
   change: ScopeChange,
@@ -96,6 +103,7 @@ export async function draftChange(
   if (added.length === 0 && !editsScope) throw new BridgeError('no_folders', {})
 
   if (added.length > 0) scope = withFolders(scope, change.replace ? added : [...scope.folders, ...added], env)
+  refuseSpreadPattern(scope, added, change.exclude)
   if (change.drop !== undefined) scope = without(scope, change.drop, env)
   for (const typed of change.exclude ?? []) scope = addExclusion(scope, typed, env)
   scope = await pinFolders(before, scope, added, change, surroundings)

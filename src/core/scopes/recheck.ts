@@ -14,7 +14,7 @@ function locate(scope: Scope, path: string): readonly string[] {
   return folder ? [join(folder, ...names.slice(prefixes[index] ? 1 : 0))] : []
 }
 
-/** A file that has since been deleted is judged by its name: nobody closed it. */
+/** A file that is gone counts as closed: moving it away is one of the ways in which an owner closes it. */
 export async function closedAmong(
   paths: readonly string[],
   { scope: then, history }: { readonly scope: Scope; readonly history?: boolean },
@@ -28,7 +28,11 @@ export async function closedAmong(
     const [was, is] = [accessTo(then, place), accessTo(now, place)]
     if (!is || filesFrom(was?.pin) !== filesFrom(is.pin)) return true
     if (history && (hasNewExclusion || !coversHistory(is.pin, was?.pin))) return true
-    const { real = place, kind = 'file' } = gate.rootOf(place)?.source.look(place) ?? {}
+    const root = gate.rootOf(place)
+    const seen = root?.source.look(place)
+    // Where the whole folder is out of reach, as on a drive that is unplugged, only the name can be judged.
+    if ((!seen || seen.flaw) && root?.source.look(root.folder)) return true
+    const { real = place, kind = 'file' } = seen ?? {}
     return [place, real].some((each) => gate.closes(each, kind === 'folder'))
   }
   return [...new Set(paths)].filter((path) => !path.startsWith(ASKER_PREFIX) && locate(then, path).some(isClosed))

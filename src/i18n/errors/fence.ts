@@ -104,6 +104,10 @@ export const fenceErrors = errorCatalogue<
             `${path} contains agentbridge's own home or an engine's profile.`,
             'Choose a folder that holds only what you want to share.',
           ],
+          spread_pattern: [
+            `${path} lies inside a shared folder, and may have been meant for --exclude. Nothing was saved.`,
+            'Put a pattern in quotes, and repeat --exclude for each path. To share that folder, add it by itself.',
+          ],
           vault: [
             `${path} is in the vault, which no scope can open.`,
             'Copy what you want to share into another folder.',
@@ -220,6 +224,10 @@ export const fenceErrors = errorCatalogue<
           holds_ours: [
             `${path} contiene la carpeta de agentbridge o el perfil de un motor.`,
             'Elige una carpeta que tenga solo lo que quieres compartir.',
+          ],
+          spread_pattern: [
+            `${path} está dentro de una carpeta compartida, y quizá iba para --exclude. No se ha guardado nada.`,
+            'Pon los patrones entre comillas y repite --exclude con cada ruta. Para compartir esa carpeta, añádela sola.',
           ],
           vault: [
             `${path} está en la bóveda, que ningún ámbito puede abrir.`,

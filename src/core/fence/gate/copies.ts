@@ -2,7 +2,7 @@
 import { basename, dirname, join } from 'node:path'
 
 const BACKUP =
-  '[._-](?:bak|bck|bkp|backup|old|orig|original)|\\.(?:bk|rej|sav|saved?|autosave|te?mp|new|prev|copy|mine)'
+  '[._-](?:bak|bck|bkp|backup|old|orig|original)|\\.(?:bk|rej|sav|saved?|autosave|te?mp|new|prev|copy|mine|ori|part|crdownload)'
 const COPY = 'copy|copia|copie|kopie|cópia|another copy|otra copia|\\d+(?:st|nd|rd|th) copy|backup|old'
 const EXTENSIONS = String.raw`((?:\.\w+)*)`
 
@@ -11,16 +11,19 @@ const SHAPES = [
   // Emacs, Vim, Kate, gedit, JetBrains, LibreOffice, Office, macOS and `sed -i -e`.
   String.raw`(.+?)(?:\.~[\w.]+)?~+`,
   String.raw`#(.+)#|\.#(.+?)(?:\.[\d.]+)?|\.~lock\.(.+)#|~\$(.+)|\._(.+)|(.+)___jb_\w+___|(.+\.\w+)-e`,
-  String.raw`\.(.+)\.(?:sw[a-p]|un~|kate-swp|icloud|tmp)`,
-  String.raw`(.+)\.(?:sw[a-p]|crswap|kate-swp)`,
+  String.raw`\.(.+)\.(?:sw[a-px]|un~|kate-swp|icloud|tmp)`,
+  String.raw`(.+)\.(?:sw[a-px]|crswap|kate-swp)`,
+  // What an interrupted write leaves, by rsync or under a temporary name, and a side that git sets apart in a merge.
+  String.raw`\.(.+\.\w+)\.[a-z\d]{6}|(.+\.\w+)\.te?mp[._-][\w.-]+|(.+\.\w+)~[^~]+`,
   // Backups by hand or by a tool, rotated logs, and the sides of a merge.
   String.raw`(.+)(?:${BACKUP})(?:[._-]?\d[\d._T-]*)?`,
   String.raw`(.+\.[a-z]\w*)[._-](?:r?\d[\d._T-]*|merge-(?:left|right)\.r\d+|working|dpkg-\w+|rpm\w+)`,
   String.raw`(.+?)[._](?:backup|base|local|remote)[._]\d+${EXTENSIONS}`,
   String.raw`(.+?)[._-](?:bak|backup|old|orig)(\.\w+)`,
-  // File managers, browsers and programs that sync.
+  // File managers, browsers and programs that sync. OneDrive adds the computer's name.
   String.raw`(.+?)(?: - | |_|-)(?:${COPY})(?: ?\d+| \(\d+\))?${EXTENSIONS}`,
   String.raw`(.+?) ?\((?:\d+|(?:${COPY})(?: \d+)?|[^()]*conflict[^()]*)\)${EXTENSIONS}`,
+  String.raw`(.+?)-(?:desktop|laptop)-[a-z\d]{7,8}(?:-\d+)?${EXTENSIONS}`,
   String.raw`(.+?)\.sync-conflict-[\w-]+${EXTENSIONS}`,
   '(?:copy of|copia de|backup of) (.+)',
 ].map((shape) => new RegExp(`^(?:${shape})$`, 'is'))
@@ -31,14 +34,19 @@ const ANY_SHAPE = new RegExp(SHAPES.map((shape) => shape.source).join('|'), 'is'
 /** Some tools put this in place of the extension: `pay.bak` for `pay.md`. */
 const REPLACED_EXTENSION = /^([^.]+)\.(?:bak|old|orig|tmp|wbk|xlk|asd)$/i
 
+/** The Finder and iCloud add a bare number. So do people, so this counts only where the original lies beside it. */
+const NUMBERED = new RegExp(`^(.+) [2-9]${EXTENSIONS}$`, 's')
+
 /** The paths that this one may be a copy of, whether or not they exist. `namesIn` lists a folder. */
 export function originalsOf(path: string, namesIn: (folder: string) => readonly string[]): string[] {
   const name = basename(path)
   const folder = dirname(path)
   if (folder.endsWith('.ipynb_checkpoints')) return [join(dirname(folder), name.replace(/-checkpoint(?=\.|$)/, ''))]
   const stem = REPLACED_EXTENSION.exec(name)?.[1]
-  if (!stem && !ANY_SHAPE.test(name)) return []
+  const unnumbered = NUMBERED.exec(name)?.slice(1).join('')
+  if (!stem && !unnumbered && !ANY_SHAPE.test(name)) return []
   const names = SHAPES.flatMap((shape) => shape.exec(name)?.slice(1).join('') ?? [])
+  if (unnumbered && namesIn(folder).includes(unnumbered)) names.push(unnumbered)
   const siblings = stem ? namesIn(folder).filter((other) => other.startsWith(`${stem}.`)) : []
   // An original is always shorter or of no such shape, so following originals comes to an end.
   const others = siblings.filter((other) => !REPLACED_EXTENSION.test(other) && !ANY_SHAPE.test(other))

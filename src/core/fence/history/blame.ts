@@ -61,7 +61,7 @@ async function originsOf(past: Past, real: string, today: Version, pace: Pace): 
     if (!version) continue
     pending.delete(change.blob)
     for (const id of change.earlier) version.followed = await handBack(version, id)
-    if (!commit.isOlder) for (const { line } of version.followed) origins.set(line, commit)
+    if (!commit.isOlder && !commit.isCutOff) for (const { line } of version.followed) origins.set(line, commit)
     if (pending.size === 0) break
   }
   return origins

@@ -1,6 +1,8 @@
 // Decides which commits exist for a contact, and what of each. Only the files that are open today have a past.
+import { join } from 'node:path'
 import { below } from '../gate/disk.ts'
 import type { Gate } from '../gate/gate.ts'
+import { textOf } from '../gate/git-files.ts'
 import type { Pace } from '../gate/walk.ts'
 import type { Pin } from '../types.ts'
 import { type CommitRange, type RawChange, type RawCommit, rawCommits } from './commits.ts'
@@ -29,6 +31,8 @@ export interface OpenCommit {
   readonly isAllOpen: boolean
   /** It is from before the shared history. Only blame is told of it, so as not to credit its lines to another. */
   readonly isOlder: boolean
+  /** A shallow clone lacks its parents. It seems to add every file, and what it really changed is not known. */
+  readonly isCutOff: boolean
 }
 
 export interface PastRequest {
@@ -54,6 +58,7 @@ export class Past {
   readonly commit: string
   readonly since: number
   readonly #folders: readonly string[]
+  readonly #cutOff: ReadonlySet<string>
   readonly #today = new Map<string, OpenToday | undefined>()
 
   private constructor(
@@ -65,6 +70,7 @@ export class Past {
     this.commit = tips[0].commit
     this.since = Math.max(...pins.map((pin) => pin.since ?? 0))
     this.#folders = tips.map((tip) => tip.folder)
+    this.#cutOff = new Set(textOf(join(this.repository.common, 'shallow')).split('\n'))
   }
 
   /** One for each repository whose history is shared. */
@@ -139,10 +145,11 @@ export class Past {
       for (const old of earlier) if (old) leading.add(old)
       changes.push({ path: today.path, real: today.real, blob, earlier })
     }
+    const isCutOff = this.#cutOff.has(raw.id)
     // A merge's message speaks of all that it brings in, and of other branches.
-    const isAllOpen = changes.length === raw.changes.length && !raw.isMerge
+    const isAllOpen = changes.length === raw.changes.length && !raw.isMerge && !isCutOff
     const isOlder = Math.min(raw.writtenAt, raw.committedAt) < this.since
-    return { commit: { raw, changes, isAllOpen, isOlder }, hasStray }
+    return { commit: { raw, changes, isAllOpen, isOlder, isCutOff }, hasStray }
   }
 
   /** The commits that change something open, newest first, for as long as `pace` allows. */
