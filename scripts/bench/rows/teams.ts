@@ -23,7 +23,9 @@ async function member(index: number, url: string): Promise<Home> {
   await share(
     home,
     'acme',
-    knows ? { 'reader.md': `# Card reader\n\n${FACT}\n` } : { [`${topic}.md`]: `# ${topic}\n\nAll about ${topic}.\n` },
+    knows
+      ? { 'reader.md': `# Which timeout applies to card reads\n\n${FACT}\n` }
+      : { [`${topic}.md`]: `# ${topic}\n\nAll about ${topic}.\n` },
   )
   await saveEngineSettings(home, { engine: 'excerpts' })
   return home

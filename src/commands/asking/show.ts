@@ -23,7 +23,7 @@ function citationLines(citation: Citation, answerText: string): string[] {
   const { path, from, to, quote } = citation
   const heading = `  ${oneLine(`${path}:${from}-${to}`)} (${citationMarks(citation)})`
   // An answer that is itself the passage need not show it twice.
-  if (quote === undefined || answerText.includes(quote)) return [heading]
+  if (quote === undefined || quote.split('\n').every((line) => answerText.includes(line.trim()))) return [heading]
   const width = String(to).length
   return [
     heading,
