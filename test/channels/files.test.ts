@@ -175,7 +175,7 @@ test('a secret is refused wherever it lies, leaving nothing behind, unless the c
 
 test('noise that happens to read like a password is no secret', async () => {
   const { ana } = await pair()
-  const noise = Buffer.from('\xfd\x01PWD=x7\xe1Qz\x93k9\xf0Lm2\x80\x00'.repeat(4), 'latin1')
+  const noise = Buffer.from('\xfd\x01PWD=x7\xe1Qz\x93k9\xf0Lm2\x80\x00', 'latin1')
   expect(await findSecrets(noise.toString())).not.toEqual([])
   expect((await say(ana, '@ben', '', { files: [file('video.mp4', noise)] })).state).toBe('sending')
 })

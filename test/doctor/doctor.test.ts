@@ -118,14 +118,15 @@ describe('doctor finds', () => {
     ])
   })
 
-  test('what is worth a look in a folder to share, and that answering is off', async () => {
+  test('what is worth a look in a folder to share, and that the home only asks', async () => {
     const { owner } = await office()
     await owner.store.transaction((tx) => claimed.write(tx, false))
     expect(await examine(owner, 'scope', { offline: true, share: folder({ '.env': '' }) })).toMatchObject([
       { ok: true, fix: null },
       { ok: true, detail: says('.env'), fix: says('agentbridge fence') },
-      { ok: true, detail: says('Answering is off'), fix: says('setup-responder') },
     ])
+    const [, onlyAsks] = await examine(owner, 'home', { offline: true })
+    expect(onlyAsks).toMatchObject({ ok: true, detail: says('only asks'), fix: says('key claim') })
   })
 
   test('an MCP server that is missing, registered, for another home, or not ours', async () => {

@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync, rmdirSync } from 'node:fs'
+import { chmodSync, mkdirSync, rmdirSync, rmSync } from 'node:fs'
 import { homedir, tmpdir } from 'node:os'
 import { delimiter, join, relative } from 'node:path'
 import { parse } from 'smol-toml'
@@ -9,7 +9,7 @@ import { searchPath, shareableTemp, userFolder } from '../../src/core/platform.t
 import { findPrograms } from '../../src/core/programs.ts'
 import { Duty } from '../../src/core/store/duty.ts'
 import { lockPath } from '../../src/core/store/lock.ts'
-import { editorWords } from '../../src/screens/flows/editor.ts'
+import { programOf } from '../../src/screens/editor/external.ts'
 import { folder } from '../support/files.ts'
 import { person } from '../support/people.ts'
 
@@ -49,11 +49,10 @@ test("Codex's settings hold no mark that a .cmd launcher would act on, and still
 })
 
 test('on Windows, an editor may have spaces in its quoted path', () => {
-  expect(editorWords('"C:\\Program Files\\Code\\code.cmd"  --wait', 'a b.md', 'win32')).toEqual([
-    'C:\\Program Files\\Code\\code.cmd',
-    '--wait',
-    'a b.md',
-  ])
+  expect(programOf('"C:\\Program Files\\Code\\code.cmd"  --wait', ['a b.md'], {}, 'win32')).toMatchObject({
+    command: 'C:\\Program Files\\Code\\code.cmd',
+    args: ['--wait', 'a b.md'],
+  })
 })
 
 test('health that could not be written is published by a later heartbeat', async () => {
@@ -61,10 +60,11 @@ test('health that could not be written is published by a later heartbeat', async
   const duty = new Duty('trial')
   const running = await duty.take(store, (report) => {
     report('old')
-    const draft = lockPath(store.dir, `trial.beat.${process.pid}`)
-    mkdirSync(draft)
+    const beat = lockPath(store.dir, 'trial.beat')
+    rmSync(beat)
+    mkdirSync(beat)
     report('new')
-    rmdirSync(draft)
+    rmdirSync(beat)
     return { stop: async () => {} }
   })
   onTestFinished(running.stop)

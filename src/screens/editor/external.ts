@@ -7,8 +7,13 @@ import type { ExternalEditor } from '../dialogs/dialogs.ts'
 import type { Context, Program } from '../stage.ts'
 
 /** The variable is a line for a shell, such as `code --wait` or `"C:\Program Files\Vim\vim.exe"`. */
-export function programOf(line: string, files: readonly string[], env: NodeJS.ProcessEnv): Program {
-  if (process.platform !== 'win32') return { command: '/bin/sh', args: ['-c', `${line} "$@"`, 'sh', ...files], env }
+export function programOf(
+  line: string,
+  files: readonly string[],
+  env: NodeJS.ProcessEnv,
+  platform: NodeJS.Platform = process.platform,
+): Program {
+  if (platform !== 'win32') return { command: '/bin/sh', args: ['-c', `${line} "$@"`, 'sh', ...files], env }
   const [command = '', ...args] = (line.match(/(?:"[^"]*"|\S)+/g) ?? []).map((word) => word.replaceAll('"', ''))
   return { command, args: [...args, ...files], env }
 }

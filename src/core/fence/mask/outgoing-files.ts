@@ -47,10 +47,13 @@ function union(first: readonly FoundSecret[], second: readonly FoundSecret[]): F
 /** Text in any encoding has next to no control characters, and compressed or compiled data has many. */
 function isNoise(bytes: Buffer): boolean {
   const middle = Math.max(0, Math.floor(bytes.length / 4) * 2 - SAMPLE / 2)
-  const { text } = decodeText(Buffer.concat([bytes.subarray(0, 2), bytes.subarray(middle, middle + SAMPLE)]))
+  const { text, hasBadByte } = decodeText(
+    Buffer.concat([bytes.subarray(0, 2), bytes.subarray(middle, middle + SAMPLE)]),
+  )
   // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is counted
   const controls = text.match(/[\x01-\x07\x0e-\x1a]/g)?.length ?? 0
-  return controls > 8 && controls > text.length / 50
+  // In a very short file, a few are no evidence by themselves.
+  return controls > text.length / 50 && (controls > 8 || hasBadByte)
 }
 
 /** Stray bytes must not switch the scan off. But noise would look like a password sooner or later, so it is left out. */
