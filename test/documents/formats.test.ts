@@ -192,3 +192,23 @@ test("JSON's escapes are spelled out, and a name that they hid still masks its v
 test('a format that has no parser is named as such', async () => {
   expect(await contents('a.odt', 'PK')).toEqual({ problem: 'format' })
 })
+
+test('a header that Word keeps but no longer uses is not shown', async () => {
+  const file = (option: string) =>
+    word(`${paragraph(run('Offer'))}<w:sectPr><w:headerReference w:type="first" r:id="h"/>${option}</w:sectPr>`, {
+      'word/_rels/document.xml.rels': relationships(['h', 'header', 'header1.xml']),
+      'word/header1.xml': `<w:hdr>${paragraph(run('For Acme'))}</w:hdr>`,
+    })
+  expect(await lines('a.docx', file(''))).not.toContain('For Acme')
+  expect(await lines('a.docx', file('<w:titlePg/>'))).toContain('For Acme')
+})
+
+test('the shapes of a hidden group are not shown', async () => {
+  const group = `<p:grpSp><p:nvGrpSpPr><p:cNvPr hidden="1"/></p:nvGrpSpPr>${shape('Lowest price')}</p:grpSp>`
+  expect(await lines('a.pptx', slides([`<p:sld>${group}${shape('Launch')}</p:sld>`]))).toEqual(['# Slide 1', 'Launch'])
+})
+
+test("a line break in a workbook's cell keeps its words apart", async () => {
+  const file = workbook([{ name: 'Desks', xml: `<sheetData>${sheetRow('floor 3_x000D_\n25 desks')}</sheetData>` }])
+  expect(await lines('a.xlsx', file)).toContain('| floor 3 25 desks |')
+})

@@ -1,13 +1,13 @@
 import { spawnSync } from 'node:child_process'
-import { chmodSync, existsSync } from 'node:fs'
-import { join } from 'node:path'
+import { chmodSync, existsSync, renameSync } from 'node:fs'
+import { basename, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { describe, expect, test } from 'vitest'
-import type { Fence } from '../../src/core/fence/fence.ts'
+import { createFence, type Fence } from '../../src/core/fence/fence.ts'
 import type { LogRequest } from '../../src/core/fence/history/types.ts'
 import { refsAround } from '../../src/core/scopes/pinning.ts'
 import { git, history, write } from '../fence/git.ts'
-import { around, CANARY, FILLER, found, missing, names, outcome, posix, tryAll } from '../fence/tree.ts'
+import { around, CANARY, FILLER, found, missing, names, outcome, posix, scopeOf, tryAll } from '../fence/tree.ts'
 import { folder } from '../support/files.ts'
 import { pinnedFence } from './repos.ts'
 
@@ -330,3 +330,13 @@ test.skipIf(!posix)(
     expect(existsSync(mark)).toBe(true)
   },
 )
+
+test('a ref is searched as it is committed, also through a shared folder above it', async () => {
+  const parent = folder(FILLER)
+  const api = join(parent, 'api')
+  renameSync(history([{ message: 'Start', files: { 'a.md': CANARY } }]).dir, api)
+  write(api, { 'a.md': 'Work in progress.' })
+  const pin = { folder: api, repository: api, ref: 'refs/heads/main', files: 'ref', history: false } as const
+  const fence = createFence(async () => ({ ...scopeOf([parent, api]), pins: [pin] }), around({ home: folder() }))
+  expect((await fence.search({ query: CANARY, path: basename(parent) })).hits).toHaveLength(1)
+})

@@ -31,6 +31,23 @@ test.each([
   ['a quote that never closes', 'a.csv', 'system,notes,password\nwiki,"main,first1\nmail,none,pumpkinladder'],
   ['a comma that should have been quoted', 'a.csv', 'system,notes,password\nwiki,main, site,pumpkinladder'],
   ['a second table', 'a.csv', 'host,port,zone\ndb,5432,west\n\nuser,password\nana,pumpkinladder'],
+  ['a table on its side', 'a.csv', ',wiki,mail\nuser,ana,bo\npassword,first1,pumpkinladder'],
+  [
+    'a column for each place',
+    'a.md',
+    '| Setting | dev | live |\n|---|---|---|\n| DB_PASSWORD | none | pumpkinladder |',
+  ],
+  ['a number or a null in a row', 'a.json', '[["id","team","password"],[1,null,"pumpkinladder"]]'],
+  ['a list of titles apart from its rows', 'a.json', '{"columns":["id","password"],"data":[[7,"pumpkinladder"]]}'],
+  [
+    'a dump that names its columns once',
+    'a.sql',
+    "CREATE TABLE `u` (\n  `id` int(11),\n  `password` varchar(60)\n);\nINSERT INTO `u` VALUES (1,'first1'),(2,'pumpkinladder');",
+  ],
+  ['a diff of a table', 'a.diff', '@@ -1,2 +1,2 @@\n user,password\n-ana,first1\n+ana,pumpkinladder'],
+  ['a narrow space before the colon', 'a.txt', 'Mot de passe\u202f: pumpkinladder'],
+  ['a value that goes on', 'a.properties', 'db.password=first\\\n  pumpkinladder'],
+  ['a command that goes on', 'a.sh', 'deploy --password \\\n  pumpkinladder'],
   ['a string in two parts', 'a.java', 'password = "first" +\n  "pumpkinladder";'],
   ['a passphrase of small words', 'a.yml', 'password: "the pumpkinladder is in a shed"'],
 ])('%s hides no secret from the mask', async (_, file, text) => {

@@ -194,8 +194,11 @@ export class Gate {
     return this.#sourceOf(real).entries(real)
   }
 
-  rawFolder(real: string): Promise<string | undefined> {
-    return this.#sourceOf(real).rawFolder(real)
+  /** A folder that holds one shared by its ref has none: on disk, that one's bytes are work in progress. */
+  async rawFolder(real: string): Promise<string | undefined> {
+    const source = this.#sourceOf(real)
+    const isMixed = this.roots.some((root) => root.source !== source && below(real, root.folder))
+    return isMixed ? undefined : source.rawFolder(real)
   }
 
   /** Gives undefined unless this is the real path of an open file, and still is once the file has been opened. */

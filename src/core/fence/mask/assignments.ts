@@ -18,7 +18,7 @@ import { isCode, isGenerated, isMixed, isSentence, JUDGED, looksLikeKey, type Sp
 
 const CLOSER = /(?:\\?["'`]|&quot;|\*\*|__)?\]?(?:\[\w{0,20}\])?/.source
 const TYPE = /(?:(?:\??: ?[\w&][\w&'.<>[\]|? ]{0,40}?| (?:as )?string| \{ get;[\w; ]{0,20}\})(?= =))?/.source
-const SIGN = /[ \t\xa0]{0,60}([!=]==?|[:?+|]{1,2}=|=>|<-|->(?= )|[=：＝]|:(?!:))(?:\*\*|__)?[ \t\xa0]{0,60}/.source
+const SIGN = /[\t\p{Zs}]{0,60}([!=]==?|[:?+|]{1,2}=|=>|<-|->(?= )|[=：＝]|:(?!:))(?:\*\*|__)?[\t\p{Zs}]{0,60}/u.source
 const ASSIGNMENT = new RegExp(`(?:${PURPOSE})?${CLOSER}${TYPE}${SIGN}`, 'iuy')
 
 /** From a variable or a condition to the literal that stands in for it. */
@@ -28,6 +28,8 @@ const LOOKUP = /[\w.:]{0,40}(?:env|get|fetch|config|property)\w{0,20}\(["'][\w.-
 const START_OF_REST = new RegExp(`.{0,${JUDGED}}`, 'y')
 /** ODBC quotes a value in braces. A template names its variable there. */
 const BRACED = /^\{(?!\w*(?:pass|pwd|secret))((?:[^}]|\}\})+)\}/i
+/** In a properties file, a backslash carries a value on to the next line. */
+const CONTINUED = /(?:(?<=[^\s\\]\\)\r?\n.+){1,100}/y
 const DECLARED = /\b(?:const|let|var|val|readonly|type|my) \$?$|\(/
 
 /** Where a value with no quotes ends, by what it stands in. */
@@ -83,6 +85,8 @@ function unquotedSpans(mention: NameMention, position: number, sign: string): Sp
   if (!isText && dialect !== 'settings' && !isGenerated(value) && isNoValue(mention, rest, value, sign)) return []
   const start = position + skipped
   const spans = bareSpans(mention, value, start)
+  const continued = surroundings === 'setting' && matchAt(CONTINUED, text, start + value.length)
+  if (continued) return spans.map((span) => ({ ...span, end: span.end + continued[0].length }))
   const isCut = rest.length === JUDGED && endIn(rest, skipped) >= JUDGED - 10
   return isCut ? spans.map((span) => ({ ...span, end: endIn(text, start) })) : spans
 }

@@ -68,6 +68,26 @@ function* insertedRows(text: string, position: number, secrets: [number, string]
   }
 }
 
+const TABLE_NAME = /((?:[\w`"[\]]{1,64}\.){0,2}[\w`"[\]]{1,64})/.source
+const CREATED = new RegExp(String.raw`\bcreate table (?:if not exists )?${TABLE_NAME}\s{0,80}(?=\()`, 'gi')
+const INSERTED = new RegExp(String.raw`\binto ${TABLE_NAME}`, 'gi')
+
+/** A dump names its columns only once, in `CREATE TABLE`. */
+function* dumpedRows(text: string): Generator<Span> {
+  const plain = (table: string): string => table.replace(/.*\.|\W/g, '').toLowerCase()
+  const tables = new Map<string, [number, string][]>()
+  for (const { 0: start, 1: table = '', index } of text.matchAll(CREATED)) {
+    const columns = listAt(text, index + start.length)?.items.map((item) => item.text.split(/\s/, 1)[0] ?? '')
+    const secrets = secretPositions(columns ?? [])
+    if (secrets.length > 0) tables.set(plain(table), secrets)
+  }
+  if (tables.size === 0) return
+  for (const { 0: start, 1: table = '', index } of text.matchAll(INSERTED)) {
+    const secrets = tables.get(plain(table))
+    if (secrets) yield* insertedRows(text, index + start.length, secrets)
+  }
+}
+
 /** The rows, with tabs between their cells, after `COPY users (name, password) FROM stdin;`. */
 function* copiedRows(text: string, position: number, secrets: [number, string][]): Generator<Span> {
   let row = matchAt(/ FROM stdin;\r?\n/iy, text, position)
@@ -117,5 +137,6 @@ function* tuples(text: string): Generator<Span> {
 export function* callSpans(text: string): Generator<Span> {
   yield* knownCalls(text)
   yield* declaredLists(text)
+  yield* dumpedRows(text)
   yield* tuples(text)
 }

@@ -30,6 +30,9 @@ function jsonTree(text: string): Field {
     last = first === '"' ? leaf(name, text, start + 1, end - 1) : undefined
     if (last) children.push(last)
     else if (/^(?:\d|true)/.test(text.slice(start, start + 4)) && name) children.push(leaf(name, text, start, end))
+    // In a list it keeps its place, so that the cells after it stay under their titles.
+    else if (open.length > 1 && !name && /^(?:-?\d|true|false|null)/.test(text.slice(start, start + 5)))
+      children.push(leaf('', text, start, start))
     else if (first === '{' || first === '[') {
       const inner = branch(name)
       children.push(inner)

@@ -14,7 +14,7 @@ const OR_ELSE = /(?:["'][\])]{1,2})? ?(?:\|\||\?\?) ?|["'][\])]{1,2} (?:or |\{ )
 const COMMAND_BEFORE = /^\s*(?:ENV |ARG |setenv )?$|\b(?:login \S+|setx?) $/
 /** YAML that its parser cannot take, because it is commented out or badly indented. */
 const VALUE_BELOW = /["']?[ \t]{0,40}\r?\n[\s#/*>]{0,80}value: ["']?/y
-const SPACES = /[ \t]+(?:[0-9] )?/y
+const SPACES = /[ \t]+(?:[0-9] |\\\r?\n[ \t]*)?/y
 const WORD = /[^\s"'`]+/y
 const LINE_END = /;?[ \t]*(?:\r?\n|$)/y
 const NEARBY = /[^\p{L}\p{N}]{1,60}?(?![=:])([^\s"'`”»,;<>|&]{8,300})/uy
@@ -39,7 +39,8 @@ function wordSpans(mention: NameMention, gap: string, isSaid: boolean): Span[] {
   const { text, name, before, end, dialect } = mention
   const start = end + gap.length
   const word = (matchAt(WORD, text, start)?.[0] ?? '').replace(/[.,;*。]{1,3}$/, '')
-  const isFlag = /^--?\p{L}/u.test(name) && /(?:^|\s)$/.test(before) && gap === ' ' && !/^-|^[A-Z_]+$/.test(word)
+  const isNextWord = gap === ' ' || gap.includes('\\')
+  const isFlag = /^--?\p{L}/u.test(name) && /(?:^|\s)$/.test(before) && isNextWord && !/^-|^[A-Z_]+$/.test(word)
   const startsDirective = COMMAND_BEFORE.test(before) || (dialect === 'settings' && /^[\w -]*$/.test(before))
   const isDirective =
     startsDirective && matchAt(LINE_END, text, start + word.length) && !/^\p{Lu}\p{Ll}+(?: |$)/u.test(name)

@@ -105,13 +105,16 @@ function endsTable(row: readonly TableCell[], delimiter: string, followsBlank: b
 /** A table is read if a secret is named in it, from the first of the lines that have its separator. */
 export function tableSpans(text: string, file: string): Span[] {
   const isSheet = SHEET.test(file)
+  const isDiff = /^@@ .* @@/m.test(text)
   const spans: Span[] = []
   let bytes: Buffer | undefined
   let run = { delimiter: '', start: 0 }
   let readTo = 0
   for (const { 0: line, index } of text.matchAll(/[^\r\n]+/g)) {
     if (index < readTo) continue
-    const delimiter = line.length < MAX_TITLES ? delimiterOf(line, isSheet) : undefined
+    // A diff sets an unchanged line in by one space, which is no sign of code.
+    const unindented = isDiff ? line.replace(/^ /, '') : line
+    const delimiter = line.length < MAX_TITLES ? delimiterOf(unindented, isSheet) : undefined
     const startsParagraph = !isSheet && /\n\r?\n$/.test(text.slice(Math.max(0, index - 3), index))
     if (delimiter !== run.delimiter || startsParagraph) run = { delimiter: delimiter ?? '', start: index }
     if (!delimiter || !NAMES_SECRET.test(line) || !line.split(CELL_MARK).some(isSecretName)) continue

@@ -12,6 +12,8 @@ const TITLE = /^[^={}"]{0,120}$/
 const USUAL_TITLE =
   /^(?:user ?(?:name)?|login|account|e-?mail|url|host|site|system|service|notes?|owner|type|description|meaning|usuario|benutzer)$/i
 const VALUE_TITLE = /^(?:value|valor|wert|valeur|default(?: value)?)$/i
+/** Under one of these, a row says what its name means. */
+const DESCRIBING_TITLE = /^(?:type|tipo|description|descripción|meaning|required|owner|count)$/i
 /** A heading and some notes may stand above the titles. */
 const FIRST_ROWS = 10
 
@@ -23,6 +25,8 @@ function* masked(name: string, { value, start }: TableCell, meaning: Meaning): G
 export class TableJudge {
   readonly #secretColumns = new Map<number, { name: string; meaning: Meaning }>()
   #valueColumn = -1
+  /** Its titles may be places or systems, such as staging and production, with a value for each in a row. */
+  #mayLieSideways = false
   /** The number of titles, and the most cells that a row has filled since the last empty row. */
   #width = 0
   #fullest = 0
@@ -48,11 +52,15 @@ export class TableJudge {
     const hasUsualTitle = mayBeTitles && values.some((value) => USUAL_TITLE.test(value) || VALUE_TITLE.test(value))
     const isPair = values.length === 2
     if (!isTitles) yield* this.#under(row)
+    if (!isTitles && this.#mayLieSideways && this.#secretColumns.size === 0) yield* this.#along(row, meanings)
     // What is taken for titles may be the first pair of a table that has none.
     if (!isTitles || (isPair && !isMarked && !hasUsualTitle)) yield* this.#beside(row, meanings, isPair)
 
     if (isMarked) this.#secretColumns.clear()
-    if (isTitles) this.#valueColumn = row.findIndex(({ value }) => VALUE_TITLE.test(value))
+    if (isTitles) {
+      this.#valueColumn = row.findIndex(({ value }) => VALUE_TITLE.test(value))
+      this.#mayLieSideways = this.#valueColumn < 0 && !values.slice(1).some((value) => DESCRIBING_TITLE.test(value))
+    }
     // Another table may have begun. Its columns are masked as well, since nothing says that the first has ended.
     const namesColumn = meanings.lastIndexOf('secret') > row.findIndex((cell) => cell.value)
     const mayBegin = mayBeTitles && (hasUsualTitle ? meanings.includes('secret') : isUntitled && isEarly && namesColumn)
@@ -74,6 +82,15 @@ export class TableJudge {
       if (title) last = { ...title, column }
       if (last && column - last.column <= surplus) yield* masked(last.name, cell, last.meaning)
     }
+  }
+
+  /** Every word in a row that opens with a secret's name. */
+  *#along(row: readonly TableCell[], meanings: readonly (Meaning | undefined)[]): Generator<Span> {
+    const first = row.findIndex((cell) => cell.value)
+    const name = row[first]?.value ?? ''
+    if (meanings[first] !== 'secret' || name.split(' ').length > 4 || /^token$/i.test(name)) return
+    for (const cell of row.slice(first + 1))
+      if (!/\s/.test(cell.value) && !isCode(cell.value, 'prose')) yield* masked(name, cell, 'secret')
   }
 
   *#beside(row: readonly TableCell[], meanings: readonly (Meaning | undefined)[], isPair: boolean): Generator<Span> {

@@ -91,6 +91,14 @@ function* rows({ children }: Field, dialect: Dialect): Generator<Span> {
   }
 }
 
+/** `{columns: ["user", "password"], data: [[…]]}`, as databases and data frames export a table. */
+function* titledRows({ children }: Field, dialect: Dialect): Generator<Span> {
+  const titles = children.find(({ name }) => /^(?:columns|cols|fields|headers?)$/i.test(name))
+  if (!titles) return
+  for (const list of children.filter(({ name }) => /^(?:data|rows|values|records|results)$/i.test(name)))
+    yield* rows({ ...list, children: [titles, ...list.children] }, dialect)
+}
+
 export function* treeSpans(root: Field, dialect: Dialect): Generator<Span> {
   const records = [root]
   for (const record of records) {
@@ -102,5 +110,6 @@ export function* treeSpans(root: Field, dialect: Dialect): Generator<Span> {
     yield* kubernetes(record)
     yield* marked(record)
     yield* rows(record, dialect)
+    yield* titledRows(record, dialect)
   }
 }

@@ -42,14 +42,18 @@ export function applyFormat(style: TextStyle, name: string, { val }: XmlAttribut
 
 export class Flow implements XmlVisitor {
   readonly lines: string[] = []
-  /** The notes that visible text refers to, such as `footnote 2`, and the relationships of its headers and footers. */
+  /** The notes that visible text refers to, such as `footnote 2`. */
   readonly notes = new Set<string>()
-  readonly margins = new Set<string>()
+  /** The relationships of its headers and footers, each with the pages that it is for: `default`, `first` or `even`. */
+  readonly margins = new Map<string, string>()
+  hasTitlePage = false
   // A text box has paragraphs inside a run, and a cell may hold a table.
   readonly #paragraphs: Paragraph[] = []
   /** In a slide, a link belongs to one run. */
   readonly #runs: (TextStyle & { isLink?: boolean })[] = []
   readonly #tables: FlowTable[] = []
+  /** For each group of shapes that is open, whether it is hidden. */
+  readonly #groups: boolean[] = []
   #link: { address: string; from: number } | undefined
   #instruction = ''
   #isShapeHidden = false
@@ -65,18 +69,20 @@ export class Flow implements XmlVisitor {
     if (name === 'del' && parent === 'trPr' && table) table.isRowDeleted = true
     if (NEVER_SHOWN.test(name)) return 'skip'
     if (name === 'cNvPr') this.#isShapeHidden = isOn(attributes.hidden ?? '0')
+    if (name === 'cNvPr' && parent === 'nvGrpSpPr') this.#groups.push(this.#isShapeHidden)
+    if (name === 'titlePg') this.hasTitlePage ||= isOn(attributes.val)
     if (this.#isHidden() && /^(?:txBody|txbxContent|tbl)$/.test(name)) return 'skip'
     // The format of the mark that ends a paragraph says nothing of its text.
     if (name === 'rPr' && parent === 'pPr') return 'skip'
     if (name === 'headerReference' || name === 'footerReference')
-      this.margins.add(this.budget.spend(attributes.rid ?? ''))
+      this.margins.set(this.budget.spend(attributes.rid ?? ''), attributes.type ?? 'default')
     this.#openText(name, attributes, parent)
     this.#openTable(name, attributes)
     return undefined
   }
 
   #isHidden(): boolean {
-    return this.#isShapeHidden || this.#runs.some((run) => run.hidden)
+    return this.#isShapeHidden || this.#groups.includes(true) || this.#runs.some((run) => run.hidden)
   }
 
   #openText(name: string, attributes: XmlAttributes, parent: string): void {
@@ -155,6 +161,7 @@ export class Flow implements XmlVisitor {
     else if (name === 'r') this.#closeRun()
     else if (name === 'p') this.#closeParagraph()
     else if (name === 'sp' || name === 'drawing') this.#isShapeHidden = false
+    else if (name === 'grpSp') this.#groups.pop()
     else if (name === 'tc' && table) {
       table.row.push(this.budget.spend(table.isMerged ? (table.above[table.row.length] ?? '') : table.cell.join('\n')))
       for (let extra = 1; extra < table.span; extra++) table.row.push(this.budget.spend(''))

@@ -62,10 +62,14 @@ function numberText(number: number, format: string, epoch: number): string {
   return currency + (/^0+$/.test(codes) ? rounded(number).padStart(codes.length, '0') : rounded(number))
 }
 
+/** A workbook spells a control character, such as the CR of a pasted line break, as `_x000D_`. */
+const unescaped = (text: string): string =>
+  text.replace(/_x([\da-f]{4})_/gi, (_all, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)))
+
 function cellText(value: string, { t: type = 'n', s: style }: XmlAttributes, book: Workbook): string {
-  if (type === 's') return book.strings[Number(value)] ?? ''
+  if (type === 's') return unescaped(book.strings[Number(value)] ?? '')
   if (type === 'b') return isOn(value) ? 'TRUE' : 'FALSE'
-  return type === 'n' ? numberText(Number(value), book.formats[Number(style)] ?? '', book.epoch) : value
+  return type === 'n' ? numberText(Number(value), book.formats[Number(style)] ?? '', book.epoch) : unescaped(value)
 }
 
 /** A is 1, and AA is 27. */

@@ -1,6 +1,6 @@
 import { applyFormat, Flow, type TextStyle } from './flow.ts'
 import { TextBudget } from './lines.ts'
-import { OfficeFile, partOfType } from './office.ts'
+import { isOn, OfficeFile, partOfType } from './office.ts'
 
 const MAX_ANCESTORS = 20
 
@@ -37,8 +37,15 @@ export function wordText(bytes: Uint8Array): string {
   const body = flowOf(main)
   file.walk(main, body)
 
+  // Word keeps the header of a first or an even page in the file after that option is turned off.
+  const pagesInUse = new Set(body.hasTitlePage ? ['default', 'first'] : ['default'])
+  file.walk(partOfType(related, 'settings'), {
+    open: (name, { val }) => name === 'evenAndOddHeaders' && isOn(val) && pagesInUse.add('even'),
+  })
+  const marginsInUse = [...body.margins].flatMap(([id, pages]) => (pagesInUse.has(pages) && related.get(id)) || [])
+
   function margins(type: 'header' | 'footer', label: string): string[] {
-    const parts = [...body.margins].flatMap((id) => related.get(id) ?? []).filter((part) => part.type === type)
+    const parts = marginsInUse.filter((part) => part.type === type)
     const texts = parts.map(({ target }) => {
       const flow = flowOf(target)
       file.walk(target, flow)
