@@ -31,7 +31,7 @@ const VALUE = pattern(`${LEAD}(?:${VALUE_KEYWORDS})${BETWEEN}${NAME}(?![\\w$]|\\
 const ASSIGNED = pattern(String.raw`^\s*${NAME}\s*(?::[^=]*)?(?:=(?![=>])|:\s*(?=async|function)|::\s|<-)`)
 const FIELD = pattern(String.raw`^\s*(?:(?:${MODIFIERS})\s+)+[\w<>[\].,?]+\s+\$?${NAME}\s*[=;{]`)
 /** `int main(`, `public Foo bar(` or a method's bare `render(`, with the words before the name apart. */
-const SIGNATURE = pattern(String.raw`^\s*((?:[\w<>[\].,?:]+[\s*&]+){0,6})${NAME}\s*(?:<[^()]*>)?\(`)
+const SIGNATURE = pattern(String.raw`^\s*((?:[\w<>[\].,?:]+[\s*&]+){0,6})${NAME}\s*(?:<[^()=]*>)?\(`)
 const TYPEDEF = /^(?:typedef\b.*[\s*]|\}\s*)(\w+);/
 
 const STATEMENT =
