@@ -234,7 +234,7 @@ export const responderWords = catalogue(
 )
 
 /** What to type to log the engine in. On Windows it is for PowerShell. */
-export function loginLine({ engine, profile }: Setup, platform: NodeJS.Platform = process.platform): string {
+function loginLine({ engine, profile }: Setup, platform: NodeJS.Platform = process.platform): string {
   const { command = '', profileVariable: variable } = describeEngine(engine).login ?? {}
   if (!profile) return command
   return platform === 'win32'

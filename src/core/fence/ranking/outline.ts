@@ -14,7 +14,7 @@ export const TYPE_KEYWORDS =
 export const FUNCTION_KEYWORDS =
   'def|defp|defmacrop?|defguard|defn|defun|fn|func|fun|function|sub|proc|procedure|macro_rules!'
 export const VALUE_KEYWORDS = 'const|let|var|val|static|define'
-export const MODIFIERS =
+const MODIFIERS =
   'export|default|declare|pub|public|private|protected|internal|static|final|abstract|sealed|open|partial|async|unsafe|extern|inline|override|virtual|suspend|readonly|case|enum|data|value|local|typedef|const|create|or|replace'
 
 const NAME = String.raw`(?:[\w$]+(?:\.|::?))*([\p{L}_$][\p{L}\p{N}_$]*)`

@@ -6,17 +6,27 @@ import { stem, type Term, wordsIn } from './words.ts'
 const PROSE = /\.(?:mdx?|markdown|txt|rst|adoc|org|tex)$|(?:^|\/)[^./]+$/i
 const DATA = /\.(?:jsonc?|jsonl|ya?ml|toml|ini|cfg|conf|xml|[ct]sv|log|stderr|out|properties|svg|mod)$/i
 
+interface SideFile {
+  readonly path: RegExp
+  readonly asked: RegExp
+  readonly prior: number
+  /** Prose in a folder called `specs` or `samples` is what it says, and no test. */
+  readonly sourceOnly?: boolean
+}
+
 /** Files that repeat the words of the real thing without being it, and the words with which a query asks for them. */
-const SIDE_FILES: readonly { readonly path: RegExp; readonly asked: RegExp; readonly prior: number }[] = [
+const SIDE_FILES: readonly SideFile[] = [
   {
     path: /(?:^|\/)(?:_*tests?_*|test[-_]\w+|\w+[-_]tests?|testing|testdata|specs?|e2e|fixtures|_*mocks_*)\/|(?:^|\/)(?:test_[^/]*|conftest\.py)$|(?:[._-](?:tests?|spec)|[a-z](?:Tests?|Spec))\.\w+$/,
     asked: /\b(?:test(?:s|ed|ing)?|specs?|fixtures?|mocks?|pruebas?)\b/i,
     prior: 0.35,
+    sourceOnly: true,
   },
   {
     path: /(?:^|\/)(?:_?examples?|samples?|demos?|bench(?:es|marks?)?)\//i,
     asked: /\b(?:examples?|samples?|demos?|benchmarks?|ejemplos?)\b/i,
     prior: 0.4,
+    sourceOnly: true,
   },
   {
     path: /(?:^|\/)_?(?:compat|legacy|deprecated|vendor|third[-_]party|node_modules|generated)[/.]/i,
@@ -49,13 +59,15 @@ export function isCode(path: string): boolean {
   return !isProse(path) && !DATA.test(path)
 }
 
+/** Under 1 for a test, an example or the like, unless the query asks for those. */
+export function sidePriorOf(path: string, { text }: Query): number {
+  const sides = isProse(path) ? SIDE_FILES.filter(({ sourceOnly }) => !sourceOnly) : SIDE_FILES
+  return sides.find((side) => side.path.test(path) && !side.asked.test(text))?.prior ?? 1
+}
+
 /** What a file is worth by its kind, from 0 to 1. */
-export function priorOf(path: string, { text, asksHowTo }: Query): number {
-  const code = isCode(path)
-  const kind = code || asksHowTo ? 1 : NOT_CODE
-  // Prose in a folder called `specs` or `samples` is what it says, and no test.
-  const sides = isProse(path) ? SIDE_FILES.slice(2) : SIDE_FILES
-  return kind * (sides.find((side) => side.path.test(path) && !side.asked.test(text))?.prior ?? 1)
+export function priorOf(path: string, query: Query): number {
+  return (isCode(path) || query.asksHowTo ? 1 : NOT_CODE) * sidePriorOf(path, query)
 }
 
 export interface NameMatch {

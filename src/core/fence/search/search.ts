@@ -5,7 +5,7 @@ import type { Gate } from '../gate/gate.ts'
 import { treesAt } from '../gate/places.ts'
 import { Pace, type Tree } from '../gate/walk.ts'
 import { enclosingOf } from '../ranking/passages.ts'
-import { priorOf } from '../ranking/paths.ts'
+import { sidePriorOf } from '../ranking/paths.ts'
 import { parseQuery } from '../ranking/query.ts'
 import { RELEVANT, rank } from '../ranking/rank.ts'
 import { globMatcher } from './glob.ts'
@@ -69,5 +69,5 @@ async function ranked(texts: MaskedTexts, trees: readonly Tree[], text: string, 
   const query = parseQuery(text)
   if (query.terms.length === 0) return { hits: [], truncated: false }
   const needles = [...query.definitions, ...query.terms]
-  return rank(shortlist(texts, trees, { needles, priorOf: (path) => priorOf(path, query) }, pace), query)
+  return rank(shortlist(texts, trees, { needles, priorOf: (path) => sidePriorOf(path, query) }, pace), query)
 }
