@@ -106,3 +106,45 @@ test.each(SIZES)('among %s, full-width letters and digits match plain ones, both
   for (const query of ['zeppelin7', 'ＺＥＰＰＥＬＩＮ７'])
     expect((await found(fence, query)).sort()).toEqual(['a.md', 'b.md'])
 })
+
+describe('in a folder of a few short pages', () => {
+  const fence = fenceOver(
+    folder({
+      'reader.md': '# Card reader\n\nA card read times out after 37 seconds.\n',
+      'refunds.md': '# Refunds\n\nRefunds are paid within 14 days, to the original card.\n',
+      'oncall.txt': 'Marta is on call this week.\nThe staging server listens on port 8443.\n',
+      'vacaciones.md': '# Vacaciones\n\nCada persona tiene 23 días de vacaciones al año.\n',
+      'envíos.md': '# Envíos\n\nLos pedidos se envían en 48 horas.\n',
+    }),
+  )
+  async function ask(text: string) {
+    const replies: Reply[] = []
+    await quoteBest({
+      ...fence,
+      question: async () => ({ text, earlier: [] }),
+      reply: async (reply) => void replies.push(reply),
+    })
+    return [replies[0].confidence, replies[0].citations?.[0]?.path]
+  }
+
+  test.each([
+    ['Which timeout applies to card reads?', 'reader.md'],
+    ['What is the card reader timeout?', 'reader.md'],
+    ['How long does a refund take?', 'refunds.md'],
+    ['How do refunds work?', 'refunds.md'],
+    ['When are refunds paid?', 'refunds.md'],
+    ['Who is on call?', 'oncall.txt'],
+    ['Which port does staging use?', 'oncall.txt'],
+    ['What port is the staging server running on?', 'oncall.txt'],
+    ['¿Cuántos días de vacaciones tengo?', 'vacaciones.md'],
+    ['¿Cómo funcionan las vacaciones?', 'vacaciones.md'],
+    ['¿Cuánto tarda en enviarse un pedido?', 'envíos.md'],
+    ['¿Cuándo se envían los pedidos?', 'envíos.md'],
+  ])('"%s" is answered from %s', async (question, path) => {
+    expect(await ask(question)).toEqual(['likely', path])
+  })
+
+  test('a question that is worded otherwise still gets the nearest passage', async () => {
+    expect(await ask('What is the refund policy?')).toEqual([expect.any(String), 'refunds.md'])
+  })
+})

@@ -72,7 +72,9 @@ function quote({ path, from, to, text, titles }: Passage): string {
 /** The best passage of each file comes before a second one of any. */
 function choose(hits: readonly Hit[]): Hit[] {
   const top = Math.max(...hits.map((hit) => hit.coverage ?? 1))
-  const close = hits.filter((hit) => (hit.coverage ?? 1) >= top * 0.4)
+  // Beside a passage that holds nearly the whole question, one that holds half of it is only padding.
+  const least = top * (top >= 0.9 ? 0.7 : 0.4)
+  const close = hits.filter((hit) => (hit.coverage ?? 1) >= least)
   const firsts = close.filter((hit) => hit === close.find((other) => other.path === hit.path))
   return [...new Set([...firsts, ...close])].slice(0, MAX_EXCERPTS)
 }

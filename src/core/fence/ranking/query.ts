@@ -1,7 +1,7 @@
 // Works out what someone is looking for, from a few words, a question, or an error with its stack trace.
 import type { Needle } from '../search/types.ts'
 import { FUNCTION_KEYWORDS, TYPE_KEYWORDS, VALUE_KEYWORDS } from './outline.ts'
-import { ENGLISH, escapeRegex, plain, SPANISH, stem, type Term, termFor, wordsIn } from './words.ts'
+import { ENGLISH, escapeRegex, FRAMING, plain, SPANISH, stem, type Term, termFor, wordsIn } from './words.ts'
 
 /** A name that the query seems to take from source. */
 export interface QuerySymbol {
@@ -27,10 +27,13 @@ const MAX_SYMBOLS = 3
 const MAX_LITERAL_LENGTH = 120
 /** The names in a stack trace say less than its message does. */
 const IN_FRAME = 0.4
+const IN_FRAMING = 0.3
+const FRAMING_STEMS = new Set([...FRAMING].map(stem))
 
 const IDENTIFIER = /[\p{L}\p{N}]+(?:(?:[_./:-]+|(?<=\p{Ll})(?=\p{Lu}))[\p{L}\p{N}]+)+/gu
 /** What nobody types by chance: ERR_NO_FUNDS, ECONNRESET, E4012, PAY-4012, retryCount, retry_count. */
 const CODE = /^(?:[A-Z]{7,}|[A-Za-z]+-?\d{3,}\w*|\w*(?:[a-z][A-Z]|[a-zA-Z\d]_[a-zA-Z\d])\w*)$/
+const BRAND = /^(?:i|mac|[A-Z][a-z]+)[A-Z][A-Za-z]*(?<!Error|Exception)$/
 const NAME = String.raw`[\p{L}_$][\p{L}\p{N}_$]*(?:(?:\.|::|#|\\)[\p{L}_$][\p{L}\p{N}_$]*)*`
 const KIND =
   'function|method|class|type|interface|struct|enum|trait|module|constant|variable|macro|función|clase|método|tipo|constante'
@@ -126,13 +129,13 @@ export function parseQuery(text: string): Query {
     if (!literals.has(folded)) literals.set(folded, { ...termFor(folded, true), ...traits })
   }
   addLiteral(entire, { whole: true, ...(codes.includes(entire) && { exact: true }) })
-  for (const code of codes) addLiteral(code, { exact: true })
+  for (const code of codes) addLiteral(code, { exact: true, isCode: frames !== '' || !BRAND.test(code) })
   for (const phrase of [...quoted, ...(subject.match(IDENTIFIER) ?? [])]) addLiteral(phrase, {})
-  for (const code of codesIn(frames)) addLiteral(code, { exact: true, weight: IN_FRAME })
+  for (const code of codesIn(frames)) addLiteral(code, { exact: true, isCode: true, weight: IN_FRAME })
   const frameStems = stemsIn(frames).filter((each) => each.length > 2 && !stems.includes(each))
   const terms = [
     ...literals.values(),
-    ...stems.map((each) => termFor(each, false)),
+    ...stems.map((each) => ({ ...termFor(each, false), weight: FRAMING_STEMS.has(each) ? IN_FRAMING : 1 })),
     ...frameStems
       .slice(0, (MAX_WORDS - stems.length) / 2)
       .map((each) => ({ ...termFor(each, false), weight: IN_FRAME })),

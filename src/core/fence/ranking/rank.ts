@@ -119,7 +119,8 @@ function scoreFile(file: MeasuredFile, query: Query, statistics: Statistics): Sc
       (1 + (isSought ? BOOST.sought * defines ** 2 : BOOST.mentioned * defines))
     const covered = coverageOf(passage, file, shares)
     // A code or a name that is found to the letter is what was asked about, whatever was pasted around it.
-    const coverage = isWhole || (isSought && defines > 0) ? 1 : covered + (exactness * (1 - covered)) / 2
+    const pasted = Math.max(0, ...held.map((term) => (term.isCode ? term.weight : 0)))
+    const coverage = isWhole || (isSought && defines > 0) ? 1 : covered + (pasted * (1 - covered)) / 2
     return { hit: { ...hit, coverage }, score: ((match + nearness) * originality(passage) + context) * boost * prior }
   }
   return file.passages

@@ -40,6 +40,7 @@ export const SYNONYMS: readonly (readonly string[])[] = `
   size length width
   fast quick speed performance
   slow latency
+  timeout time
   old outdated obsolete deprecated
   new latest newest recent
   big large huge

@@ -12,6 +12,8 @@ export interface Term extends Needle {
   readonly whole?: boolean
   /** An error code or an identifier, which counts only when it is found to the letter. */
   readonly exact?: boolean
+  /** It is surely from source or from an error, where PostgreSQL and GitHub are only spelt like that. */
+  readonly isCode?: boolean
 }
 
 const set = (text: string): ReadonlySet<string> => new Set(text.trim().split(/\s+/))
@@ -32,6 +34,12 @@ export const SPANISH = set(`
   hola la las le les lo los mas me mi mis muy necesito no nos nuestra nuestro o para pero podemos por porque puede puedes
   puedo que quien quienes quiero se ser si sin sobre son su sus te tenemos tengo tiene tienen tu tus un una unas uno unos
   usa usamos usar y ya yo
+`)
+
+/** Words that frame a question. They may well be in its answer, but their absence says little. */
+export const FRAMING = set(`
+  allowed applies apply called give go goes last lasts long mean means often regarding take takes work works
+  aplica aplican dura duran funciona funcionan llama pasa significa suele tarda tardan tiempo
 `)
 
 const ENDINGS =
