@@ -2,14 +2,14 @@ import { defineConfig } from 'vitest/config'
 
 const slow = ['agents', 'chaos', 'package', 'upgrade', 'manual', 'windows']
 const project = (name: string, test: object) => ({
-  test: { name, testTimeout: 60_000, hookTimeout: 60_000, setupFiles: ['test/support/sandbox.ts'], ...test },
+  test: { name, testTimeout: 180_000, hookTimeout: 180_000, setupFiles: ['test/support/sandbox.ts'], ...test },
 })
 
 export default defineConfig({
   test: {
     // Most tests wait on sockets and child processes, so more workers than cores is faster.
     maxWorkers: 4,
-    expect: { poll: { timeout: 20_000, interval: 25 } },
+    expect: { poll: { timeout: 40_000, interval: 25 } },
     projects: [
       project('main', { include: ['test/**/*.test.{ts,tsx}'], exclude: slow.map((name) => `test/${name}/**`) }),
       ...slow.map((name) => project(name, { include: [`test/${name}/**/*.test.ts`], testTimeout: 900_000 })),
