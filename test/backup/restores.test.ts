@@ -22,6 +22,8 @@ const top = folder({
   'api/docs/reader.md': '# Card reader\n\nA card read times out after 37 seconds.\n',
   'api/docs/drafts/prices.md': '# Prices\n\nThe walnut hinge will cost 60 euros.\n',
   'api/src/main.ts': 'export {}\n',
+  'api/.agentbridgeignore': 'private/\n',
+  'api/private/plans.md': '# Plans\n',
   'hr/pay.md': '# Pay\n',
 })
 const [api, docs, src, hr] = ['api', 'api/docs', 'api/src', 'hr'].map((path) => join(top, path))
@@ -87,6 +89,14 @@ test('a restored scope loses what was taken from it, and gains nothing that was 
   await readNotes(restored, await notesOf(owner))
   expect(await readScope(restored, 'default')).toMatchObject({ folders: [docs], exclude: ['drafts/'] })
   expect(await readScope(restored, 'hr')).toBeUndefined()
+})
+
+test('a note does not open a folder that was closed as part of a larger one', async () => {
+  const { owner } = await office()
+  const restored = await backUp(owner)
+  await share(owner, { folders: [join(api, 'private')], replace: true })
+  await readNotes(restored, await notesOf(owner))
+  expect((await readScope(restored, 'default')).folders).toEqual([])
 })
 
 test('a restored home learns what was taken from a team, and that it left one', async () => {

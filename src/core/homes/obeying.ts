@@ -9,6 +9,8 @@ import { type FolderNarrowed, narrowedFolders, type Restriction, type ScopeRestr
 import { withFolders } from '../scopes/drafting.ts'
 import { gainsOf } from '../scopes/gains.ts'
 import { DEFAULT_SCOPE, readScope, removeScope, saveScope } from '../scopes/scopes.ts'
+import { surroundings } from '../scopes/surroundings.ts'
+import { uncoveredFolders } from '../scopes/uncovering.ts'
 import type { Reader, Transaction } from '../store/store.ts'
 import { narrowTeam } from '../teams/membership.ts'
 import { getTeam } from '../teams/teams.ts'
@@ -20,10 +22,15 @@ export async function obey(tx: Transaction, home: Home, restriction: Restriction
   return restrictScope(tx, home, restriction)
 }
 
+async function opensNoMore(db: Reader, home: Home, before: Scope | undefined, after: Scope): Promise<boolean> {
+  if (gainsOf(before, after).length > 0) return false
+  return !before || (await uncoveredFolders(before, after, await surroundings(home, db))).length === 0
+}
+
 /** Whether someone who is moved from one scope to the other gains nothing. */
-async function isWithin(db: Reader, from: string, to: string): Promise<boolean> {
+async function isWithin(db: Reader, home: Home, from: string, to: string): Promise<boolean> {
   const target = await readScope(db, to)
-  return !target || gainsOf(await readScope(db, from), target).length === 0
+  return !target || opensNoMore(db, home, await readScope(db, from), target)
 }
 
 async function restrictContact(
@@ -45,7 +52,7 @@ async function restrictContact(
   else if (kind === 'untrusted') await removePeer(tx, home, pubkey)
   else if (kind === 'reviewed') await updateContact(tx, pubkey, { review: true })
   else if (restriction.kind === 'reassigned') {
-    const isSafe = await isWithin(tx, contact.scope ?? DEFAULT_SCOPE, restriction.scope)
+    const isSafe = await isWithin(tx, home, contact.scope ?? DEFAULT_SCOPE, restriction.scope)
     // No scope has that name, so their questions wait, and doctor says why, until the owner chooses again.
     await updateContact(tx, pubkey, { scope: isSafe ? restriction.scope : `${restriction.scope}?` })
   }
@@ -66,7 +73,7 @@ async function restrictTeam(
   if (restriction.kind === 'team_reviewed') return narrowTeam(tx, home, team, { review: true })
   if (restriction.kind !== 'team_reassigned') return
   const [from, to] = [(await getTeam(tx, team))?.scope, restriction.scope]
-  const isSafe = from && to && (await readScope(tx, to)) && (await isWithin(tx, from, to))
+  const isSafe = from && to && (await readScope(tx, to)) && (await isWithin(tx, home, from, to))
   await narrowTeam(tx, home, team, { scope: isSafe ? to : null })
 }
 
@@ -77,7 +84,8 @@ async function restrictScope(tx: Transaction, home: Home, restriction: ScopeRest
   if (restriction.kind === 'excluded') scope = withExclusion(scope, restriction)
   else {
     // Notes arrive in any order, and an earlier one may bring in the very folder that a later one drops.
-    for (const each of await narrowedFolders(tx, restriction.scope)) scope = withFolderNarrowed(scope, each, home.env)
+    for (const each of await narrowedFolders(tx, restriction.scope))
+      scope = await withFolderNarrowed(tx, home, scope, each)
   }
   await saveScope(tx, scope)
 }
@@ -89,11 +97,16 @@ function withExclusion(scope: Scope, { exclusion, anchors }: Extract<Restriction
   return { ...scope, exclude: [...others, exclusion], anchors: [...(scope.anchors ?? []), ...anchors] }
 }
 
-function withFolderNarrowed(scope: Scope, { folder, kept, pins }: FolderNarrowed, env: NodeJS.ProcessEnv): Scope {
+async function withFolderNarrowed(
+  db: Reader,
+  home: Home,
+  scope: Scope,
+  { folder, kept, pins }: FolderNarrowed,
+): Promise<Scope> {
   if (!scope.folders.includes(folder)) return scope
   const otherFolders = scope.folders.filter((each) => each !== folder)
   const otherPins = (scope.pins ?? []).filter((pin) => pin.folder !== folder)
-  const narrowed = { ...withFolders(scope, [...otherFolders, ...kept], env), pins: [...otherPins, ...pins] }
-  const dropped = { ...withFolders(scope, otherFolders, env), pins: otherPins }
-  return gainsOf(scope, narrowed).length === 0 ? narrowed : dropped
+  const narrowed = { ...withFolders(scope, [...otherFolders, ...kept], home.env), pins: [...otherPins, ...pins] }
+  const dropped = { ...withFolders(scope, otherFolders, home.env), pins: otherPins }
+  return (await opensNoMore(db, home, scope, narrowed)) ? narrowed : dropped
 }

@@ -83,7 +83,9 @@ export function bindTools({ fence, withHistory, source, signal, question, onStep
     },
     async blame(request) {
       const blame = await use(request, () => fence.blame(request))
-      await onStep({ tool: 'blame', ...rangeOf(blame) })
+      // It shows its commits' messages, which rest on every file that they touch being open.
+      const paths = [...new Set(blame.commits.flatMap(({ files }) => files))]
+      await onStep({ tool: 'blame', ...rangeOf(blame), paths })
       shown.add(blame)
       return blame
     },

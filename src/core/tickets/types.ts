@@ -29,7 +29,8 @@ export interface Answer {
 export type Step =
   | { readonly tool: 'list'; readonly path: string }
   | { readonly tool: 'search'; readonly query: string; readonly hits: readonly Lines[] }
-  | ({ readonly tool: 'read' | 'blame' } & Lines)
+  | ({ readonly tool: 'read' } & Lines)
+  | ({ readonly tool: 'blame'; readonly paths: readonly string[] } & Lines)
   | { readonly tool: 'refused'; readonly path: string; readonly problem: string }
   | { readonly tool: 'log'; readonly path?: string; readonly query?: string; readonly paths: readonly string[] }
   | { readonly tool: 'show'; readonly commit: string; readonly paths: readonly string[] }

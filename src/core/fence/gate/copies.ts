@@ -2,7 +2,7 @@
 import { basename, dirname, join } from 'node:path'
 
 const BACKUP =
-  '[._-](?:bak|bck|bkp|backup|old|orig|original)|\\.(?:bk|rej|sav|saved?|autosave|te?mp|new|prev|copy|mine|ori|part|crdownload)'
+  '[._-](?:bak|bck|bkp|backup|old|orig|original)|\\.(?:bk|rej|sav|saved?|autosave|te?mp|new|prev|copy|mine|ori|part|crdownload|patch|diff)'
 const COPY = 'copy|copia|copie|kopie|cópia|another copy|otra copia|\\d+(?:st|nd|rd|th) copy|backup|old'
 const EXTENSIONS = String.raw`((?:\.\w+)*)`
 
@@ -20,6 +20,7 @@ const SHAPES = [
   String.raw`(.+\.[a-z]\w*)[._-](?:r?\d[\d._T-]*|merge-(?:left|right)\.r\d+|working|dpkg-\w+|rpm\w+)`,
   String.raw`(.+?)[._](?:backup|base|local|remote)[._]\d+${EXTENSIONS}`,
   String.raw`(.+?)[._-](?:bak|backup|old|orig)(\.\w+)`,
+  String.raw`(.+\.\w+)\.(?:bak|backup|old|orig)\.\w+`,
   // File managers, browsers and programs that sync. OneDrive adds the computer's name.
   String.raw`(.+?)(?: - | |_|-)(?:${COPY})(?: ?\d+| \(\d+\))?${EXTENSIONS}`,
   String.raw`(.+?) ?\((?:\d+|(?:${COPY})(?: \d+)?|[^()]*conflict[^()]*)\)${EXTENSIONS}`,
