@@ -1,4 +1,4 @@
-import { catalogue, plural } from './catalogue.ts'
+import { catalogue } from './catalogue.ts'
 
 /** Why a file gives no text. Each completes "… cannot be read: ". */
 export const unreadableWords = catalogue(
@@ -41,19 +41,6 @@ export const unreadableHints = catalogue(
     too_large: 'Divídelo en archivos más pequeños.',
     damaged: 'Guárdalo de nuevo sin contraseña, o como texto.',
     no_text: 'Pásalo por un reconocimiento de texto (OCR).',
-  },
-)
-
-export const documentWords = catalogue(
-  {
-    formats: 'text, PDF, Word (.docx), Excel (.xlsx), PowerPoint (.pptx), HTML and notebooks',
-    withheldLines: (count: number) =>
-      `${plural(count, 'line is', 'lines are')} withheld for bytes that are not UTF-8 text. Save it as UTF-8.`,
-  },
-  {
-    formats: 'texto, PDF, Word (.docx), Excel (.xlsx), PowerPoint (.pptx), HTML y notebooks',
-    withheldLines: (count) =>
-      `se ${count === 1 ? 'retiene' : 'retienen'} ${plural(count, 'línea', 'líneas')} por bytes que no son texto UTF-8. Guárdalo como UTF-8.`,
   },
 )
 

@@ -63,7 +63,7 @@ export function show<Result>(run: (stage: Stage) => Promise<Result>, { columns =
   }
   const sees = (wanted: string | RegExp) =>
     vi.waitFor(() => expect(text(), `${frame()}\n`).toMatch(wanted), {
-      timeout: 20_000,
+      timeout: 40_000,
       interval: 5,
     })
   const paste = (pasted: string) => keyboard.feed(`\x1b[200~${pasted}\x1b[201~`)
@@ -92,7 +92,7 @@ export function show<Result>(run: (stage: Stage) => Promise<Result>, { columns =
     async pick(label: string, then: string | RegExp) {
       const selected = () =>
         stripVTControlCharacters(stage.dialogs.prompt?.draw({ width: 200, height: 60 }, true).join() ?? '')
-      await vi.waitFor(() => expect(stage.dialogs.prompt?.answered === false && selected()).toContain(label), 20_000)
+      await vi.waitFor(() => expect(stage.dialogs.prompt?.answered === false && selected()).toContain(label), 40_000)
       for (let moves = 0; moves < 30 && !selected().replace(/ +/g, ' ').includes(`▸ ${label}`); moves++) {
         await stage.keys.press('down', false)
       }

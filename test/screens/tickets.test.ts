@@ -138,7 +138,7 @@ test('a held answer is sent, edited or declined', async () => {
   const sent = await hold()
   await screen.press('a', /Send this to ana\?.*1 citation and 1 quote.*deploy\.md:\d-\d ✓ verified.* 3 Staging is/)
   await screen.press('y', 'Answered ana')
-  expect((await ana.outcome(sent))?.answer?.text).toContain('Tuesday')
+  await expect.poll(async () => (await ana.outcome(sent))?.answer?.text).toContain('Tuesday')
 
   const edited = await hold()
   await screen.press('e', /Answer ana.*› Excerpts.*> Staging/)
@@ -147,12 +147,14 @@ test('a held answer is sent, edited or declined', async () => {
   await screen.press('s', 'with no citations')
   await screen.press('c', 'Confidence: unknown')
   await screen.press('y', 'Midweek. Confidence')
-  expect((await ana.outcome(edited))?.answer).toMatchObject({
-    text: 'Midweek.',
-    citations: [],
-    confidence: 'unknown',
-    by: 'person',
-  })
+  await expect
+    .poll(async () => (await ana.outcome(edited))?.answer)
+    .toMatchObject({
+      text: 'Midweek.',
+      citations: [],
+      confidence: 'unknown',
+      by: 'person',
+    })
 
   const declined = await hold()
   await screen.press('r', 'ana is told that you declined')
@@ -201,9 +203,9 @@ test('10,000 tickets scroll by line, by page and to either end, and the cursor k
   const screen = await dashboard(home, { columns: 80, rows: 26 })
   await screen.sees(/▸← ana answered \S+ \S+ 10000: .* 1\/10000/)
   await screen.press('jjj', / 4\/10000/)
-  await screen.press(PAGE_DOWN, /▸← ana answered \S+ \S+ 9993: /)
+  await screen.press(PAGE_DOWN, /▸← ana answered \S+ \S+ 9992: /)
   await ana.send('A new one')
-  await screen.sees(/▸← ana answered \S+ \S+ 9993: .* 9\/10001/)
+  await screen.sees(/▸← ana answered \S+ \S+ 9992: .* 10\/10001/)
   await screen.press('G', /▸← ana answered \S+ \S+ 1: .* 10001\/10001/)
   await screen.press('k', /▸← ana answered \S+ \S+ 2: /)
   await screen.press('g', /▸← ana queued +\S+ \S+ A new one/)

@@ -6,7 +6,7 @@ import { Home } from '../home.ts'
 import { outdatedDuties } from '../store/outdated.ts'
 import { storeFile, type WaitOptions } from '../store/store.ts'
 
-export { MAX_NAME, parseName } from '../config.ts'
+export { parseName } from '../config.ts'
 export { homeDir } from '../home.ts'
 export type { Running } from '../store/duty.ts'
 export type { Home, Language, WaitOptions }

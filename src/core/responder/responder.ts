@@ -162,13 +162,15 @@ class Responder implements Running {
       if (grant && !byHand && !scope) trouble ??= { code: 'no_scope', detail: grant.scope }
       else if (scope && (await hasUnreadableRef(home, scope)))
         trouble ??= { code: 'unreadable_ref', detail: scope.name }
-      else if (await this.#mayTake(head)) return { head, scope, trouble }
+      else if (await this.#mayTake(head, byHand)) return { head, scope, trouble }
     }
     return { trouble }
   }
 
-  async #mayTake(head: QueueHead): Promise<boolean> {
-    if (!(await mayStart(this.home, head.id)) || !(await this.#readiness.allows(head))) return false
+  async #mayTake(head: QueueHead, byHand: boolean): Promise<boolean> {
+    if (!(await mayStart(this.home, head.id))) return false
+    // Leaving a question to the owner reads no file, and what they write waits for the relays before it leaves.
+    if (!byHand && !(await this.#readiness.allows(head))) return false
     // An agent reports its tokens after its answer has left, and a budget must count them first.
     const unreported = [...this.#inHand.values()].filter(({ attempt }) => attempt.owesUsage)
     if (unreported.length === 0) return true

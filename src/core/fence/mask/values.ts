@@ -1,5 +1,5 @@
 // Which values are literals. Under a secret's name all are masked but placeholders, references, types, versions and labels.
-import { type Dialect, isSecretWord, type Meaning, meaningOf, wordsOf } from './names.ts'
+import { type Dialect, isSecretWord, type Meaning, wordsOf } from './names.ts'
 
 export type SecretKind = 'private_key' | 'token' | 'login' | 'password'
 
@@ -98,10 +98,6 @@ export function isSecretLiteral(name: string, whole: string, meaning: Meaning | 
   }
   if (/^(?:old)?pwd$/i.test(name) && value.startsWith('/')) return false
   return !TYPE_OR_SWITCH.test(value) && !VERSION.test(value) && !isLabel(name, value)
-}
-
-export function isSecretField(name: string, value: string, dialect: Dialect): boolean {
-  return isSecretLiteral(name, value, meaningOf(name, dialect))
 }
 
 const EXPRESSION = anyOf(
