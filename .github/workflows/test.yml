@@ -20,11 +20,13 @@ jobs:
         os: [ubuntu-latest, macos-latest, windows-latest]
         node: [20, 24]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 30
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+          # The upgrade test builds version 1.0 from history.
+          fetch-depth: 0
       - uses: actions/setup-node@v5
         with:
           node-version: ${{ matrix.node }}
@@ -38,6 +40,8 @@ jobs:
       - run: npm ci --ignore-scripts
       - run: npm run check
       - run: npm test
+      - if: runner.os == 'Linux'
+        run: npm run test:upgrade
       # It needs tmux, so Windows gets the shorter trial below.
       - if: runner.os != 'Windows'
         run: npm run test:package

@@ -36,7 +36,8 @@ test.concurrent.each([
   ['setup without a terminal', ['setup'], 1, 'needs_terminal'],
   ['an unknown flag', ['contacts', '--all'], 1, 'usage'],
 ])('%s gets a sentence and a hint, and asks nothing', async (_name, args, exit, code) => {
-  const error = await failure(me, '--offline', ...args)
+  const { hits = [], ...error } = await failure(me, '--offline', ...args)
+  expect(hits).toHaveLength(code === 'holds_secret' ? 1 : 0)
   expect(error).toEqual({ exit, code, message: expect.stringMatching(/^.+$/), hint: expect.stringMatching(/\S/) })
   expect(await listTickets(me.store)).toEqual([])
 })

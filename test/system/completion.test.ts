@@ -36,7 +36,7 @@ async function offered(line, dir = home.dir) {
 
 test.each([
   ['', expect.arrayContaining(['ask', 'service'])],
-  ['--json scope ', ['list', 'add', 'remove', 'assign']],
+  ['--json scope ', ['list', 'add', 'drop', 'remove', 'assign']],
   ['ask ', NAMES],
   ['ask --wait 5 ', NAMES],
   ['ask backend ', []],

@@ -133,7 +133,7 @@ export function askingCommands(): CommandSpec[] {
     {
       usage: 'about [text...]',
       about: help.about,
-      example: 'about "payments, refunds"',
+      example: `about "${samples().about}"`,
       options: secrets,
       load: async () => (await import('./contacts.ts')).about,
     },

@@ -42,6 +42,13 @@ const placeholders = catalogue<Record<string, string>>(
     file: 'archivo',
     topic: 'tema',
     typed: 'escrito',
+    base: 'dirección',
+    date: 'fecha',
+    n: 'cantidad',
+    query: 'consulta',
+    ref: 'rama',
+    team: 'equipo',
+    'folder-or-exclusion': 'carpeta-o-exclusión',
     'new-name': 'nombre-nuevo',
   },
 )
@@ -63,6 +70,7 @@ export const samples = catalogue(
     edit: 'Not the retries',
     ask: 'Check H2',
     approval: 'Seed 3 test cards in staging',
+    about: 'payments, refunds',
   },
   {
     note: 'Equipo móvil, por los pagos',
@@ -74,5 +82,6 @@ export const samples = catalogue(
     edit: 'No son los reintentos',
     ask: 'Comprueba H2',
     approval: 'Crear 3 tarjetas de prueba',
+    about: 'pagos, reembolsos',
   },
 )
