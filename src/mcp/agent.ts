@@ -36,7 +36,9 @@ export class ClientAgent {
 
   /** As `channel attend` knows them. */
   async projects(): Promise<string[]> {
-    return (await this.#folders()).flatMap((folder) => attempt(() => defaultReader(folder)))
+    const projects = (await this.#folders()).flatMap((folder) => attempt(() => defaultReader(folder)))
+    if (projects.length === 0) throw new BridgeError('system', { cause: 'uv_cwd' })
+    return projects
   }
 
   /** Where files may come from, with the paths in full. Several clients start us in the user's home, which is no project. */

@@ -61,12 +61,14 @@ export async function serve(caller: McpCaller): Promise<void> {
   const live = new LiveHome(caller.dir, report)
   const unfinished = new Set<Promise<unknown>>()
   let listedOnlyAsking: boolean | undefined
+  let listing: Promise<boolean> | undefined
 
   server.setRequestHandler(ListToolsRequestSchema, async () => {
-    listedOnlyAsking = await live
+    listing = live
       .open()
       .then(onlyAsks)
       .catch(() => false)
+    listedOnlyAsking = await listing
     const tools = listedOnlyAsking ? ASKING_TOOLS : [...ASKING_TOOLS, ...CHANNEL_TOOLS]
     return { tools: tools.map(({ definition }) => definition) }
   })
@@ -118,6 +120,8 @@ export async function serve(caller: McpCaller): Promise<void> {
   }, report)
   await server.connect(new StdioServerTransport())
   await ended
+  // A script may ask for the list of tools and close its end at once.
+  await listing?.then(written).catch(() => {})
   await server.close()
   await Promise.all([...unfinished, (await starting)?.()])
   await live.close()

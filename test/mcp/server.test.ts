@@ -42,6 +42,12 @@ test('the definitions stay under 8 KB, and suit the strictest client', async () 
   )
 })
 
+test('a script that closes its end at once still gets the list of tools', async () => {
+  const input = `${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/list' })}\n`
+  const { stdout } = await run({ dir: folder(), input }, 'mcp')
+  expect(JSON.parse(stdout).result.tools.map(({ name }) => name)).toContain('bridge_reply')
+})
+
 test('arguments are taken as models send them, and an unknown one is named', async () => {
   const draft = { channel: 'loose', from: 'api', body: 'hi' }
   expect(

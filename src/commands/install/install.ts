@@ -49,8 +49,10 @@ async function offerAll(cli: Cli, options: Options): Promise<number> {
   const results: core.Installation[] = []
   const notes: string[] = []
   let unfinished = false
-  for (const agent of core.AGENTS.filter((each) => core.isPresent(place, each))) {
-    const found = core.readInstallation(place, agent)
+  // All are read first, so that settings which cannot be understood stop it before anything is written.
+  const present = core.AGENTS.filter((agent) => core.isPresent(place, agent))
+  for (const found of present.map((agent) => core.readInstallation(place, agent))) {
+    const { agent } = found
     const isDue = !found.installed || (options.allow && found.allowed === false)
     const asks = !options.check && !options.yes && canAsk(cli)
     const chosen =

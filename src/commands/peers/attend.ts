@@ -1,6 +1,7 @@
 import { defaultReader } from '../../core/api/channels.ts'
 import { attend as setAttended } from '../../core/api/wake.ts'
 import { peerWords } from '../../i18n/peers.ts'
+import { sayIfMistaken } from '../channels/live.ts'
 import type { Cli } from '../cli.ts'
 
 export async function attend(cli: Cli, { off }: { off?: boolean }, name: string): Promise<void> {
@@ -12,7 +13,8 @@ export async function attend(cli: Cli, { off }: { off?: boolean }, name: string)
     (off ? words.notAttending : words.attending)(channel.name, project),
   )
   if (off) return
-  if (channel.kind === 'local' && channel.lastSeq === 0) cli.say(words.attendsLocal(channel.name))
+  const isMistaken = await sayIfMistaken(cli, channel.name, channel)
+  if (!isMistaken && channel.kind === 'local' && channel.lastSeq === 0) cli.say(words.attendsLocal(channel.name))
   await sayWhatWakingNeeds(cli)
 }
 

@@ -3,7 +3,7 @@ import { countConflicts } from '../cases/merge.ts'
 import { listCases, readCase, type VersionView } from '../cases/versions.ts'
 import type { Channel } from '../channels/channels.ts'
 import type { Message } from '../channels/messages.ts'
-import { seatKey } from '../channels/names.ts'
+import { projectOf } from '../channels/names.ts'
 import { streamLog } from '../channels/paging.ts'
 import { BridgeError } from '../errors.ts'
 import type { Reader } from '../store/store.ts'
@@ -41,15 +41,23 @@ const TIMELINE_BODY = 1000
 const isFinal = ({ type }: Message): boolean => type === 'final_report'
 const hasFiles = ({ files }: Message): boolean => files.length > 0
 
-/** Two agents on a peer's machine differ by role. Here, one agent may write both as its folder and under its role. */
-function testerOf({ origin, author, role }: Message): string {
-  return origin === 'peer' ? `${author} ${role}` : (role ?? seatKey(author))
+/**
+ * Two agents on a peer's machine differ by role, and two here by name or folder, even if they share a role. One agent
+ * may write both as its folder and under its role's name, so the first folder with a role goes by that name.
+ */
+function testerOf({ origin, author, role }: Message, firstFolders: Map<string, string>): string {
+  if (origin === 'peer') return `${author} ${role}`
+  const folder = projectOf(author)
+  if (!folder || !role) return folder ?? author
+  if (!firstFolders.has(role)) firstFolders.set(role, folder)
+  return firstFolders.get(role) === folder ? role : folder
 }
 
 export async function readReport(db: Reader, channel: Channel, thread?: string): Promise<ChannelReport> {
   const wanted = thread && fold(thread)
   const inThread = (message: Message): boolean => wanted === undefined || fold(message.thread ?? '') === wanted
   const reader = new CycleReader()
+  const firstFolders = new Map<string, string>()
   const threads = new Set<string>()
   const caseLines = new Set<string>()
   // The first message of each kind, from which a later reading starts.
@@ -59,7 +67,7 @@ export async function readReport(db: Reader, channel: Channel, thread?: string):
     for (const message of page) {
       if (message.thread && !first.any) threads.add(message.thread)
       if (!inThread(message)) continue
-      reader.read({ ...message, tester: testerOf(message) })
+      reader.read({ ...message, tester: testerOf(message, firstFolders) })
       if (message.type === 'case_updated') caseLines.add(message.body.split('\n', 1).join())
       first.any ??= message
       if (isFinal(message)) first.final ??= message
