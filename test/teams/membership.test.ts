@@ -13,6 +13,7 @@ import {
   whoami,
 } from '../../src/core/api/contacts.ts'
 import {
+  askTeam,
   checkTeamScope,
   createTeam,
   inspectTeamLink,
@@ -113,6 +114,43 @@ test('my own revocation or removal of a teammate survives every later roster', a
     ['ana', 'approved'],
     ['eva', 'revoked'],
   ])
+})
+
+test('a teammate who revoked me is not shown as answering me until they approve my request', async () => {
+  const { homes } = await team('ana', 'ben')
+  const [ana, ben] = homes
+  await revoke(ana, 'ben')
+  await settle(ana, ben)
+  await connect(ben, 'ana')
+  await settle(ana, ben)
+  expect((await findContact(ben, 'ana')).iAsk).toBe('pending')
+  await expect(askTeam(ben, 'acme', 'Why?')).rejects.toMatchObject({ code: 'nobody_answers' })
+  await approve(ana, ben.keys.pubkey)
+  await settle(ana, ben)
+  expect((await askTeam(ben, 'acme', 'Why?')).waiting).toEqual(['ana'])
+})
+
+test('a teammate whom I remove as a contact is sent the revocation, and nothing that waited or comes later', async () => {
+  const { homes } = await team('ana', 'ben', 'eva')
+  const [, ben, eva] = homes
+  await askTeam(ben, 'acme', 'Anyone?')
+  await setAbout(ben, 'refunds')
+  await removeContact(ben, 'eva')
+  await askTeam(ben, 'acme', 'Anyone else?')
+  await setAbout(ben, 'invoices')
+  await setTeam(ben, 'acme', { scope: null })
+  expect((await collect(ben, eva)).map(({ content }) => JSON.parse(content).type)).toEqual(['connect_revoked'])
+})
+
+test("a member who takes another's id for a name does not catch what is meant for that id", async () => {
+  const { homes, link } = await team('ana', 'ben')
+  const [ana, ben] = homes
+  const id = ben.keys.pubkey.slice(0, 8)
+  const impostor = await person(id)
+  await apply(impostor, link)
+  await settle(ana, impostor)
+  await approve(ana, impostor.keys.pubkey)
+  expect((await removeMember(ana, 'acme', id)).pubkey).toBe(ben.keys.pubkey)
 })
 
 test('a direct approval and a membership stand side by side, and no member takes a name that I use', async () => {

@@ -44,10 +44,6 @@ export async function deliverRequest(cli: Cli, key: OutboxKey): Promise<boolean>
   return false
 }
 
-export function showMining(cli: Cli, home: Home, recipient: string): Promise<void> {
-  return followMining(cli, home, requestKey(recipient))
-}
-
 /** Follows the courier, in this process or another, until it has mined the request and tried the relays. */
 async function followMining(cli: Cli, home: Home, key: OutboxKey): Promise<void> {
   const words = deliveryWords()

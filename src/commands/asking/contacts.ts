@@ -2,7 +2,6 @@ import {
   aboutKey,
   type Contact,
   changeContact,
-  findContact,
   listContacts,
   parseBudget,
   readAbout,
@@ -14,6 +13,7 @@ import type { QuestionOptions } from '../../core/api/tickets.ts'
 import { contactWords, permissionsLine } from '../../i18n/contacts.ts'
 import type { Cli } from '../cli.ts'
 import { catchUp, deliver } from '../network.ts'
+import { lookUpContact } from './look-up.ts'
 
 /** Measuring text takes a while to load, and JSON does not need it. */
 async function describe(cli: Cli, contacts: Contact[]): Promise<string> {
@@ -45,7 +45,7 @@ interface ContactFlags {
 
 export async function set(cli: Cli, flags: ContactFlags, name: string): Promise<void> {
   const home = await cli.home()
-  const before = await findContact(home, name)
+  const before = await lookUpContact(cli, name)
   const contact = await changeContact(home, name, {
     as: flags.as,
     review: flags.review,

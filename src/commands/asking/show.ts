@@ -5,6 +5,12 @@ import { stepLine, ticketSummary, ticketWords } from '../../i18n/tickets.ts'
 import type { Cli } from '../cli.ts'
 import { EXIT } from '../spec.ts'
 
+export interface TicketFlags {
+  readonly wait?: string
+  readonly withdraw?: boolean
+  readonly markdown?: boolean
+}
+
 /** A margin, so that another person's text cannot pass for our own lines. */
 export const quoted = (text: string): string => text.replace(/^/gm, '│ ').replace(/(?<! ) +$/gm, '')
 

@@ -19,13 +19,7 @@ import { catchingUpOn, catchUp, deliver } from '../network.ts'
 import { table } from '../table.ts'
 import { follow } from './ask.ts'
 import { ticketMarkdown } from './markdown.ts'
-import { showTicket, ticketHeading } from './show.ts'
-
-export interface TicketFlags {
-  readonly wait?: string
-  readonly withdraw?: boolean
-  readonly markdown?: boolean
-}
+import { showTicket, type TicketFlags, ticketHeading } from './show.ts'
 
 export async function ticket(cli: Cli, flags: TicketFlags, id: string): Promise<number> {
   const timeout = flags.wait === undefined ? 0 : parseSeconds('--wait', flags.wait)

@@ -10,7 +10,7 @@ import { teamWords } from '../../i18n/teams.ts'
 import { ticketSummary, ticketWords } from '../../i18n/tickets.ts'
 import { type AskFlags, readQuestion, waitOf } from '../asking/ask.ts'
 import { ticketMarkdown } from '../asking/markdown.ts'
-import { answerText, noteShown, quoted, ticketHeading } from '../asking/show.ts'
+import { answerText, noteShown, quoted, type TicketFlags, ticketHeading } from '../asking/show.ts'
 import type { Cli } from '../cli.ts'
 import { catchUp, deliver, goOnline, warnIfUnread } from '../network.ts'
 import { EXIT } from '../spec.ts'
@@ -25,14 +25,8 @@ export async function ask(cli: Cli, flags: AskFlags, team: string, words: string
   return flags.wait === false && code === EXIT.pending ? cli.exitCode : code
 }
 
-interface AgainFlags {
-  readonly wait?: string
-  readonly withdraw?: boolean
-  readonly markdown?: boolean
-}
-
 /** For `ticket <id>`. */
-export async function showAgain(cli: Cli, asked: TeamQuestion, flags: AgainFlags, timeout: number): Promise<number> {
+export async function showAgain(cli: Cli, asked: TeamQuestion, flags: TicketFlags, timeout: number): Promise<number> {
   if (flags.withdraw) {
     const withdrawn = await withdrawTeamQuestion(await cli.home(), asked.id)
     await follow(cli, withdrawn, 0)

@@ -1,9 +1,8 @@
 // `team create` and `team join`, which also set a fresh machine up.
-import { userInfo } from 'node:os'
 import { setUp, shortKey, whoami } from '../../core/api/contacts.ts'
 import { parseRelays } from '../../core/api/delivery.ts'
 import { type Home, onlyAsks, waitUntil } from '../../core/api/home.ts'
-import { responderHealth } from '../../core/api/responder.ts'
+import { responderHealth, saveEngineSettings } from '../../core/api/responder.ts'
 import { findScope } from '../../core/api/scopes.ts'
 import {
   checkTeamName,
@@ -17,6 +16,7 @@ import {
   type TeamView,
 } from '../../core/api/teams.ts'
 import { BridgeError, type NoDetails } from '../../core/errors.ts'
+import { loginName } from '../../core/platform.ts'
 import { contactWords } from '../../i18n/contacts.ts'
 import { teamWords } from '../../i18n/teams.ts'
 import { deliverRequest } from '../asking/connect.ts'
@@ -41,34 +41,37 @@ interface TeamFlags extends ShareOptions {
 /** Throws for what cannot work, before anything is made. */
 async function checkFlags(
   home: Home,
-  { scope, name: _name, yes: _yes, ...sharing }: TeamFlags,
+  { scope, share, exclude, ref, history, historySince }: TeamFlags,
   teamName: string,
   teamId?: string,
 ): Promise<void> {
   if (await onlyAsks(home)) throw new BridgeError('only_asks', {})
-  if (sharing.share && scope !== undefined) throw new BridgeError('share_or_scope', {})
-  if (sharing.share) await checkTeamScope(home, teamName, teamId)
-  else if (Object.keys(sharing).some((flag) => !GENERAL_FLAGS.includes(flag))) throw new BridgeError('needs_share', {})
+  if (share && scope !== undefined) throw new BridgeError('share_or_scope', {})
+  if (share) await checkTeamScope(home, teamName, teamId)
+  else if ((exclude ?? ref ?? history ?? historySince) !== undefined) throw new BridgeError('needs_share', {})
   if (scope !== undefined) await findScope(home, scope)
 }
-
-const GENERAL_FLAGS = ['home', 'json', 'offline']
 
 /** On a fresh machine, a person in a terminal is asked for the name that the team will see. */
 async function nameFor(cli: Cli, home: Home, { name, yes }: TeamFlags): Promise<string | undefined> {
   if (name !== undefined || home.hasIdentity) return name
-  const login = userInfo().username
+  const login = loginName()
   if (yes || !canAsk(cli)) return login
   return (await ask(teamWords().askName(login))).trim() || login
 }
 
-/** Gives the name of the scope that the team gets, if any. */
+/** Saves the folders and the engine that were chosen. Gives the name of the scope that the team gets, if any. */
 async function chooseScope(
   cli: Cli,
   { scope, name: _name, ...sharing }: TeamFlags,
   teamName: string,
 ): Promise<string | undefined> {
-  if (!sharing.share) return scope
+  if (!sharing.share) {
+    const { engine, model, effort, profile, url, keyEnv } = sharing
+    const choosesEngine = (engine ?? model ?? effort ?? profile ?? url ?? keyEnv) !== undefined
+    if (choosesEngine) await saveEngineSettings(await cli.home(), sharing)
+    return scope
+  }
   const { plan, lines } = await shareAs(cli, teamName, sharing)
   cli.say(lines.join('\n'))
   return plan.scope.name
@@ -146,7 +149,8 @@ export async function join(
     timeout === undefined ? await showTeam(home, asked.id) : await awaitAdmission(cli, asked, timeout)
   if (state !== 'member' && state !== 'pending') throw new BridgeError('not_in_team', { name, state })
   cli.print({ name, id, state }, state === 'member' ? teamWords().joined(name) : teamWords().requested(name, id))
-  return state === 'pending' && timeout !== undefined ? EXIT.pending : cli.exitCode
+  if (state === 'member') return EXIT.done
+  return timeout === undefined ? cli.exitCode : EXIT.pending
 }
 
 async function awaitAdmission(cli: Cli, team: TeamView, timeout: number): Promise<TeamView> {

@@ -164,7 +164,11 @@ export async function chooseName(db: Reader, pubkey: string, { as, claimed = '' 
   // Invisible characters would let two names look the same, and a leading dash or @ would read as a flag or a channel.
   const visible = oneLine(claimed.replace(/\p{Default_Ignorable_Code_Point}/gu, '')).replace(/^[-@\s]+/, '')
   const base = clip(normalize(visible), MAX_NAME - 9)
-  for (const name of fold(base) ? [base, `${base}-${shortKey(pubkey)}`] : [shortKey(pubkey)]) {
+  // A name is looked up before an id, so one that reads as another key's id would catch what is meant for that key.
+  const readsAsOthersId = /^[0-9a-f]{8,}$/.test(fold(base)) && !pubkey.startsWith(fold(base))
+  const withId = `${base}-${shortKey(pubkey)}`
+  const choices = readsAsOthersId ? [withId] : [base, withId]
+  for (const name of fold(base) ? choices : [shortKey(pubkey)]) {
     if (await isFree(name)) return name
   }
   return pubkey

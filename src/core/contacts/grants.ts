@@ -33,9 +33,14 @@ export function scopeNameOf(contact: Contact): string | null {
   return grantsOf(contact)[0]?.scope ?? null
 }
 
+/** Only their approval ends a revocation, so it still stands while I request again, and if they reject that. */
+export function hasRevokedMe({ iAsk, theirGeneration }: Contact): boolean {
+  return iAsk === 'revoked' || (iAsk !== 'approved' && theirGeneration > 0)
+}
+
 /** Whether a team lets me ask them. Their own revocation beats it. */
-export function answersTeammates({ iAsk, removed, teams }: Contact): boolean {
-  return iAsk !== 'revoked' && !removed && teams.some(({ answers }) => answers)
+export function answersTeammates(contact: Contact): boolean {
+  return !hasRevokedMe(contact) && !contact.removed && contact.teams.some(({ answers }) => answers)
 }
 
 /** The contact as the owner thinks of them: with the permissions that teams give, too. */

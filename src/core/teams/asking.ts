@@ -1,6 +1,7 @@
 // A question to whoever knows: one ticket for each member who answers, all under one id.
 import { randomUUID } from 'node:crypto'
 import { listContacts } from '../contacts/contacts.ts'
+import { hasRevokedMe } from '../contacts/grants.ts'
 import { BridgeError } from '../errors.ts'
 import type { Home } from '../home.ts'
 import type { Reader, WaitOptions } from '../store/store.ts'
@@ -49,7 +50,7 @@ export async function askTeam(
     const tickets: Ticket[] = []
     for (const contact of await listContacts(tx)) {
       const team = contact.teams.find((each) => each.id === id)
-      if (team?.answers && contact.iAsk !== 'revoked')
+      if (team?.answers && !hasRevokedMe(contact))
         tickets.push(await sendQuestion(tx, home, contact, content, { team, teamQuestion }))
     }
     if (tickets.length === 0) throw new BridgeError('nobody_answers', { team: known })

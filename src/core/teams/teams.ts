@@ -92,7 +92,7 @@ export async function findMyTeam(db: Reader, name: string): Promise<Team> {
 /** For a team that has one. It was checked before it was stored. */
 export const rosterOf = (team: Team): Roster => readRoster(team.roster as SignedEvent) as Roster
 
-export function parseTeamName(typed: string): string {
+function parseTeamName(typed: string): string {
   const name = oneLine(typed).normalize()
   if (!fold(name) || name.length > MAX_TEAM_NAME || name.startsWith('-'))
     throw new BridgeError('invalid_team_name', { max: MAX_TEAM_NAME })

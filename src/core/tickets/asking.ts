@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto'
 import { requireCapability, takes } from '../contacts/accepts.ts'
 import { type Contact, findContact, getContact } from '../contacts/contacts.ts'
-import { answersTeammates } from '../contacts/grants.ts'
+import { answersTeammates, hasRevokedMe } from '../contacts/grants.ts'
 import type { Permission } from '../contacts/permissions.ts'
 import type { SharedTeam } from '../contacts/types.ts'
 import { extensionRumor, teamTag, ticketRumor } from '../contacts/wire.ts'
@@ -89,7 +89,8 @@ function teamToAskThrough(contact: Contact): SharedTeam | undefined {
   const { name, iAsk, teams } = contact
   if (iAsk === 'approved') return undefined
   if (answersTeammates(contact)) return teams.find(({ answers }) => answers)
-  throw new BridgeError('may_not_ask', { name, state: iAsk === 'none' && teams.length > 0 ? 'only_asks' : iAsk })
+  if (iAsk !== 'none' || teams.length === 0) throw new BridgeError('may_not_ask', { name, state: iAsk })
+  throw new BridgeError('may_not_ask', { name, state: hasRevokedMe(contact) ? 'revoked' : 'only_asks' })
 }
 
 interface Sending {

@@ -16,7 +16,7 @@ export interface TicketView
 }
 
 /** Every range of lines that these steps showed to the engine. */
-export function linesShown(steps: readonly Step[]): Lines[] {
+function linesShown(steps: readonly Step[]): Lines[] {
   return steps.flatMap((step) => {
     if (step.tool === 'search') return step.hits
     return step.tool === 'read' || step.tool === 'blame' ? [step] : []
