@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { expect, test } from 'vitest'
 import { reportMarkdown } from '../../src/commands/together/report-markdown.ts'
+import { setRole } from '../../src/core/api/channels.ts'
 import { findChannel } from '../../src/core/channels/channels.ts'
 import { post } from '../../src/core/channels/post.ts'
 import { CycleReader } from '../../src/core/report/cycle.ts'
@@ -82,6 +83,17 @@ test('a scenario that one tester failed has not passed, whoever else passes it, 
   )
   await say('web', 'S1: pass')
   expect((await reportOf('testers')).scenarios[0].outcome).toBe('pass')
+})
+
+test('two testers who share a role keep an outcome each', async () => {
+  const readers = ['ben', 'cy', folder(), folder()]
+  await post(home, 'one-role', { reader: 'api', type: 'test_scenarios', body: 'S1: pay' })
+  for (const [index, reader] of readers.entries()) {
+    await setRole(home, 'one-role', { reader, role: 'qa' })
+    await post(home, 'one-role', { reader, type: 'test_progress', body: index % 2 ? 'S1: pass' : 'S1: fail' })
+  }
+  const [{ outcomes }] = (await reportOf('one-role')).scenarios
+  expect(outcomes.map(({ outcome }) => outcome)).toEqual(['fail', 'pass', 'fail', 'pass'])
 })
 
 test("one tester's retest does not close a bug that another still sees, and two testers' B1 are two bugs", () => {
