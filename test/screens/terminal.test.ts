@@ -146,8 +146,8 @@ describe.skipIf(!hasTmux)('the built command in tmux', () => {
 
       await shell.run(`${variables} agentbridge --offline`, '▎ # Retries for card reads')
       await shell.press('z', /^ {2}▎ {3}export async function readCard/m)
-      // The highlighter loads after the first frame.
-      await expect.poll(() => /\[35mexport/.test(shell.screen('-e')), { interval: 100 }).toBe(!variables)
+      // tmux may reset the background in between.
+      expect(/\[35m(.\[49m)?export/.test(shell.screen('-e'))).toBe(!variables)
       await shell.run('/kiosk', /Kiosk 漢字 │ +120 s │ Asks for another card[\s\S]*1\/1[\s\S]*n N/)
       expect(shell.screen('-e')).toMatch(/\[(\d+;)*7m[^ ]*Kiosk/)
       await shell.press('C', '▸')

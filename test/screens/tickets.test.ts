@@ -10,7 +10,7 @@ import { getTicket, listTickets, moveTicket, type Ticket } from '../../src/core/
 import { FIRST } from '../../src/screens/panes/pane.ts'
 import { ticketsPane } from '../../src/screens/panes/tickets.ts'
 import { folder } from '../support/files.ts'
-import { carry, introduce, person } from '../support/people.ts'
+import { carry, introduce, online, person } from '../support/people.ts'
 import { testRelay } from '../support/relay.ts'
 import { fillTickets } from './history.ts'
 import { owner } from './owner.ts'
@@ -28,7 +28,7 @@ async function asked(home: Home, terms = {}) {
     await carry(home, ana)
     return getTicket(ana.store, id)
   }
-  return { send, outcome }
+  return { home: ana, send, outcome }
 }
 
 const changing = (home: Home, id: string) => (work) =>
@@ -129,6 +129,8 @@ test('a file is attached to a question, stays with its draft, and is shown as a 
 test('a held answer is sent, edited or declined', async () => {
   const { home } = await owner('excerpts', (await testRelay()).url)
   const ana = await asked(home, { review: true })
+  // The dashboard's own courier sends the outcomes, so she must read the relay.
+  online(ana.home)
   const screen = await dashboard(home, { online: true })
   const hold = async () => {
     const id = await ana.send()
@@ -160,7 +162,9 @@ test('a held answer is sent, edited or declined', async () => {
   await screen.press('r', 'ana is told that you declined')
   await screen.press('e', 'ana gets this as the reason')
   await screen.enter('Try the other team', /The owner declined.*Try the other team/)
-  expect(await ana.outcome(declined)).toMatchObject({ state: 'rejected', answer: null, note: 'Try the other team' })
+  await expect
+    .poll(() => ana.outcome(declined))
+    .toMatchObject({ state: 'rejected', answer: null, note: 'Try the other team' })
 })
 
 test('the keys and the row go with the detail, when a ticket moves on between the two reads', async () => {

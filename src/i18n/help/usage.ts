@@ -44,7 +44,6 @@ const placeholders = catalogue<Record<string, string>>(
     typed: 'escrito',
     base: 'dirección',
     date: 'fecha',
-    n: 'cantidad',
     query: 'consulta',
     ref: 'rama',
     team: 'equipo',
