@@ -60,7 +60,7 @@ test('a 1.0 process that outlives the upgrade neither answers nor sends, and the
     responder: { running: false },
     concerns: [{ code: 'outdated' }],
   })
-  const posted = await oldServer.call('bridge_post', { channel: '@mobile', body: 'Old.' })
+  const posted = await oldServer.call('bridge_post', { channel: '@mobile', from: 'api', body: 'Old.' })
   expect(posted.isError).toBe(true)
   const asked = await json(other, 'ask', 'backend', 'Which timeout applies to card reads?', '--no-wait')
   await json(other, 'send', 'backend', 'Sent meanwhile.')
