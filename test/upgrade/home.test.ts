@@ -60,8 +60,14 @@ test('a 1.0 process that outlives the upgrade neither answers nor sends, and the
     responder: { running: false },
     concerns: [{ code: 'outdated' }],
   })
-  const posted = await oldServer.call('bridge_post', { channel: '@mobile', from: 'api', body: 'Old.' })
-  expect(posted.isError).toBe(true)
+  // It either refuses, or has already died of the same error.
+  const posting = oldServer.call('bridge_post', { channel: '@mobile', from: 'api', body: 'Old.' })
+  expect(
+    await posting.then(
+      ({ isError }) => isError,
+      () => true,
+    ),
+  ).toBe(true)
   const asked = await json(other, 'ask', 'backend', 'Which timeout applies to card reads?', '--no-wait')
   await json(other, 'send', 'backend', 'Sent meanwhile.')
   await sleep(6000)

@@ -39,6 +39,9 @@ export function parcelOf({ topic, subject }: OutboxKey): string | undefined {
   return topic === 'part' ? subject.split(':')[0] : undefined
 }
 
+/** Any part but the header. */
+export const isChunk = ({ topic, subject }: OutboxKey): boolean => topic === 'part' && !subject.endsWith(':0')
+
 /** How many parts no relay has yet, and why: for one recipient, or for all. */
 export async function unsentParts(db: Reader, id: string, recipient?: string): Promise<UnsentParts> {
   const sql = `SELECT count(*) AS count, max(trouble) AS trouble FROM outbox

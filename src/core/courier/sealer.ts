@@ -6,6 +6,7 @@ import type { Home } from '../home.ts'
 import { DAY, LIFETIME, SECOND, toSeconds } from '../time.ts'
 import { Miner } from './miner.ts'
 import type { Route } from './outbox.ts'
+import { isChunk } from './parts.ts'
 import type { OutboxRow } from './rows.ts'
 import { isRetry } from './states.ts'
 
@@ -25,6 +26,8 @@ export function bitsFor(row: OutboxRow, { unmined }: Route): number {
   if (row.bulk) return 0
   // A relay that refused it may have wanted proof of work.
   if (!unmined || row.trouble === 'refused') return MESSAGE_BITS
+  // Work grows with size: mining one chunk would hold up every other retry for many seconds.
+  if (isChunk(row)) return 0
   const isEarlyTry = row.policy === 'announcement' ? row.sends < UNMINED_ANNOUNCEMENTS : !isRetry(row)
   return isEarlyTry ? 0 : MESSAGE_BITS
 }
