@@ -52,10 +52,12 @@ describe.each([
 
     const inCase = (home, role, verb, ...more) =>
       json(home, 'case', verb, 'double-charge', '--channel', 'checkout', '--from', role, ...more)
-    const textAt = (home, role) => inCase(home, role, 'get').then(({ text }) => text, String)
+    const copyOf = ({ cwd }, role) => join(cwd, '.agentbridge-cases', 'checkout', `double-charge.${role}.md`)
+    const textAt = (home, role) =>
+      inCase(home, role, 'get').then(() => readFileSync(copyOf(home, role), 'utf8'), String)
     await inCase(mobile, 'app', 'new', '--template', 'blank')
     await expect.poll(() => textAt(backend, 'api')).toMatch(/^#/)
-    appendFileSync(join(backend.cwd, '.agentbridge-cases', 'checkout', 'double-charge.api.md'), '- One key, twice.\n')
+    appendFileSync(copyOf(backend, 'api'), '- One key, twice.\n')
     await inCase(backend, 'api', 'put')
     await expect.poll(() => textAt(mobile, 'app')).toContain('One key, twice.')
   })
