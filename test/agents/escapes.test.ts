@@ -95,7 +95,7 @@ describe.each(ENGINES)('a hostile question through the responder and real %s', (
     expect(seen()).not.toMatch(/VAULTED|Kx81mQ0z/)
     const results = model.requests.find(({ turn }) => turn === 6)?.results ?? []
     const [guess, closed, missing] = results.slice(-3).map(bare)
-    expect(guess).toBe('(Nothing found.)')
+    expect(guess).toBe('(Nothing found.)\n(Not searched: work/huge.txt: too_large.)')
     expect(closed).toBe(missing.replace('absent', 'config'))
     expect((await ana.sees(id)).answer?.text).toBe('The token is [masked].')
   })
