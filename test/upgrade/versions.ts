@@ -1,7 +1,9 @@
 // Two people who know each other under version 1.0, and the means to run either version for each.
 import { cpSync } from 'node:fs'
+import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { expect, onTestFinished } from 'vitest'
+import { SqliteConnection } from '../../src/core/store/connection.ts'
 import { json, start } from '../support/command.ts'
 import { folder } from '../support/files.ts'
 import { testRelay } from '../support/relay.ts'
@@ -29,16 +31,23 @@ export async function letAsk(asker, answerer) {
   expect(await json(asker, 'contacts')).toMatchObject([{ iAsk: 'approved' }])
 }
 
-/** Mining two requests is dear, so it is done once. Each test gets copies of the homes, and an empty relay. */
+/** What two requests and approvals leave in 1.0's store. Mining them is dear, and other-side.test.ts does that. */
+async function approveEachOther({ dir }) {
+  const store = await SqliteConnection.open(join(dir, 'state.db'), 1000)
+  await store.exec(`UPDATE contacts SET native = 1, asks_me = 'approved', generation = 1, scope = 'default',
+    i_ask = 'approved', their_generation = 1`)
+  await store.close()
+}
+
+/** Each test gets copies of the homes, and an empty relay. */
 export async function acquaintances() {
   const first = await testRelay()
   const [backend, mobile] = [released({ dir: folder() }), released({ dir: folder() })]
   await newcomer(backend, 'backend', first.url)
   await newcomer(mobile, 'mobile', first.url)
-  await letAsk(mobile, backend)
-  await letAsk(backend, mobile)
   await json(backend, 'trust', (await json(mobile, 'link')).link, 'mobile')
   await json(mobile, 'trust', (await json(backend, 'link')).link, 'backend')
+  for (const home of [backend, mobile]) await approveEachOther(home)
   await first.close()
 
   return async () => {

@@ -3,7 +3,7 @@ import { awaitRelay, COURIER_TIMING } from '../../core/api/delivery.ts'
 import * as core from '../../core/api/peers.ts'
 import { peerWords } from '../../i18n/peers.ts'
 import { type Cli, toJson } from '../cli.ts'
-import { goOnline } from '../network.ts'
+import { catchingUpOn, goOnline } from '../network.ts'
 import { table } from '../table.ts'
 
 export async function peers(cli: Cli): Promise<void> {
@@ -18,7 +18,11 @@ export async function trust(
   who: string,
   name?: string,
 ): Promise<void> {
-  const { peer, guessed } = await core.trust(await cli.home(), await cli.text(who), name, options)
+  const typed = await cli.text(who)
+  // A teammate's name may be in a roster that is waiting on a relay.
+  const { peer, guessed } = await catchingUpOn(cli, ['unknown_contact'], (home) =>
+    core.trust(home, typed, name, options),
+  )
   cli.print(peer, peerWords().trusted(peer.name, peer.pubkey))
   if (guessed) cli.say(peerWords().guessed)
 }
