@@ -22,10 +22,12 @@ backend setup --yes --name backend
 mobile setup --yes --name mobile
 backend config set questions-daily 50
 backend setup-responder --share docs --engine excerpts --yes
-backend connect "$(mobile link)"
-mobile approve "$(mobile requests --json | field '[0].id')"
-mobile connect "$(backend link)"
-backend approve "$(backend requests --json | field '[0].id')"
+backend scope add default docs --exclude drafts/
+backend connect "$(mobile link)" --offer default
+mobile approve "$(mobile requests --json | field '[0].id')" --ask-back
+backend contacts
+backend about 'the card reader'
+backend team create shop --scope default
 "${agentbridge[@]}" --home "$work/backend" responder &
 mobile ask backend 'Which timeout applies to card reads?'
 kill $! && wait $!

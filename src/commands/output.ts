@@ -1,4 +1,5 @@
-import { fstatSync, writeFileSync } from 'node:fs'
+import { writeFileSync } from 'node:fs'
+import { Socket } from 'node:net'
 import { BridgeError } from '../core/errors.ts'
 
 declare module '../core/errors.ts' {
@@ -22,8 +23,9 @@ export class Output {
 
   write(text: string): void {
     if (this.#failure) return
-    if (fstatSync(STDOUT).isFile()) this.#writeToFile(text)
-    else this.#lastWrite = this.#writeToStream(text)
+    // Node makes a socket of a pipe or a terminal.
+    if (process.stdout instanceof Socket) this.#lastWrite = this.#writeToStream(text)
+    else this.#writeToFile(text)
   }
 
   async flush(): Promise<void> {

@@ -59,3 +59,22 @@ test('a home from 1.0.0 opens whole, wherever it is put, and can be written to',
 
   expect(await show('post checkout Fixed. --from api')).toMatchObject({ seq: 4, state: 'sending' })
 })
+
+test('a home from 2.0.0 opens whole, with its team, its exclusions and its mutual permission', async () => {
+  const dir = folder()
+  cpSync(new URL('../fixtures/home-2.0.0', import.meta.url), dir, { recursive: true })
+  const show = (line: string) => json({ dir, cwd: folder() }, ...line.split(' '), '--offline')
+
+  expect(await show('contacts')).toMatchObject([{ name: 'mobile', asksMe: 'approved', iAsk: 'approved', peer: true }])
+  expect(await show('scope list')).toMatchObject([{ name: 'default', exclude: ['drafts/'], teams: ['shop'] }])
+  expect(await show('team show shop')).toMatchObject({ members: [{ name: 'backend', about: 'the card reader' }] })
+  expect(await show('tickets')).toMatchObject([
+    { direction: 'out', state: 'sending' },
+    { direction: 'in', answer: { citations: [{ path: 'reader.md', quote: expect.stringContaining('37 seconds') }] } },
+  ])
+  const [report] = await show('inbox --from api')
+  expect(readFileSync(report.files[0].path, 'utf8')).toBe('read timed out\n')
+  expect(await show('case log double-charge --channel checkout')).toMatchObject([{ version: 1 }, { version: 2 }])
+  expect(await show('approval list')).toMatchObject([{ title: 'Seed three test cards', state: 'pending' }])
+  expect(await show('post checkout Fixed. --from api')).toMatchObject({ state: 'sending' })
+})

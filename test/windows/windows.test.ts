@@ -58,7 +58,7 @@ test('a question goes to Linux and one comes from it', async () => {
   await json(linux, 'setup', '--yes', '--name', 'server', '--relays', relay.url)
   const shared = folder({ 'shipping.md': '# Shipping\n\nParcels leave the warehouse on Tuesdays.\n' })
   await json(linux, 'setup-responder', '--share', shared, '--engine', 'excerpts', '--yes')
-  await windows('connect', (await json(linux, 'link')).link, '--offer', 'default', '--yes')
+  await windows('connect', (await json(linux, 'link')).link, '--offer', 'default')
   await json(linux, 'approve', (await json(linux, 'requests'))[0].id, '--ask-back')
   start(linux, 'responder')
   expect((await windows('ask', 'server', 'When do parcels leave?')).answer.text).toContain('Tuesdays')
