@@ -52,7 +52,8 @@ const steady = (text: string) =>
 export async function session() {
   const { url } = await testRelay()
   // The PATH holds nothing else, so no real agent or service manager can be reached.
-  const { PATH } = standIns().env
+  const manager = standIns()
+  const { PATH } = manager.env
   symlinkSync(BIN, join(PATH, 'agentbridge'))
   symlinkSync(process.execPath, join(PATH, 'node'))
   for (const tool of ['sh', 'git', 'jq', 'printenv', 'mktemp']) symlinkSync(which.sync(tool), join(PATH, tool))
@@ -80,7 +81,7 @@ export async function session() {
     if (/^agentbridge approve /.test(line)) {
       line = `agentbridge approve ${(await json({ dir, env }, 'requests')).map(({ id }) => id).join(' ')}`
     }
-    const keepsRunning = line === 'agentbridge responder'
+    const keepsRunning = /^agentbridge (responder|service run)$/.test(line)
     const child = spawn('sh', ['-ec', keepsRunning ? `exec ${line}` : line], {
       cwd,
       env,
@@ -90,6 +91,11 @@ export async function session() {
     let output = ''
     for (const stream of [child.stdout, child.stderr]) stream.setEncoding('utf8').on('data', (text) => (output += text))
     if (keepsRunning) return onTestFinished(async () => void (await (child.kill() && ended)))
+    if (line === 'agentbridge service install') {
+      // The stand-in manager only takes notes, so the service is started in its place.
+      await expect.poll(() => manager.calls().length).toBe(3)
+      await run(who, 'agentbridge service run')
+    }
 
     const [code] = await ended
     expect(code, `${who}$ ${line}\n${output}`).toBe(0)

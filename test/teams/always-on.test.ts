@@ -53,6 +53,7 @@ test.skipIf(process.platform === 'win32')(
     await expect.poll(() => manager.calls().length, { timeout: 60_000 }).toBe(3)
     const service = start(server, 'service', 'run')
     expect(await installing.ended).toBe(0)
+    expect(installing.output.stderr).not.toContain('until you share a folder')
 
     await json(job, 'key', 'import', '-')
     const askTeam = async () => (await json(job, 'team', 'ask', 'acme', QUESTION)).answers

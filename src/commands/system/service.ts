@@ -1,4 +1,4 @@
-import { DEFAULT_SCOPE, readScope } from '../../core/api/scopes.ts'
+import { listScopes } from '../../core/api/scopes.ts'
 import * as core from '../../core/api/service.ts'
 import { installWords } from '../../i18n/install.ts'
 import { serviceWords } from '../../i18n/service.ts'
@@ -42,7 +42,7 @@ export async function install(cli: Cli): Promise<number> {
   if (service.manager === 'systemd') cli.say(words.linger)
   if (notes.copy) cli.say(installWords().copied(notes.copy))
   if (notes.withheld.length > 0) cli.say(words.withheld(notes.withheld.join(', '), core.variablesFile(home.dir)))
-  if (!(await readScope(home, DEFAULT_SCOPE))) cli.say(words.noScope)
+  if ((await listScopes(home)).length === 0) cli.say(words.noScope)
   return advise(cli, service)
 }
 
