@@ -198,7 +198,7 @@ export function pinLines({ pins = [] }: { readonly pins?: readonly Pin[] }): str
   return [...lines, ...(pins.some((pin) => pin.history) ? [words.historyNotice] : [])].map(oneLine)
 }
 
-/** Such as `/work/api (main, history)`. */
+/** Such as `/srv/api (main, history)`. */
 export function folderLabel({ pins }: { readonly pins?: readonly Pin[] }, folder: string): string {
   const pin = pins?.find((each) => each.folder === folder)
   if (!pin) return folder

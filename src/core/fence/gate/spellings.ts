@@ -22,7 +22,7 @@ export const windowsToSlashes = (text: string): string => text.replace(/\\(?=[\p
 
 export const unquoted = (text: string): string => text.replace(/^(["'`])(.*)\1$/, '$2')
 
-/** A path that starts above the folder, such as `api/docs/drafts` for `/work/api/docs`, as a pattern inside it. */
+/** A path that starts above the folder, such as `api/docs/drafts` for `/srv/api/docs`, as a pattern inside it. */
 function inside(folder: string, path: string): string[] {
   const names = loosely(withSlashes(folder)).split('/').filter(Boolean)
   const typed = path.replace(/^\//, '')
