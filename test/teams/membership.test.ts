@@ -208,3 +208,29 @@ test("a team's private relay is used only after a yes, and its link is read as p
   await joinTeam(ben, link, { useRelays: true })
   expect((await whoami(ben)).relays).toEqual(['ws://127.0.0.1:2', 'ws://127.0.0.1:1'])
 })
+
+test('a member whom the admin removes as a contact is sent a roster only to learn who is out', async () => {
+  const { homes, link } = await team('ana', 'ben', 'eva')
+  const [ana, ben, eva] = homes
+  const admit = async (name) => {
+    const newcomer = await person(name)
+    await apply(newcomer, link)
+    await settle(newcomer, ana)
+    await approve(ana, newcomer.keys.pubkey)
+  }
+  await admit('leo')
+  await removeContact(ana, 'ben')
+  await admit('mia')
+  expect((await collect(ana, ben)).map(({ content }) => JSON.parse(content).type)).toEqual(['connect_revoked'])
+  await removeMember(ana, 'acme', 'eva')
+  await settle(ana, ben)
+  expect(await fateOf(eva, ben)).toEqual(REFUSED)
+})
+
+test('a removal that a member has yet to hear of still reaches them once the admin removes them as a contact', async () => {
+  const [ana, ben, eva] = (await team('ana', 'ben', 'eva')).homes
+  await removeMember(ana, 'acme', 'eva')
+  await removeContact(ana, 'ben')
+  await settle(ana, ben)
+  expect(await fateOf(eva, ben)).toEqual(REFUSED)
+})

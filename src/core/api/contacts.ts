@@ -108,7 +108,7 @@ export async function revoke(home: Home, name: string): Promise<Contact> {
 }
 
 export async function removeContact(home: Home, name: string): Promise<Contact> {
-  return (await import('../tickets/revoke.ts')).removeContact(home, name)
+  return (await import('../pairing/removal.ts')).removeContact(home, name)
 }
 
 export async function whoami(home: Home): Promise<Profile> {

@@ -95,14 +95,8 @@ export function withdrawAll(
   return tx.all('DELETE FROM outbox WHERE recipient = ? AND +topic = ? RETURNING subject, policy', recipient, topic)
 }
 
-/** Withdraws all that waits for one recipient, but for the topics given. */
-export function withdrawEverything(
-  tx: Transaction,
-  recipient: string,
-  keepTopics: readonly string[] = [],
-): Promise<void> {
-  const sql = 'DELETE FROM outbox WHERE recipient = ? AND topic NOT IN (SELECT value FROM json_each(?))'
-  return tx.run(sql, recipient, JSON.stringify(keepTopics))
+export function withdrawEverything(tx: Transaction, recipient: string): Promise<void> {
+  return tx.run('DELETE FROM outbox WHERE recipient = ?', recipient)
 }
 
 /** Pauses it as if it had been sent so many times, as when it has arrived and the quick retries would be wasted. */
@@ -138,6 +132,11 @@ export async function progressOfAll(db: Reader, keys: readonly OutboxKey[]): Pro
 /** Gives undefined once the row is gone. */
 export async function progressOf(db: Reader, key: OutboxKey): Promise<DeliveryProgress | undefined> {
   return (await progressOfAll(db, [key]))[0]
+}
+
+/** Every row for one recipient, whether or not a relay has had it. */
+export function waitingFor(db: Reader, recipient: string): Promise<OutboxKey[]> {
+  return db.all('SELECT topic, subject, recipient FROM outbox WHERE recipient = ?', recipient)
 }
 
 export function unsentTo(db: Reader, recipient: string): Promise<OutboxKey[]> {

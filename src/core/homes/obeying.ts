@@ -5,6 +5,7 @@ import type { Contact } from '../contacts/types.ts'
 import type { Scope } from '../fence/types.ts'
 import type { Home } from '../home.ts'
 import { removePeer } from '../pairing/peers.ts'
+import { dropContact } from '../pairing/removal.ts'
 import { type FolderNarrowed, narrowedFolders, type Restriction, type ScopeRestriction } from '../restrictions.ts'
 import { withFolders } from '../scopes/drafting.ts'
 import { gainsOf } from '../scopes/gains.ts'
@@ -14,7 +15,7 @@ import { uncoveredFolders } from '../scopes/uncovering.ts'
 import type { Reader, Transaction } from '../store/store.ts'
 import { narrowTeam } from '../teams/membership.ts'
 import { getTeam } from '../teams/teams.ts'
-import { dropContact, revokeContact } from '../tickets/revoke.ts'
+import { revokeContact } from '../tickets/revoke.ts'
 
 export async function obey(tx: Transaction, home: Home, restriction: Restriction): Promise<void> {
   if ('pubkey' in restriction) return restrictContact(tx, home, restriction)

@@ -20,9 +20,10 @@ import type { Reader, Transaction } from '../store/store.ts'
 import { fold } from '../text.ts'
 import { DAY, LIFETIME, toSeconds } from '../time.ts'
 import { adoptRoster } from './adoption.ts'
-import { announceRoster, teamKey, tellMember } from './messages.ts'
+import { announceRoster, haveIRemoved, teamKey, tellMember, tellOfRemoval } from './messages.ts'
 import {
   hasRoom,
+  knowsEndings,
   MAX_TEAM_SIZE,
   type Roster,
   type RosterMember,
@@ -77,7 +78,11 @@ export async function publishRoster(tx: Transaction, home: Home, before: Team, c
   const formerly = before.roster ? rosterOf(before).members : []
   const team = await adoptRoster(tx, home, before, sign(home.keys, rosterDraft(roster)))
   const recipients = new Set([...formerly, ...roster.members].map(({ pubkey }) => pubkey))
-  for (const pubkey of recipients) await announceRoster(tx, home, team, pubkey)
+  const putsSomeoneOut = before.roster !== null && !knowsEndings(rosterOf(before), roster)
+  for (const pubkey of recipients) {
+    if (!(await haveIRemoved(tx, pubkey))) await announceRoster(tx, home, team, pubkey)
+    else if (putsSomeoneOut) await tellOfRemoval(tx, home, team, pubkey)
+  }
   return team
 }
 

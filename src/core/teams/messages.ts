@@ -1,12 +1,15 @@
 // What members send each other. Every message is pairwise, and names the sender's version of the roster.
+
 import { ACCEPTS_TAG } from '../contacts/accepts.ts'
+import { getContact } from '../contacts/contacts.ts'
 import { extensionRumor, teamTag, type WireMessage } from '../contacts/wire.ts'
-import { enqueue, type OutboxKey, type Outgoing, type Route, withdraw } from '../courier/outbox.ts'
+import { enqueue, type OutboxKey, type Outgoing, type Route, waitingFor, withdraw } from '../courier/outbox.ts'
 import type { SignedEvent } from '../crypto/event.ts'
 import type { Home } from '../home.ts'
-import type { Transaction } from '../store/store.ts'
+import type { Reader, Transaction } from '../store/store.ts'
 import { SECOND } from '../time.ts'
-import { getTeam, listTeammates, type Team } from './teams.ts'
+import { endsAnyone } from './roster.ts'
+import { getTeam, listTeammates, rosterOf, type Team } from './teams.ts'
 
 /** Besides the admin's own, a roster travels back to the admin, to a member who is behind, or after a first question. */
 type TeamTopic =
@@ -60,8 +63,32 @@ export function announceRoster(tx: Transaction, home: Home, team: Team, recipien
 }
 
 /** To a member who has named an older version. */
-export function passRosterOn(tx: Transaction, home: Home, team: Team, recipient: string): Promise<void> {
-  return sendRoster(tx, home, team, team.roster, { ...teamKey('team_hint', team.id, recipient), policy: 'once' })
+export async function passRosterOn(tx: Transaction, home: Home, team: Team, recipient: string): Promise<void> {
+  if ((await haveIRemoved(tx, recipient)) && !endsAnyone(rosterOf(team))) return
+  await sendRoster(tx, home, team, team.roster, { ...teamKey('team_hint', team.id, recipient), policy: 'once' })
+}
+
+/** A member whom I removed as a contact gets a roster only to learn who is out, lest they go on answering them. */
+export async function haveIRemoved(db: Reader, pubkey: string): Promise<boolean> {
+  const contact = await getContact(db, pubkey)
+  return Boolean(contact?.removed && contact.barred)
+}
+
+export function tellOfRemoval(tx: Transaction, home: Home, team: Team, recipient: string): Promise<void> {
+  return sendRoster(tx, home, team, team.roster, {
+    ...teamKey('team_hint', team.id, recipient),
+    policy: 'announcement',
+  })
+}
+
+/** The teams whose roster puts someone out, and has yet to be acknowledged by this member. */
+export async function teamsWithUntoldRemoval(db: Reader, pubkey: string): Promise<Team[]> {
+  const untold: Team[] = []
+  for (const { topic, subject } of await waitingFor(db, pubkey)) {
+    const team = topic === 'team_roster' ? await getTeam(db, subject) : undefined
+    if (team && endsAnyone(rosterOf(team))) untold.push(team)
+  }
+  return untold
 }
 
 /** Shows an admin whose home was restored what they had signed. */

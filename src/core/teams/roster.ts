@@ -87,6 +87,10 @@ export function hasEnded(roster: Roster, { pubkey, generation }: Pick<RosterMemb
   return roster.ended || roster.removed.includes(pubkey) || (roster.left[pubkey] ?? 0) >= generation
 }
 
+export function endsAnyone({ ended, removed, left }: Roster): boolean {
+  return ended || removed.length > 0 || Object.keys(left).length > 0
+}
+
 /** Whether `roster` knows of every removal and departure that `other` does. */
 export function knowsEndings(roster: Roster, other: Roster): boolean {
   if (roster.ended || other.ended) return roster.ended
