@@ -2,9 +2,9 @@ import { randomBytes } from 'node:crypto'
 import { afterEach, expect, test, vi } from 'vitest'
 import { acceptInvitation, invite, kick } from '../../src/core/channels/membership.ts'
 import { listChannels } from '../../src/core/channels/overview.ts'
-import { MINUTE } from '../../src/core/time.ts'
+import { DAY, MINUTE } from '../../src/core/time.ts'
 import { befriend, carry, collect, person, receive } from '../support/people.ts'
-import { backUp, bodies, forged, logOf, pair, say, settle, states, story, tick, trio } from './support.ts'
+import { backUp, bodies, forged, logOf, pair, say, settle, states, story, tick, tidy, trio } from './support.ts'
 
 afterEach(() => vi.useRealTimers())
 const files = [{ name: 'patch.bin', bytes: randomBytes(30_000) }]
@@ -113,4 +113,25 @@ test('a restored creator learns from its own notes whom it kicked and whom it le
   await settle(restored, ben, cy, dee)
   expect(await Promise.all([ben, cy, dee].map((home) => bodies(home, 'work')))).toEqual([['after'], [], ['after']])
   expect(await memberKeys(ben)).toEqual([ana.keys.pubkey, dee.keys.pubkey].sort())
+})
+
+test('a receiver restored from an old backup is shown the gap even if the sender writes no more', async () => {
+  const { ana, ben } = await pair()
+  await say(ana, '@ben', '1')
+  await settle(ana, ben)
+  await tidy(ben)
+  const restored = await backUp(ben)
+  for (const text of '23') await say(ana, '@ben', text)
+  await settle(ana, ben)
+  vi.setSystemTime(Date.now() + 10 * DAY)
+  for (const home of [ben, restored]) {
+    await tidy(home)
+    await settle(home, ana)
+    await tick(home)
+  }
+  await say(ana, '@ben', '4')
+  expect(await story(ben, '@ana')).toEqual(['1', '2', '3'])
+  expect(await story(restored, '@ana')).toEqual(['1', 'gap 2'])
+  await settle(ana, restored)
+  expect(await story(restored, '@ana')).toEqual(['1', 'gap 2', '4'])
 })

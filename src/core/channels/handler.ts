@@ -19,6 +19,7 @@ import { outcomeOf } from './messages.ts'
 import { announceChanges, forgetPromises, receiveMember, receiveRoster, renewRoster } from './notices.ts'
 import { noteOurProgram } from './peer-program.ts'
 import { type ChannelWire, readChannelWire } from './schemas.ts'
+import { announceReturn, receiveReturn } from './streams/absence.ts'
 import { dropOverdue, hasGapDue, receiveInStream, releaseGaps, type StreamMessage } from './streams/ordering.ts'
 import { CHAT_KIND, FILE_KIND, readPosition } from './wire.ts'
 
@@ -36,6 +37,7 @@ export function channelHandlers(home: Home, listeners: Listeners = {}): Handler[
       if (!(await claimed.read(tx))) return
       await dropOverdue(tx, home, listeners)
       await announceChanges(tx, home)
+      await announceReturn(tx, home)
       await forgetPromises(tx)
     },
   }
@@ -58,6 +60,8 @@ async function receive(tx: Transaction, home: Home, listeners: Listeners, incomi
       return receiveRoster(tx, home, incoming, message)
     case 'member':
       return receiveMember(tx, home, incoming, message)
+    case 'returned':
+      return receiveReturn(tx, home, sender, message)
     case 'fetched':
       return receiveFetched(tx, home, incoming, message)
     default:

@@ -50,6 +50,7 @@ export const readChannelWire = reader(
       ...standing,
     }),
     z.object({ type: z.literal('membership'), id: hex(32), pubkey: hex(64), version: count, admitted: z.boolean() }),
+    z.object({ type: z.literal('returned'), stream: hex(16), next: count }),
     z.object({ type: z.literal('fetched'), id: hex(64), kept: z.boolean() }),
 
     z.object({
