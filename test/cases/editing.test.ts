@@ -190,3 +190,26 @@ test('a version that the other side cannot keep is never called delivered', asyn
   await settle(ana, ben)
   expect(await states(ana, '@ben')).toEqual(['lost', 'delivered'])
 })
+
+async function conflicted() {
+  const [one, other] = await twoEditors()
+  one.edit((text) => text.replace('two', 'mine'))
+  const buffer = one.read()
+  other.edit((text) => text.replace('two', 'theirs'))
+  await other.put()
+  expect((await one.put()).conflicts).toBe(1)
+  return { one, buffer }
+}
+
+test("saving an older buffer over a conflict would delete the colleague's side, and is refused unless forced", async () => {
+  const { one, buffer } = await conflicted()
+  one.edit(() => buffer)
+  await expect(one.put()).rejects.toMatchObject({ code: 'undoes_merge', details: { lines: ['-theirs'] } })
+  expect((await one.put({ force: true })).text).toBe(buffer)
+})
+
+test.each(['theirs\n', 'mine\ntheirs\n', 'agreed\n', ''])('a conflict can be settled as %j', async (settled) => {
+  const { one } = await conflicted()
+  one.edit((text) => text.replace(/<{7}[\s\S]*/, settled))
+  expect((await one.put()).text).toBe(`# Año\none\n${settled}`)
+})

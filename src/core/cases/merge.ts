@@ -11,6 +11,8 @@ export function countConflicts(text: string): number {
   return linesOf(text).filter((line) => line === OPEN).length
 }
 
+export const isMark = (line: string): boolean => [OPEN, MIDDLE, CLOSE].includes(line)
+
 const conflict = (one: string, other: string): string => OPEN + one + MIDDLE + other + CLOSE
 
 /** Lines `from` up to `to`, with these changes made. */
