@@ -5,6 +5,7 @@ import { expect, test } from 'vitest'
 import { reportMarkdown } from '../../src/commands/together/report-markdown.ts'
 import { setRole } from '../../src/core/api/channels.ts'
 import { findChannel } from '../../src/core/channels/channels.ts'
+import { sessionReader } from '../../src/core/channels/names.ts'
 import { post } from '../../src/core/channels/post.ts'
 import { CycleReader } from '../../src/core/report/cycle.ts'
 import { readReport } from '../../src/core/report/report.ts'
@@ -137,4 +138,16 @@ test("nothing that another person wrote lies outside a report's code", async () 
   expect(markdown).toContain('<script>EVIL')
   expect(markdown).not.toContain('\x1b')
   expect(prose.filter((cell) => /evil|[<`]/i.test(cell))).toEqual([])
+})
+
+test('two sessions in one project are two testers', async () => {
+  const project = folder()
+  for (const outcome of ['fail', 'pass']) {
+    await post(home, 'sessions', {
+      reader: sessionReader(project, outcome),
+      type: 'test_progress',
+      body: `S1: ${outcome}`,
+    })
+  }
+  expect((await reportOf('sessions')).scenarios).toMatchObject([{ outcome: 'fail', outcomes: { length: 2 } }])
 })

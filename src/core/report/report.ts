@@ -42,22 +42,21 @@ const isFinal = ({ type }: Message): boolean => type === 'final_report'
 const hasFiles = ({ files }: Message): boolean => files.length > 0
 
 /**
- * Two agents on a peer's machine differ by role, and two here by name or folder, even if they share a role. One agent
- * may write both as its folder and under its role's name, so the first folder with a role goes by that name.
+ * Two agents on a peer's machine differ by role, and two here by name, folder or session, even if they share a role. One
+ * agent may write both as itself and under its role's name, so the first that has a role goes by that name.
  */
-function testerOf({ origin, author, role }: Message, firstFolders: Map<string, string>): string {
+function testerOf({ origin, author, role }: Message, firstWithRole: Map<string, string>): string {
   if (origin === 'peer') return `${author} ${role}`
-  const folder = projectOf(author)
-  if (!folder || !role) return folder ?? author
-  if (!firstFolders.has(role)) firstFolders.set(role, folder)
-  return firstFolders.get(role) === folder ? role : folder
+  if (!projectOf(author) || !role) return author
+  if (!firstWithRole.has(role)) firstWithRole.set(role, author)
+  return firstWithRole.get(role) === author ? role : author
 }
 
 export async function readReport(db: Reader, channel: Channel, thread?: string): Promise<ChannelReport> {
   const wanted = thread && fold(thread)
   const inThread = (message: Message): boolean => wanted === undefined || fold(message.thread ?? '') === wanted
   const reader = new CycleReader()
-  const firstFolders = new Map<string, string>()
+  const firstWithRole = new Map<string, string>()
   const threads = new Set<string>()
   const caseLines = new Set<string>()
   // The first message of each kind, from which a later reading starts.
@@ -67,7 +66,7 @@ export async function readReport(db: Reader, channel: Channel, thread?: string):
     for (const message of page) {
       if (message.thread && !first.any) threads.add(message.thread)
       if (!inThread(message)) continue
-      reader.read({ ...message, tester: testerOf(message, firstFolders) })
+      reader.read({ ...message, tester: testerOf(message, firstWithRole) })
       if (message.type === 'case_updated') caseLines.add(message.body.split('\n', 1).join())
       first.any ??= message
       if (isFinal(message)) first.final ??= message
