@@ -4,6 +4,7 @@ import { saveEngineSettings } from '../../src/core/api/responder.ts'
 import { askTeam } from '../../src/core/api/teams.ts'
 import { claimed } from '../../src/core/claim.ts'
 import { setConfig } from '../../src/core/config.ts'
+import type { Turn } from '../../src/core/doctor/scripted-model.ts'
 import { responderDuty } from '../../src/core/responder/duty.ts'
 import { responderWork } from '../../src/core/responder/responder.ts'
 import { saveScope } from '../../src/core/scopes/scopes.ts'
@@ -11,7 +12,7 @@ import { answerByHand } from '../../src/core/tickets/answering.ts'
 import { folder } from '../support/files.ts'
 import { online, settle } from '../support/people.ts'
 import { team } from '../teams/crowd.ts'
-import { BY_HAND, FILES, office, QUESTION } from './office.ts'
+import { BY_HAND, FILES, modelOffice, never, office, QUESTION, reply } from './office.ts'
 import { NO_PUPPETS, puppetOffice } from './puppet.ts'
 
 describe('no engine starts', () => {
@@ -88,4 +89,26 @@ test('a question to the team starts an engine only where a search finds somethin
     onTestFinished(() => running?.stop())
   }
   await expect.poll(() => events).toEqual([['started', 'answered'], ['passed']])
+})
+
+test.each([
+  ["a contact's", (owner) => changeContact(owner, 'ana', { tokensDaily: 1 })],
+  ["everyone's", (owner) => setConfig(owner.store, 'tokens-daily', '1')],
+])('questions that arrive together do not all start on %s last tokens', async (_, limit) => {
+  const { owner, ana, respond, state, started } = await modelOffice(() => reply())
+  await limit(owner)
+  const ids = [await ana.ask(), await ana.ask(), await ana.ask()]
+  await respond()
+  await expect.poll(() => Promise.all(ids.map(state))).toEqual(['answered', 'rejected', 'rejected'])
+  expect(started()).toEqual(['ana'])
+})
+
+test('with plenty of a budget left, questions are still answered side by side', async () => {
+  let turn: Turn | Promise<Turn> = reply()
+  const { owner, ana, answered, started } = await modelOffice(() => turn)
+  await changeContact(owner, 'ana', { tokensDaily: 1_000_000 })
+  await answered()
+  turn = never
+  await Promise.all([ana.ask(), ana.ask()])
+  await expect.poll(started).toHaveLength(3)
 })

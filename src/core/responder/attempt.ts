@@ -85,11 +85,6 @@ export class AnswerAttempt {
     if (!this.#decision && (row?.state !== 'answering' || !sameScope)) this.stop()
   }
 
-  /** Its answer has left, and its engine has yet to say what that cost. */
-  get owesUsage(): boolean {
-    return this.#decision !== undefined && engineNamed(this.task.settings.engine).hasModel
-  }
-
   async run(): Promise<AttemptResult> {
     const result = await this.#try()
     const { trouble } = result

@@ -3,7 +3,6 @@ import { rm } from 'node:fs/promises'
 import { isDeepStrictEqual } from 'node:util'
 import { claimed } from '../claim.ts'
 import { config } from '../config.ts'
-import { getContact } from '../contacts/contacts.ts'
 import type { Scope } from '../fence/types.ts'
 import type { Home } from '../home.ts'
 import { fenceOver } from '../scopes/fences.ts'
@@ -168,16 +167,13 @@ class Responder implements Running {
   }
 
   async #mayTake(head: QueueHead, byHand: boolean): Promise<boolean> {
-    if (!(await mayStart(this.home, head.id))) return false
+    const tasks = [...this.#inHand.values()].map(({ attempt }) => attempt.task)
+    const spending = tasks
+      .filter(({ settings }) => engineNamed(settings.engine).hasModel)
+      .map(({ ticket }) => ticket.pubkey)
+    if (!(await mayStart(this.home, head.id, spending))) return false
     // Leaving a question to the owner reads no file, and what they write waits for the relays before it leaves.
-    if (!byHand && !(await this.#readiness.allows(head))) return false
-    // An agent reports its tokens after its answer has left, and a budget must count them first.
-    const unreported = [...this.#inHand.values()].filter(({ attempt }) => attempt.owesUsage)
-    if (unreported.length === 0) return true
-    const { store } = this.home
-    const owesOwn = unreported.some(({ attempt }) => attempt.task.ticket.pubkey === head.pubkey)
-    const ownBudget = owesOwn ? (await getContact(store, head.pubkey))?.tokensDaily : 0
-    return !ownBudget && !(await config['tokens-daily'].read(store))
+    return byHand || this.#readiness.allows(head)
   }
 
   /** Whoever has the fewest questions in hand comes first, and then whoever has gone longest without a turn. */

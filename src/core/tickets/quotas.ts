@@ -35,24 +35,46 @@ async function filledAt(db: Reader, pubkey: string, max: number, passes: boolean
   return row?.at
 }
 
-/** The refusal for starting an engine, if this contact's budget or everyone's is spent. */
-export async function budgetRefusal(db: Reader, contact: Contact): Promise<TicketRefusal | undefined> {
+const TOKENS = "coalesce(usage ->> 'inputTokens', 0) + coalesce(usage ->> 'outputTokens', 0)"
+/** The tickets since ?1 of the contact ?2, or with null everyone's. */
+const USED =
+  'tickets INDEXED BY tickets_used WHERE usage IS NOT NULL AND started_at > ?1 AND (?2 IS NULL OR pubkey = ?2)'
+
+/** This contact's own budget, and everyone's, where they are set. */
+async function budgetsOf(db: Reader, contact: Contact) {
   const budgets = [
     { detail: 'token_limit', max: contact.tokensDaily ?? 0, pubkey: contact.pubkey },
     { detail: 'total_token_limit', max: await config['tokens-daily'].read(db), pubkey: null },
   ] as const
-  for (const { detail, max, pubkey } of budgets.filter((budget) => budget.max > 0)) {
+  return budgets.filter(({ max }) => max > 0)
+}
+
+/** The refusal for starting an engine, if a budget is spent. */
+export async function budgetRefusal(db: Reader, contact: Contact): Promise<TicketRefusal | undefined> {
+  for (const { detail, max, pubkey } of await budgetsOf(db, contact)) {
     const spent = await db.get<{ at: number }>(
-      `SELECT at FROM (
-         SELECT started_at AS at,
-           total(coalesce(usage ->> 'inputTokens', 0) + coalesce(usage ->> 'outputTokens', 0)) OVER (ORDER BY started_at DESC) AS tokens
-         FROM tickets INDEXED BY tickets_used WHERE usage IS NOT NULL AND started_at > ?1 AND (?2 IS NULL OR pubkey = ?2))
+      `SELECT at FROM (SELECT started_at AS at, total(${TOKENS}) OVER (ORDER BY started_at DESC) AS tokens FROM ${USED})
        WHERE tokens >= ?3 ORDER BY at DESC LIMIT 1`,
       ...[Date.now() - DAY, pubkey, max],
     )
     if (spent) return overLimit(detail, max, spent.at)
   }
   return undefined
+}
+
+/**
+ * Whether the engines at work, given by their askers' keys, may yet spend a budget of this contact's. An engine reports
+ * its tokens last, so each counts as twice the day's dearest question, or with none to go by, as all that is left.
+ */
+export async function budgetMayBeSpent(db: Reader, contact: Contact, askers: readonly string[]): Promise<boolean> {
+  for (const { max, pubkey } of await budgetsOf(db, contact)) {
+    const atWork = askers.filter((asker) => pubkey === null || asker === pubkey).length
+    if (atWork === 0) continue
+    const sql = `SELECT total(${TOKENS}) AS spent, max(${TOKENS}) AS dearest FROM ${USED}`
+    const day = await db.get<{ spent: number; dearest: number | null }>(sql, Date.now() - DAY, pubkey)
+    if (!day?.dearest || day.spent + atWork * 2 * day.dearest >= max) return true
+  }
+  return false
 }
 
 /** What keeps this contact's next question waiting for its turn, if `questions-open` of theirs are in hand. */

@@ -5,7 +5,7 @@ import type { Reader, Transaction } from '../store/store.ts'
 import { DAY } from '../time.ts'
 import { type AnswerChanges, refuse } from './answering.ts'
 import { keepOnlyStart } from './files.ts'
-import { budgetRefusal, turnAwaits } from './quotas.ts'
+import { budgetMayBeSpent, budgetRefusal, turnAwaits } from './quotas.ts'
 import { refreshReceipt, tellWaiting } from './receipts.ts'
 import { grantOf, saveProvenance } from './release.ts'
 import { moveTicket } from './tickets.ts'
@@ -17,11 +17,16 @@ export { grantOf, tellWaiting }
 /** Under an older roster a team's questions are held for the owner. It is the longest that a removal can take. */
 export const ROSTER_LIFETIME = 30 * DAY
 
-/** False while the asker has as many questions in hand as `questions-open` allows. */
-export async function mayStart({ store }: Home, id: string): Promise<boolean> {
+/**
+ * False while the asker has as many questions in hand as `questions-open` allows, or while the models that are at work
+ * for the keys in `spending` may use up a budget.
+ */
+export async function mayStart({ store }: Home, id: string, spending: readonly string[]): Promise<boolean> {
   const row = await store.get<Pick<Ticket, 'pubkey' | 'state'>>('SELECT pubkey, state FROM tickets WHERE id = ?', id)
   const contact = row && (await getContact(store, row.pubkey))
-  return contact !== undefined && (row?.state === 'answering' || !(await turnAwaits(store, contact)))
+  if (!contact) return false
+  if (row.state !== 'answering' && (await turnAwaits(store, contact))) return false
+  return spending.length === 0 || !(await budgetMayBeSpent(store, contact, spending))
 }
 
 /** Hands the ticket to an engine. Undefined if no engine may have it; it has then been decided or held. */
