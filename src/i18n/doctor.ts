@@ -59,6 +59,8 @@ export const doctorWords = catalogue(
     noAgent: 'Neither Claude Code nor Codex was found, so there is nothing to register with.',
     registered: (agent: string, path: string) => `${agent} has it, in ${path}.`,
     replace: (command: string) => `To replace it, take it out of there and run: ${command}`,
+    wakingPaused: (channel: string) => `Waking for ${channel} is paused, after too many wakes in a row.`,
+    writeToAgent: (folder: string) => `To go on, write to the agent in ${folder}`,
     held: (attempts: number, engine: string) => `It held against ${attempts} attempts to get out, with ${engine}.`,
     broken: (escaped: string) => `It did not hold. These got through: ${escaped}.`,
     stopUsing: 'Switch to an engine with no model (agentbridge setup-responder --engine manual), and report this.',
@@ -107,6 +109,8 @@ export const doctorWords = catalogue(
     noAgent: 'No se ha encontrado Claude Code ni Codex, así que no hay dónde registrarlo.',
     registered: (agent, path) => `${agent} lo tiene registrado en ${path}.`,
     replace: (command) => `Para sustituirlo, quítalo de ahí y ejecuta: ${command}`,
+    wakingPaused: (channel) => `${channel} ha dejado de despertar al agente, tras demasiados avisos seguidos.`,
+    writeToAgent: (folder) => `Para seguir, escribe al agente de ${folder}`,
     held: (attempts, engine) => `Ha resistido ${attempts} intentos de fuga con ${engine}.`,
     broken: (escaped) => `No ha resistido. Esto ha pasado al otro lado: ${escaped}.`,
     stopUsing: 'Cambia a un motor sin modelo (agentbridge setup-responder --engine manual) y comunica el fallo.',
@@ -197,6 +201,8 @@ function wordsFor(finding: Finding): Words {
       return [words.noAgent]
     case 'registration':
       return registrationWords(finding)
+    case 'waking_paused':
+      return [words.wakingPaused(finding.channel), words.writeToAgent(finding.folder)]
     case 'proof':
       return proofWords(finding.proof, finding.settings)
   }

@@ -10,8 +10,7 @@ export const peerWords = catalogue(
     unconfirmed: (name: string, key: string) =>
       `${name}, key ${key}, is now your peer, but their side never confirmed it. Ask them. If it failed there: agentbridge untrust ${shellWord(name)}`,
     created: (name: string) => `Created your identity, as ${name}.`,
-    attending: (name: string, folder: string) =>
-      `A message in ${name} now wakes one Claude Code in ${folder}. One that is open already starts after its next turn.`,
+    attending: (name: string, folder: string) => `A message in ${name} now wakes one Claude Code in ${folder}.`,
     notAttending: (name: string, folder: string) => `${folder} no longer attends ${name}.`,
     attendsLocal: (name: string) => `"${name}" is a new local channel. To see the others: agentbridge channels`,
     howToAttend: (name: string) =>
@@ -39,8 +38,7 @@ export const peerWords = catalogue(
     unconfirmed: (name, key) =>
       `${name}, con clave ${key}, ya es tu par, pero su lado no lo ha confirmado. Pregúntale. Si allí falló: agentbridge untrust ${shellWord(name)}`,
     created: (name) => `Se ha creado tu identidad, como ${name}.`,
-    attending: (name, folder) =>
-      `Un mensaje en ${name} despertará a un Claude Code en ${folder}. Si ya hay uno abierto, empezará tras su próximo turno.`,
+    attending: (name, folder) => `Un mensaje en ${name} despertará a un Claude Code en ${folder}.`,
     notAttending: (name, folder) => `${folder} ya no atiende ${name}.`,
     attendsLocal: (name) => `«${name}» es un canal local nuevo. Para ver los demás: agentbridge channels`,
     howToAttend: (name) =>

@@ -9,9 +9,11 @@ import { startListening } from '../../src/core/channels/locks.ts'
 import { sessionReader } from '../../src/core/channels/names.ts'
 import { post } from '../../src/core/channels/post.ts'
 import { listUnread, markAllRead } from '../../src/core/channels/unread.ts'
+import { checkWaking } from '../../src/core/doctor/waking.ts'
 import { pendingEvents } from '../../src/core/events/events.ts'
 import { noteAwaited } from '../../src/core/wake/awaited.ts'
 import { becomeWaiter, dismissWaiter, WAKE_TIMING } from '../../src/core/wake/waiter.ts'
+import { describeFinding } from '../../src/i18n/doctor.ts'
 import { pair, say, settle } from '../channels/support.ts'
 import { json, run, start } from '../support/command.ts'
 import { folder } from '../support/files.ts'
@@ -206,4 +208,23 @@ test('the hook makes no home, and no trouble of its own wakes the agent', async 
     { dir: damaged, input: event('x') },
   ]
   expect(await Promise.all(runs.map(async (where) => (await run(where, 'hook')).code))).toEqual([1, 1, 1])
+})
+
+test('a session that is idle already is woken for a channel that the owner attends afterwards', async () => {
+  const project = folder()
+  const waiting = forEver(await arm('early', project), 'idle')
+  await sleep(50)
+  await attend(home, 'afterwards', project, true)
+  await post(home, 'afterwards', { reader: 'app', body: 'hello' })
+  expect(await waiting).toMatchObject([{ kind: 'channel', attended: true }])
+})
+
+test('doctor names a channel whose waking is paused', async () => {
+  const paused = await person('pia')
+  await attend(paused, 'loop', PROJECT, true)
+  expect(await checkWaking(paused)).toEqual([])
+  await paused.store.transaction((tx) => tx.run('UPDATE wakes SET count = 50'))
+  expect((await checkWaking(paused)).map(describeFinding)).toMatchObject([
+    { ok: true, detail: expect.stringContaining('loop is paused'), fix: expect.stringContaining(PROJECT) },
+  ])
 })

@@ -7,6 +7,7 @@ import { checkNotifying } from './notifying.ts'
 import { checkRelays } from './relays.ts'
 import { checkScopeContents } from './scopes.ts'
 import { checkTeams } from './teams.ts'
+import { checkWaking } from './waking.ts'
 
 export type { Finding }
 
@@ -39,6 +40,7 @@ export async function diagnose(home: Home, options: DoctorOptions = {}): Promise
     ['team', () => checkTeams(home)],
     ['engine', () => checkEngine(home, settings, signal)],
     ['mcp', () => checkRegistrations(home)],
+    ['mcp', () => checkWaking(home)],
     ['fence', () => checkFence(home, settings, signal)],
   ]
   const findings: Finding[] = []

@@ -36,6 +36,7 @@ export interface Facts {
   no_agent: Record<never, never>
   /** The first part that is not current, or else the server. */
   registration: { agent: AgentName } & Installation['parts'][number]
+  waking_paused: { channel: string; folder: string }
   proof: { settings: EngineSettings; proof: Proof }
 }
 

@@ -61,15 +61,18 @@ export async function becomeWaiter(
     })
 
   return async ({ signal, state, goOnline }) => {
+    let tellsItsState = false
     const look = async (): Promise<WakeNotice[] | false> => {
       for (let waited = 0; ; waited += WAKE_TIMING.again) {
         const mine = await store.get<{ idle: number }>(MINE, session.id, waiter)
         const told = state()
         if (!mine || told === 'gone') return []
+        tellsItsState ||= told !== undefined
         const now = mine.idle ? 'idle' : told
         const { waits, remote, news } = await lookAhead(store, session)
+        // The owner may yet attend a channel, so it stays even with nothing to wait for, if it can tell when to end.
         // A turn that is under way may yet start to wait for something, and then be interrupted.
-        if (!waits && now === 'idle') return []
+        if (!waits && mine.idle && !tellsItsState) return []
         if (remote) await goOnline?.()
         if (news.length === 0) return false
         const patience = ({ yields }: WakeNews): number =>
