@@ -67,6 +67,11 @@ export async function hasUnsentRestrictions(db: Reader): Promise<boolean> {
   return (await db.get('SELECT 1 FROM decisions WHERE unsent LIMIT 1')) !== undefined
 }
 
+/** Has every standing restriction from before that time sent again. */
+export function renewRestrictions(tx: Transaction, before: number): Promise<void> {
+  return tx.run('UPDATE decisions SET unsent = 1 WHERE restriction IS NOT NULL AND at < ?', before)
+}
+
 export async function takeUnsentRestrictions(tx: Transaction): Promise<DatedRestriction[]> {
   const rows = await tx.all<{ subject: string; at: number; restriction: string }>(
     'UPDATE decisions SET unsent = 0 WHERE unsent RETURNING subject, at, restriction',

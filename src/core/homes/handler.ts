@@ -7,7 +7,7 @@ import { type DatedRestriction, hasUnsentRestrictions, learn, whileObeying } fro
 import type { Reader } from '../store/store.ts'
 import { parseJson } from '../text.ts'
 import { receivePresence } from './claim.ts'
-import { announceRestrictions } from './narrowing.ts'
+import { announceRestrictions, renewNotes } from './narrowing.ts'
 import { announcePresence, isPresenceDue, type Presence } from './presence.ts'
 
 /** Only a holder of my key can write one. */
@@ -30,6 +30,9 @@ export function homesHandler(home: Home): Handler {
       return true
     },
     isDue: async (db) => (await hasUnsentRestrictions(db)) || mustSayItAnswers(db),
+    async tidy(tx) {
+      if (await claimed.read(tx)) await renewNotes(tx)
+    },
     async tick(tx) {
       await announceRestrictions(tx, home)
       if (await mustSayItAnswers(tx)) await announcePresence(tx, home)
