@@ -29,3 +29,9 @@ export function hasCode(error: unknown, ...codes: string[]): boolean {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }
+
+/** A code such as ENOSPC, because an error's message may quote a question or a file. */
+export function causeOf(error: unknown): string {
+  const { code, name } = (error ?? {}) as NodeJS.ErrnoException
+  return String(code ?? name)
+}

@@ -12,6 +12,11 @@ export function oneLine(text: string): string {
   return inert(text.replace(/\s+/g, ' ')).trim()
 }
 
+/** Characters that show nothing would let two names look the same. */
+export function withoutInvisibles(text: string): string {
+  return text.replace(/\p{Default_Ignorable_Code_Point}/gu, '')
+}
+
 /** The form in which two spellings compare equal: no case, no accents, no stray spaces. */
 export function fold(text: string): string {
   return normalize(text, 'NFKD').replace(/\p{M}/gu, '').toLowerCase().trim()

@@ -9,6 +9,9 @@ export const movingWords = catalogue(
     askers: (names: string) => `These people may then ask you, about the folder that you share by default: ${names}`,
     nobodyAsks: 'Nobody may then ask you.',
     answerers: (names: string) => `You may then ask: ${names}`,
+    stranded: (names: string) =>
+      `These contacts of AgentBridge 0.4 are not imported, and once a folder is shared they get no reply: ${names}`,
+    importFirst: 'To keep them, say no, and first run: agentbridge setup',
     question: 'Import them?',
     imported: 'They were imported.',
   },
@@ -18,6 +21,9 @@ export const movingWords = catalogue(
     askers: (names) => `Estas personas podrán preguntarte sobre la carpeta que compartas por defecto: ${names}`,
     nobodyAsks: 'Nadie podrá preguntarte.',
     answerers: (names) => `Podrás preguntar a: ${names}`,
+    stranded: (names) =>
+      `Estos contactos de AgentBridge 0.4 no se han importado y, al compartir una carpeta, se quedan sin respuesta: ${names}`,
+    importFirst: 'Para conservarlos, di que no y ejecuta antes: agentbridge setup',
     question: '¿Importarlos?',
     imported: 'Se han importado.',
   },

@@ -259,3 +259,14 @@ function pageIn(result: string) {
   const value = JSON.parse(bare(result))
   return Array.isArray(value) ? JSON.parse(value[0].text) : value
 }
+
+test.skipIf(!hasTmux)('a session that was open before the owner attended a channel is woken too', async () => {
+  const me = await attendingPeer({ 'agentbridge: new messages': attending })
+  const attend = (...flags) => json({ dir: me.home.dir, cwd: me.project }, 'channel', 'attend', '@backend', ...flags)
+  await attend('--off')
+  await openClaude(me.env, me.project)
+  await expect.poll(me.waiters, SLOW).toBe(1)
+  await attend()
+  await me.write(8443)
+  await expect.poll(me.replies, SLOW).toEqual(['Read: port 8443'])
+})

@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { listTickets } from '../../src/core/api/tickets.ts'
 import { whoami } from '../../src/core/contacts/profile.ts'
 import { formatLink } from '../../src/core/crypto/link.ts'
-import { listTickets } from '../../src/core/tickets/tickets.ts'
 import { failure, json, run } from '../support/command.ts'
 import { folder } from '../support/files.ts'
 import { carry, introduce, person } from '../support/people.ts'
@@ -39,7 +39,7 @@ test.concurrent.each([
   const { hits = [], ...error } = await failure(me, '--offline', ...args)
   expect(hits).toHaveLength(code === 'holds_secret' ? 1 : 0)
   expect(error).toEqual({ exit, code, message: expect.stringMatching(/^.+$/), hint: expect.stringMatching(/\S/) })
-  expect(await listTickets(me.store)).toEqual([])
+  expect(await listTickets(me)).toEqual([])
 })
 
 test.each([
@@ -92,7 +92,7 @@ test('a question asked with no relay in reach waits in the outbox, and is never 
   expect([code, stdout, stderr]).toEqual([3, expect.stringContaining('sending'), expect.stringContaining('outbox')])
   expect(await json(asker, 'status', '--offline')).toMatchObject({ openTickets: 1, unsent: 1 })
   await carry(asker, owner)
-  expect(await listTickets(owner.store)).toMatchObject([{ question: 'Why?', state: 'queued' }])
+  expect(await listTickets(owner)).toMatchObject([{ question: 'Why?', state: 'queued' }])
 })
 
 test('errors are worded in Spanish on request, under the same code', async () => {

@@ -1,10 +1,11 @@
 import { afterEach, expect, test, vi } from 'vitest'
+import { listTickets } from '../../src/core/api/tickets.ts'
 import { setConfig } from '../../src/core/config.ts'
 import { ticketRumor } from '../../src/core/contacts/wire.ts'
 import { answerByHand } from '../../src/core/tickets/answering.ts'
 import { ask } from '../../src/core/tickets/asking.ts'
 import { revoke } from '../../src/core/tickets/revoke.ts'
-import { getTicket, listTickets } from '../../src/core/tickets/tickets.ts'
+import { getTicket } from '../../src/core/tickets/tickets.ts'
 import { holdTicket, mayStart } from '../../src/core/tickets/turns.ts'
 import { DAY } from '../../src/core/time.ts'
 import { carry, collect, introduce, person, receive } from '../support/people.ts'
@@ -54,7 +55,7 @@ test('a repeated question gets the same receipt and outcome, until the permissio
   await revoke(owner, 'mobile')
   await carry(asker, owner)
   expect(types(await collect(owner, asker))).not.toContain('answer')
-  expect(await listTickets(owner.store)).toHaveLength(1)
+  expect(await listTickets(owner)).toHaveLength(1)
 })
 
 test('revoking ends open tickets and stops an answer on its way, which its ticket keeps', async () => {
@@ -108,7 +109,7 @@ test("a stranger's question gets no reply and no storage", async () => {
     owner,
     ticketRumor(stranger.keys, { type: 'question', questionId: crypto.randomUUID(), generation: 1, text: 'Why?' }),
   )
-  expect([await listTickets(owner.store), await collect(owner, stranger)]).toEqual([[], []])
+  expect([await listTickets(owner), await collect(owner, stranger)]).toEqual([[], []])
 })
 
 test('only the contact who was asked can answer', async () => {
@@ -132,5 +133,5 @@ test("a question that reuses another contact's id gets a ticket of its own", asy
   const { generation } = await ask(other, 'backend', 'Hello?')
   await receive(owner, ticketRumor(other.keys, { type: 'question', questionId, generation, text: 'Why?' }))
   expect(types(await collect(owner, other))).toEqual(['receipt'])
-  expect(new Set((await listTickets(owner.store)).map(({ id }) => id)).size).toBe(2)
+  expect(new Set((await listTickets(owner)).map(({ id }) => id)).size).toBe(2)
 })

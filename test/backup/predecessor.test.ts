@@ -3,13 +3,13 @@ import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { listContacts, whoami } from '../../src/core/api/contacts.ts'
 import { answerImportOffer, offerImport } from '../../src/core/api/moving.ts'
+import { listTickets } from '../../src/core/api/tickets.ts'
 import { saveContact } from '../../src/core/contacts/contacts.ts'
 import { createIdentity } from '../../src/core/crypto/identity.ts'
 import { Home } from '../../src/core/home.ts'
 import { saveScope } from '../../src/core/scopes/scopes.ts'
 import { SqliteConnection } from '../../src/core/store/connection.ts'
 import { ask } from '../../src/core/tickets/asking.ts'
-import { listTickets } from '../../src/core/tickets/tickets.ts'
 import { failure, run } from '../support/command.ts'
 import { folder } from '../support/files.ts'
 import { carry, person } from '../support/people.ts'
@@ -60,7 +60,7 @@ test('setup names who may then ask, needs a yes, and leaves the old file untouch
   )
   await ask(asker, 'backend', 'Is it on?')
   await carry(asker, home)
-  expect(await listTickets(home.store, {})).toMatchObject([{ contact: 'mobile', state: 'queued' }])
+  expect(await listTickets(home)).toMatchObject([{ contact: 'mobile', state: 'queued' }])
 })
 
 test('it is offered once, even after a no', async () => {
@@ -93,4 +93,10 @@ test('a file that is no such database is named', async () => {
   const home = await person('backend')
   writeFileSync(join(home.dir, 'agentbridge.db'), 'Not a database. '.repeat(100))
   await expect(offerImport(home)).rejects.toMatchObject({ code: 'predecessor_unreadable' })
+})
+
+test('sharing a folder before the import names those who would get no reply', async () => {
+  const home = await formerHome()
+  const { code, stderr } = await run(home, 'scope', 'add', 'docs', folder({ 'a.md': '# A\n' }))
+  expect([code, stderr]).toEqual([0, expect.stringMatching(/no reply: mobile \(/)])
 })

@@ -1,9 +1,10 @@
 // Four people who all ask one another, each on three of the five relays.
+
+import { approve } from '../../src/core/api/contacts.ts'
 import { setConfig } from '../../src/core/config.ts'
 import { connect } from '../../src/core/contacts/connect.ts'
 import { getContact, updateContact } from '../../src/core/contacts/contacts.ts'
 import { whoami } from '../../src/core/contacts/profile.ts'
-import { approve } from '../../src/core/contacts/requests.ts'
 import { ticketRumor } from '../../src/core/contacts/wire.ts'
 import { saveEngineSettings } from '../../src/core/responder/settings.ts'
 import { saveScope } from '../../src/core/scopes/scopes.ts'

@@ -1,10 +1,11 @@
 // What passed over the wire, read with everyone's keys, and held against what each home believes.
 
+import { listTickets } from '../../src/core/api/tickets.ts'
 import { screen, unseal } from '../../src/core/crypto/envelope.ts'
 import { workOf } from '../../src/core/crypto/work.ts'
 import type { Home } from '../../src/core/home.ts'
 import { parseJson } from '../../src/core/text.ts'
-import { listTickets, type Ticket } from '../../src/core/tickets/tickets.ts'
+import type { Ticket } from '../../src/core/tickets/tickets.ts'
 import { SECOND } from '../../src/core/time.ts'
 import { codeFor, LOCKERS, type Pair } from './crowd.ts'
 import { type Machine, trueTime } from './machine.ts'
@@ -66,9 +67,7 @@ export class Ledger {
     for (const pair of pairs) {
       const [asker, answerer] = [pair.asker.home, pair.answerer.home]
       const ticketsOf = async (home: Home, other: Home, way: string) =>
-        (await listTickets(home.store)).filter(
-          ({ pubkey, direction }) => pubkey === other.keys.pubkey && direction === way,
-        )
+        (await listTickets(home)).filter(({ pubkey, direction }) => pubkey === other.keys.pubkey && direction === way)
       const [theirs, mine] = [await ticketsOf(answerer, asker, 'in'), await ticketsOf(asker, answerer, 'out')]
       const known = new Set([...mine.map(({ id }) => id), ...pair.asker.forgotten])
       asked.push(...mine)

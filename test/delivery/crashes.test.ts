@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest'
+import { listTickets } from '../../src/core/api/tickets.ts'
 import { courierDuty } from '../../src/core/courier/duty.ts'
 import { seal } from '../../src/core/crypto/envelope.ts'
 import type { Home } from '../../src/core/home.ts'
 import { saveEngineSettings } from '../../src/core/responder/settings.ts'
 import { saveScope } from '../../src/core/scopes/scopes.ts'
 import { ask } from '../../src/core/tickets/asking.ts'
-import { listTickets } from '../../src/core/tickets/tickets.ts'
 import { json, start } from '../support/command.ts'
 import { folder } from '../support/files.ts'
 import { quirkyRelay } from '../support/relay-quirky.ts'
@@ -79,7 +79,7 @@ test('several processes on one home each get their own answer, and each question
   await responder.stop()
   expect(tickets).toMatchObject(questions.map((question) => ({ question, state: 'answered' })))
   expect(new Set(held(relay, ana, 'answer').map(({ rumor }) => rumor.id)).size).toBe(4)
-  expect((await listTickets(olga.store)).map(({ tries }) => tries)).toEqual([1, 1, 1, 1])
+  expect((await listTickets(olga)).map(({ tries }) => tries)).toEqual([1, 1, 1, 1])
 })
 
 test.skipIf(process.platform === 'win32').concurrent.for(['SIGKILL', 'SIGSTOP'] as const)(

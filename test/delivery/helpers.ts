@@ -1,4 +1,5 @@
 import { onTestFinished, vi } from 'vitest'
+import { listTickets } from '../../src/core/api/tickets.ts'
 import { handlersFor } from '../../src/core/bridge.ts'
 import { setConfig } from '../../src/core/config.ts'
 import { getContact, routeTo } from '../../src/core/contacts/contacts.ts'
@@ -9,7 +10,7 @@ import type { Handler } from '../../src/core/courier/handler.ts'
 import { COURIER_TIMING } from '../../src/core/courier/timing.ts'
 import type { Home } from '../../src/core/home.ts'
 import { TIMING } from '../../src/core/relays/timing.ts'
-import { getTicket, listTickets } from '../../src/core/tickets/tickets.ts'
+import { getTicket } from '../../src/core/tickets/tickets.ts'
 import { introduce, person } from '../support/people.ts'
 
 Object.assign(COURIER_TIMING, { retry: 50, stragglers: 50, grace: 200, quiet: 50, rest: 10 })
@@ -42,7 +43,7 @@ export async function deliverFor(home: Home, ...extra: Handler[]) {
 
 export const stateOf = async (home: Home, id: string) => (await getTicket(home.store, id))?.state
 
-export const questionsAt = async ({ store }: Home) => (await listTickets(store)).map(({ question }) => question).sort()
+export const questionsAt = async (home: Home) => (await listTickets(home)).map(({ question }) => question).sort()
 
 export const outboxOf = ({ store }: Home) =>
   store.all<{ topic: string; sends: number; failures: number; due_at: number }>('SELECT * FROM outbox')

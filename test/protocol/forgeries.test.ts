@@ -2,9 +2,9 @@
 import { randomUUID } from 'node:crypto'
 import { finalizeEvent, generateSecretKey, getPublicKey } from 'nostr-tools/pure'
 import { expect, test } from 'vitest'
-import { approve } from '../../src/core/contacts/requests.ts'
+import { approve } from '../../src/core/api/contacts.ts'
+import { listTickets } from '../../src/core/api/tickets.ts'
 import { open, screen } from '../../src/core/crypto/envelope.ts'
-import { listTickets } from '../../src/core/tickets/tickets.ts'
 import { sealOf, withId, wrapOf } from '../support/peer.ts'
 import { collect, online, person, receive } from '../support/people.ts'
 import { quirkyRelay } from '../support/relay-quirky.ts'
@@ -78,7 +78,7 @@ test('no forgery, and no message outside the schema, makes a ticket or gets a re
   const wraps = [...FORGERIES.map(([, event]) => event), ...misfits, await sent(question({ text: 'Real?' }))]
   for (const wrap of wraps) reader.send('EVENT', 'r1', wrap)
   await expect.poll(() => relay.events.size).toBe(1)
-  expect(await listTickets(home.store)).toMatchObject([{ question: 'Real?' }])
+  expect(await listTickets(home)).toMatchObject([{ question: 'Real?' }])
   await expect.poll(() => home.store.all('SELECT * FROM outbox')).toEqual([])
   expect(relay.events.size).toBe(1)
 })

@@ -1,15 +1,16 @@
 // Requests are handed over without their 22 bits here. test/chaos/peer.test.ts mines them.
 import { randomUUID } from 'node:crypto'
 import { describe, expect, onTestFinished, test } from 'vitest'
+import { approve } from '../../src/core/api/contacts.ts'
+import { listTickets } from '../../src/core/api/tickets.ts'
 import { connect } from '../../src/core/contacts/connect.ts'
 import { findContact } from '../../src/core/contacts/contacts.ts'
 import { setUp } from '../../src/core/contacts/profile.ts'
 import { listRequests } from '../../src/core/contacts/request-list.ts'
-import { approve } from '../../src/core/contacts/requests.ts'
 import { sendAnswer } from '../../src/core/tickets/answering.ts'
 import { ask } from '../../src/core/tickets/asking.ts'
 import { revoke } from '../../src/core/tickets/revoke.ts'
-import { getTicket, listTickets } from '../../src/core/tickets/tickets.ts'
+import { getTicket } from '../../src/core/tickets/tickets.ts'
 import { Message, strictPeer } from '../support/peer.ts'
 import { online, person, receive } from '../support/people.ts'
 import { testRelay } from '../support/relay.ts'
@@ -59,7 +60,7 @@ describe('a strict peer', () => {
     await expect.poll(() => peer.got('rejected', questionId)).toMatchObject([{ reason: 'stale_generation' }])
     await expect.poll(() => peer.got('connect_revoked')[0]?.generation).toBeGreaterThan(Number(generation))
     expect(peer.got('answer')).toHaveLength(2)
-    expect(await listTickets(home.store)).toMatchObject([{ question: question.text, state: 'answered' }])
+    expect(await listTickets(home)).toMatchObject([{ question: question.text, state: 'answered' }])
   })
 
   test('answers us: the first outcome is final, and only a higher generation ends the permission', async () => {

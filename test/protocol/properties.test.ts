@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { encrypt } from 'nostr-tools/nip44'
 import { expect, test } from 'vitest'
+import { listTickets } from '../../src/core/api/tickets.ts'
 import { handlersFor } from '../../src/core/bridge.ts'
 import { setConfig } from '../../src/core/config.ts'
 import { getContact } from '../../src/core/contacts/contacts.ts'
@@ -14,7 +15,6 @@ import { BridgeError } from '../../src/core/errors.ts'
 import { usableRelays } from '../../src/core/relays/url.ts'
 import type { Transaction } from '../../src/core/store/store.ts'
 import { ask } from '../../src/core/tickets/asking.ts'
-import { listTickets } from '../../src/core/tickets/tickets.ts'
 import { befriend, introduce, person } from '../support/people.ts'
 
 const seeded = (numRuns: number) => ({ seed: 1059, numRuns })

@@ -2,11 +2,12 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { readOverview } from '../../src/core/api/dashboard.ts'
+import { listTickets } from '../../src/core/api/tickets.ts'
 import { setConfig } from '../../src/core/config.ts'
 import type { Home } from '../../src/core/home.ts'
 import { recordSteps, sendAnswer } from '../../src/core/tickets/answering.ts'
 import { ask } from '../../src/core/tickets/asking.ts'
-import { getTicket, listTickets, moveTicket, type Ticket } from '../../src/core/tickets/tickets.ts'
+import { getTicket, moveTicket, type Ticket } from '../../src/core/tickets/tickets.ts'
 import { FIRST } from '../../src/screens/panes/pane.ts'
 import { ticketsPane } from '../../src/screens/panes/tickets.ts'
 import { folder } from '../support/files.ts'
@@ -79,7 +80,7 @@ test('n asks the chosen contact, asks again after a mistake, and f follows up', 
   await screen.pick('bob', 'Ask bob')
   await screen.enter('  ', '✗')
   await screen.enter('q x?\r\nSecond line 👍', /→ bob +sending/)
-  const [ticket] = await listTickets(home.store)
+  const [ticket] = await listTickets(home)
   expect(ticket).toMatchObject({ contact: 'bob', question: 'q x?\nSecond line 👍' })
 
   const answer = { text: 'Yes', confidence: 'sure', source: 'bob', citations: [] } as const
@@ -99,13 +100,13 @@ test('a question that seems to hold a secret is sent masked, or whole only on pu
   await screen.press('n', 'Ask ana')
   await screen.enter('Is DB_PASSWORD=hunter2hunter2x9 right?', 'This may hold a secret')
   await screen.press(ESC, '› Is DB_PASSWORD=hunter2hunter2x9 right?')
-  expect(await listTickets(home.store)).toEqual([])
+  expect(await listTickets(home)).toEqual([])
   await screen.press(ENTER, 'send it anyway')
   await screen.press('m', 'Asked ana')
   await screen.press('n', 'Ask ana')
   await screen.enter('Is DB_PASSWORD=hunter2hunter2x9 right?', 'This may hold a secret')
   await screen.press('y', 'q quit')
-  const holdSecret = async () => (await listTickets(home.store)).map(({ question }) => question.includes('hunter2'))
+  const holdSecret = async () => (await listTickets(home)).map(({ question }) => question.includes('hunter2'))
   await expect.poll(holdSecret).toEqual([true, false])
 })
 
@@ -123,7 +124,7 @@ test('a file is attached to a question, stays with its draft, and is shown as a 
   await screen.press('n', /Ask ana.*\+ \S+fix\.diff/)
   await screen.enter('Why does this break?', /attached fix\.diff.*-old \+new/)
   await carry(home, ana)
-  expect(await listTickets(ana.store)).toMatchObject([{ files: [{ name: 'fix.diff' }] }])
+  expect(await listTickets(ana)).toMatchObject([{ files: [{ name: 'fix.diff' }] }])
 })
 
 test('a held answer is sent, edited or declined', async () => {

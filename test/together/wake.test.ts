@@ -211,11 +211,12 @@ test('the hook makes no home, and no trouble of its own wakes the agent', async 
 })
 
 test('a session that is idle already is woken for a channel that the owner attends afterwards', async () => {
-  const project = folder()
-  const waiting = forEver(await arm('early', project), 'idle')
+  const { ana, ben } = await pair()
+  const waiting = forEver(await becomeWaiter(ana.store, { id: 'early', project: PROJECT }, { idle: true }), 'idle')
   await sleep(50)
-  await attend(home, 'afterwards', project, true)
-  await post(home, 'afterwards', { reader: 'app', body: 'hello' })
+  await attend(ana, '@ben', PROJECT, true)
+  await say(ben, '@ana', 'hello')
+  await settle(ben, ana)
   expect(await waiting).toMatchObject([{ kind: 'channel', attended: true }])
 })
 

@@ -3,6 +3,7 @@ import { awaitInSession } from '../../core/api/wake.ts'
 import { oneLine } from '../../core/text.ts'
 import { stepLine, ticketSummary, ticketWords } from '../../i18n/tickets.ts'
 import type { Cli } from '../cli.ts'
+import { quoted } from '../quoted.ts'
 import { EXIT } from '../spec.ts'
 
 export interface TicketFlags {
@@ -10,9 +11,6 @@ export interface TicketFlags {
   readonly withdraw?: boolean
   readonly markdown?: boolean
 }
-
-/** A margin, so that another person's text cannot pass for our own lines. */
-export const quoted = (text: string): string => text.replace(/^/gm, '│ ').replace(/(?<! ) +$/gm, '')
 
 export function ticketHeading({ id, direction, contact, state }: Ticket): string[] {
   return [id.slice(0, 8), `${direction === 'out' ? '→' : '←'} ${contact}`, ticketWords().states[state]]

@@ -1,7 +1,7 @@
 import * as core from '../../core/api/install.ts'
 import { AGENT_TITLES, installLines, installWords, uninstallLines } from '../../i18n/install.ts'
 import type { Cli } from '../cli.ts'
-import { ask, canAsk } from '../scopes/choosing.ts'
+import { agrees, canAsk } from '../prompts.ts'
 import { EXIT } from '../spec.ts'
 import { table } from '../table.ts'
 
@@ -15,8 +15,6 @@ function describe({ parts }: core.Installation): string {
   const words = installWords()
   return table(parts.map(({ part, state, path }) => [words.parts[part], words.states[state], path]))
 }
-
-const agrees = async (question: string): Promise<boolean> => /^(y|yes|s|s[ií])$/i.test((await ask(question)).trim())
 
 export async function install(cli: Cli, options: Options, name?: string): Promise<number> {
   if (name === undefined) return offerAll(cli, options)

@@ -12,7 +12,8 @@ import {
 import { BridgeError } from '../../core/errors.ts'
 import { folderLabel, readerNames, scopeWords } from '../../i18n/scopes.ts'
 import type { Cli } from '../cli.ts'
-import { acceptPlan, ask, canAsk, summarize } from './choosing.ts'
+import { ask, canAsk } from '../prompts.ts'
+import { acceptPlan, summarize } from './choosing.ts'
 
 interface AddOptions extends PinChoice {
   readonly exclude?: string[]

@@ -1,6 +1,8 @@
 // What the service manager runs: the responder, whenever no other process is, with a log in place of a terminal.
+
 import type { ResponderEvent } from '../../core/api/responder.ts'
 import { appendLog, logFile, ownVariables, runService, superviseService } from '../../core/api/service.ts'
+import { causeOf } from '../../core/errors.ts'
 import { VERSION } from '../../core/package.ts'
 import { explain } from '../../i18n/errors/index.ts'
 import { describeEvent, responderWords } from '../../i18n/responder.ts'
@@ -32,18 +34,12 @@ async function serve(cli: Cli, log: (line: string) => void): Promise<void> {
   if (!signal.aborted) log(serviceWords().changed)
 }
 
-/** A bug's message may quote anything, so only its kind is logged. */
-function kindOf(error: unknown): string {
-  const { code, name } = (error ?? {}) as NodeJS.ErrnoException
-  return String(code ?? name)
-}
-
 export async function run(cli: Cli, { detach }: { detach?: boolean }): Promise<void> {
   if (detach) return superviseService(cli.dir)
   const log = (line: string): void => appendLog(cli.dir, line)
   const logFailure = (error: unknown): void => {
     const { code, message, hint } = explain(error)
-    log(code === 'bug' ? serviceWords().crashed(kindOf(error)) : `${message} ${hint}`)
+    log(code === 'bug' ? serviceWords().crashed(causeOf(error)) : `${message} ${hint}`)
   }
   process.on('uncaughtExceptionMonitor', logFailure)
   log(serviceWords().started(VERSION))

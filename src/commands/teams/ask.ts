@@ -10,9 +10,10 @@ import { teamWords } from '../../i18n/teams.ts'
 import { ticketSummary, ticketWords } from '../../i18n/tickets.ts'
 import { type AskFlags, readQuestion, waitOf } from '../asking/ask.ts'
 import { ticketMarkdown } from '../asking/markdown.ts'
-import { answerText, noteShown, quoted, type TicketFlags, ticketHeading } from '../asking/show.ts'
+import { answerText, noteShown, type TicketFlags, ticketHeading } from '../asking/show.ts'
 import type { Cli } from '../cli.ts'
 import { catchUp, deliver, goOnline, warnIfUnread } from '../network.ts'
+import { quoted } from '../quoted.ts'
 import { EXIT } from '../spec.ts'
 
 export async function ask(cli: Cli, flags: AskFlags, team: string, words: string[]): Promise<number> {

@@ -1,4 +1,5 @@
 // `team create` and `team join`, which also set a fresh machine up.
+
 import { setUp, shortKey, whoami } from '../../core/api/contacts.ts'
 import { parseRelays } from '../../core/api/delivery.ts'
 import { type Home, onlyAsks, waitUntil } from '../../core/api/home.ts'
@@ -22,7 +23,7 @@ import { teamWords } from '../../i18n/teams.ts'
 import { deliverRequest } from '../asking/connect.ts'
 import { type Cli, parseSeconds } from '../cli.ts'
 import { goOnline, warnIfUnread } from '../network.ts'
-import { ask, canAsk } from '../scopes/choosing.ts'
+import { agrees, ask, canAsk } from '../prompts.ts'
 import { type ShareOptions, shareAs } from '../scopes/setup-responder.ts'
 import { EXIT } from '../spec.ts'
 
@@ -117,8 +118,7 @@ async function agreeToRelays(cli: Cli, { relays, privateRelays }: TeamInvitation
   const words = teamWords()
   cli.say(words.relays(relays))
   if (privateRelays.length === 0) return false
-  const agreed =
-    given || (canAsk(cli) && /^(y|yes|s|s[ií])$/i.test((await ask(words.adoptRelays(privateRelays))).trim()))
+  const agreed = given || (canAsk(cli) && (await agrees(words.adoptRelays(privateRelays))))
   if (!agreed && privateRelays.length === relays.length) throw new BridgeError('team_private_relays', { relays })
   return agreed
 }

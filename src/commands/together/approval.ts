@@ -4,6 +4,7 @@ import { BridgeError } from '../../core/errors.ts'
 import { oneLine } from '../../core/text.ts'
 import { approvalWords } from '../../i18n/together.ts'
 import { type Cli, parseSeconds } from '../cli.ts'
+import { quoted } from '../quoted.ts'
 import { EXIT } from '../spec.ts'
 import { table } from '../table.ts'
 
@@ -52,16 +53,15 @@ export async function list(cli: Cli): Promise<void> {
   const home = await cli.home()
   const [pending, decided] = await Promise.all([core.pendingApprovals(home), core.decidedApprovals(home)])
   const words = approvalWords()
-  const quoted = (text: string): string => text.replace(/^(?=.)/gms, '│ ')
   const blocks = pending.map((approval) => {
     const { folder, details, about, cause } = approval
     const lines = [
       table([heading(approval)]),
       oneLine(words.folder(folder)),
-      quoted(details),
+      details && quoted(details),
       about && words.about(about),
     ]
-    if (cause) lines.push(oneLine(words.cause(cause.from, cause.channel)), quoted(cause.body))
+    if (cause) lines.push(oneLine(words.cause(cause.from, cause.channel)), cause.body && quoted(cause.body))
     return lines.filter(Boolean).join('\n')
   })
   cli.print([...pending, ...decided].map(view), [...blocks, table(decided.map(heading))].filter(Boolean).join('\n\n'))

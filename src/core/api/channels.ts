@@ -1,4 +1,5 @@
 // Finding channels, and deciding who is in them.
+
 import {
   type Channel,
   findChannel as findByName,
@@ -12,6 +13,7 @@ import type { Kicked, Seating } from '../channels/membership.ts'
 import { probablyMeant as meantBy } from '../channels/misaddressed.ts'
 import { type ChannelSummary, summarize, type Transfer, listTransfers as transfersOf } from '../channels/overview.ts'
 import { requireClaim } from '../claim.ts'
+import { hasPeers as anyPeers } from '../contacts/contacts.ts'
 import type { OutboxKey } from '../courier/outbox.ts'
 import type { Home } from '../home.ts'
 
@@ -94,9 +96,7 @@ export async function willReceive(home: Home, name?: string): Promise<boolean> {
 export const probablyMeant = (home: Home, name: string): Promise<string | undefined> => meantBy(home.store, name)
 
 /** Only a peer can invite me, or be in a channel that I created. */
-export async function hasPeers(home: Home): Promise<boolean> {
-  return Boolean(await home.store.get('SELECT 1 FROM contacts WHERE peer LIMIT 1'))
-}
+export const hasPeers = (home: Home): Promise<boolean> => anyPeers(home.store)
 
 /** Asks the relays whether the peer of a direct channel runs this program, unless that is known. */
 export async function discoverPeer(home: Home, name: string): Promise<void> {

@@ -1,10 +1,11 @@
 // The names of channels, readers, roles, types and threads. Some come from other people.
+
 import { randomBytes } from 'node:crypto'
 import { existsSync, realpathSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { basename, dirname, isAbsolute, join } from 'node:path'
 import { BridgeError } from '../errors.ts'
-import { clip, fold, oneLine } from '../text.ts'
+import { clip, fold, oneLine, withoutInvisibles } from '../text.ts'
 import { normalize } from '../unicode.ts'
 
 export type LabelKind = 'channel' | 'reader' | 'role' | 'type' | 'thread'
@@ -22,7 +23,7 @@ export const OWNER = ':owner'
 
 export const randomId = (bytes: number): string => randomBytes(bytes).toString('hex')
 
-const visible = (text: string): string => normalize(oneLine(text.replace(/\p{Default_Ignorable_Code_Point}/gu, '')))
+const visible = (text: string): string => normalize(oneLine(withoutInvisibles(text)))
 
 /** A leading @ would read as a peer, a dash as a flag, and a slash as a folder. */
 const RESERVED = /^[-@:/\\\s]+/

@@ -10,7 +10,6 @@ import { append, type LogEntry, type Message, readLog } from './messages.ts'
 import { noteMeansLocal, refuseMistakenName, unheardRoles } from './misaddressed.ts'
 import { OWNER, randomId } from './names.ts'
 import type { Prepared } from './screening.ts'
-import { markRead } from './unread.ts'
 
 declare module '../errors.ts' {
   interface ErrorDetails {
@@ -125,8 +124,4 @@ export function leaveNote(home: Home, channel: number, body: string): Promise<Me
     const composed = await compose(tx, home, await getChannel(tx, channel), { reader: OWNER, body, type: 'note' })
     return record(tx, { ...composed, id: randomId(32), state: 'local', files: [] })
   })
-}
-
-export function markReadByOwner(home: Home, channel: number, seq: number): Promise<void> {
-  return home.store.transaction((tx) => markRead(tx, channel, OWNER, seq))
 }

@@ -3,7 +3,7 @@ import { MAX_NAME, parseName } from '../config.ts'
 import { hasten, type Route } from '../courier/outbox.ts'
 import { BridgeError } from '../errors.ts'
 import type { Reader, Transaction } from '../store/store.ts'
-import { clip, fold, oneLine } from '../text.ts'
+import { clip, fold, oneLine, withoutInvisibles } from '../text.ts'
 import { LIFETIME } from '../time.ts'
 import { normalize } from '../unicode.ts'
 import { CAPABILITIES, type Capability, takes } from './accepts.ts'
@@ -65,6 +65,10 @@ export async function getContact(db: Reader, pubkey: string): Promise<Contact | 
 
 export function listContacts(db: Reader): Promise<Contact[]> {
   return select(db, 'name_key IS NOT NULL ORDER BY name_key')
+}
+
+export async function hasPeers(db: Reader): Promise<boolean> {
+  return Boolean(await db.get('SELECT 1 FROM contacts WHERE peer LIMIT 1'))
 }
 
 /** By name, or by the start of their key. Part of a name is never enough: it could send a question to the wrong person. */
@@ -161,8 +165,8 @@ export async function chooseName(db: Reader, pubkey: string, { as, claimed = '' 
   }
   const existing = await getContact(db, pubkey)
   if (existing && !existing.removed && existing.name !== shortKey(pubkey)) return existing.name
-  // Invisible characters would let two names look the same, and a leading dash or @ would read as a flag or a channel.
-  const visible = oneLine(claimed.replace(/\p{Default_Ignorable_Code_Point}/gu, '')).replace(/^[-@\s]+/, '')
+  // A leading dash or @ would read as a flag or a channel.
+  const visible = oneLine(withoutInvisibles(claimed)).replace(/^[-@\s]+/, '')
   const base = clip(normalize(visible), MAX_NAME - 9)
   // A name is looked up before an id, so one that reads as another key's id would catch what is meant for that key.
   const readsAsOthersId = /^[0-9a-f]{8,}$/.test(fold(base)) && !pubkey.startsWith(fold(base))
@@ -199,7 +203,14 @@ export function viewContact(contact: Contact): ContactView {
   const { name, pubkey, asksMe, iAsk, peer, scope, review, about, teams } = withGrants(contact)
   const { questionsOpen, questionsDaily, tokensDaily } = contact
   return {
-    ...{ name, pubkey, asksMe, iAsk, peer, scope: asksMe === 'approved' ? scope : null, review, about },
+    name,
+    pubkey,
+    asksMe,
+    iAsk,
+    peer,
+    scope: asksMe === 'approved' ? scope : null,
+    review,
+    about,
     teams: teams.map((team) => team.name),
     budget: { questionsOpen, questionsDaily, tokensDaily },
   }

@@ -93,7 +93,11 @@ export async function describeRequest(db: Reader, request: StoredRequest): Promi
     claimed: known?.removed && known.name !== shortKey(pubkey) ? known.name : name,
   })
   return {
-    ...{ id: shortKey(pubkey), pubkey, name: oneLine(name), note, receivedAt: new Date(at).toISOString() },
+    id: shortKey(pubkey),
+    pubkey,
+    name: oneLine(name),
+    note,
+    receivedAt: new Date(at).toISOString(),
     team: teamName,
     revoked: known?.barred ?? false,
     offers: offer !== null,

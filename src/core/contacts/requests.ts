@@ -1,5 +1,3 @@
-// The answerer's side of a permission: their requests, and the owner's decisions.
-import { requireClaim } from '../claim.ts'
 import { config } from '../config.ts'
 import { enqueue, type Policy, type Route, withdrawAll } from '../courier/outbox.ts'
 import { BridgeError } from '../errors.ts'
@@ -21,7 +19,6 @@ import {
   type ApprovalTerms,
   describeRequest,
   dropRequest,
-  findRequest,
   keepRequest,
   markRejected,
   requestFrom,
@@ -40,13 +37,6 @@ declare module '../errors.ts' {
 export interface Terms extends Partial<ApprovalTerms> {
   /** Also take up their offer to let me ask them, or else request it. */
   readonly askBack?: boolean
-}
-
-export function approve(home: Home, id: string, terms: Terms = {}): Promise<Contact> {
-  return home.store.transaction(async (tx) => {
-    await requireClaim(tx)
-    return approveRequest(tx, home, await findRequest(tx, id, null), terms)
-  })
 }
 
 export async function approveRequest(
@@ -75,13 +65,6 @@ export async function existingScope(db: Reader, typed: string): Promise<string> 
   const saved = await readScope(db, typed)
   if (!saved && fold(typed) !== DEFAULT_SCOPE) throw new BridgeError('missing_scope', { scope: typed })
   return saved?.name ?? DEFAULT_SCOPE
-}
-
-export function reject(home: Home, id: string): Promise<void> {
-  return home.store.transaction(async (tx) => {
-    await requireClaim(tx)
-    await rejectRequest(tx, home, await findRequest(tx, id, null))
-  })
 }
 
 export async function rejectRequest(tx: Transaction, home: Home, request: StoredRequest): Promise<void> {

@@ -66,7 +66,9 @@ export function readAgentFile<Settings>(path: string, parse: (text: string) => u
 /** The plan that `fence` shows. The owner's variables stand as their names, since they may be secret. */
 export function samplePlan({ model, effort, profile, env }: EngineSetup): RunPlan {
   return {
-    ...{ model, effort, profile },
+    model,
+    effort,
+    profile,
     dir: '<run>',
     url: 'http://127.0.0.1:<port>/mcp',
     token: '<one-time token>',

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
+import { causeOf } from '../errors.ts'
 import { HISTORY_TOOL_NAMES } from '../fence/lockdown/lockdown.ts'
 import { ASKER_PREFIX, type Scope } from '../fence/types.ts'
 import type { Home } from '../home.ts'
@@ -246,10 +247,4 @@ export class AnswerAttempt {
     const sql = 'UPDATE tickets SET usage = ? WHERE id = ?'
     return this.home.store.transaction((tx) => tx.run(sql, JSON.stringify(usage), ticket.id))
   }
-}
-
-/** A code such as ENOSPC, because an error's message may quote a question or a file. */
-export function causeOf(error: unknown): string {
-  const { code, name } = (error ?? {}) as NodeJS.ErrnoException
-  return String(code ?? name)
 }

@@ -1,10 +1,11 @@
 // What an engine has been shown, and so which of its citations are true.
+
 import { posix, win32 } from 'node:path'
 import type { Page } from '../fence/documents/read.ts'
 import { maskSecrets } from '../fence/mask/secrets.ts'
 import type { Hit } from '../fence/search/types.ts'
 import type { Lines } from '../fence/types.ts'
-import { clip } from '../text.ts'
+import { clip, withoutInvisibles } from '../text.ts'
 import type { Citation } from '../tickets/types.ts'
 import { normalize } from '../unicode.ts'
 
@@ -27,7 +28,7 @@ const MAX_QUOTE = 8000
 
 /** Two spellings of a path that differ only invisibly name one file. */
 function keyOf(path: string): string {
-  const visible = normalize(path, 'NFKC').replace(/\p{Default_Ignorable_Code_Point}/gu, '')
+  const visible = withoutInvisibles(normalize(path, 'NFKC'))
   return posix.normalize(visible.replaceAll('\\', '/'))
 }
 

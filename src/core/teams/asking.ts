@@ -72,7 +72,10 @@ function summarise(tickets: Ticket[]): TeamQuestion {
   const { questionId: id, team, question } = tickets[0] as Ticket
   const names = (some: Ticket[]): string[] => some.map(({ contact }) => contact)
   return {
-    ...{ id, team: team ?? '', question, tickets },
+    id,
+    team: team ?? '',
+    question,
+    tickets,
     answers: tickets.filter(({ state }) => state === 'answered').sort(bestFirst),
     passed: names(tickets.filter(({ state }) => state === 'rejected')),
     waiting: names(tickets.filter(({ state }) => state !== 'answered' && state !== 'rejected')),

@@ -87,8 +87,18 @@ export async function viewTeam(home: Home, team: Team): Promise<TeamView> {
   const members = state === 'member' ? await membersOf(home.store, team, home.keys.pubkey) : []
   const link = formatTeamLink({ ...team, relays, name: team.roster ? clip(rosterOf(team).name, 40) : name })
   return {
-    ...{ id, name, link, state, admin: members.find(({ admin }) => admin)?.name ?? team.admin, isAdmin, version },
-    ...{ scope, review, relays, roster: rosterAge(team), members },
+    id,
+    name,
+    link,
+    state,
+    admin: members.find(({ admin }) => admin)?.name ?? team.admin,
+    isAdmin,
+    version,
+    scope,
+    review,
+    relays,
+    roster: rosterAge(team),
+    members,
     rosterExpiresAt: state === 'member' ? new Date(team.datedAt + ROSTER_LIFETIME).toISOString() : null,
   }
 }

@@ -69,7 +69,10 @@ export function readRoster(event: Pick<SignedEvent, 'kind' | 'tags'>): Roster | 
   }))
   if (event.kind !== ROSTER_KIND || !id || !version || members.length > MAX_TEAM_SIZE) return undefined
   return {
-    ...{ id, name: tagValue(event, 'name') ?? '', version, members },
+    id,
+    name: tagValue(event, 'name') ?? '',
+    version,
+    members,
     removed: keyed('removed').map(([, pubkey = '']) => pubkey),
     left: Object.fromEntries(keyed('left').map(([, pubkey, generation]) => [pubkey, generationOf(generation)])),
     ended: event.tags.some(([name]) => name === 'ended'),

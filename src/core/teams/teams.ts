@@ -1,9 +1,10 @@
 // Teams in the store.
+
 import type { SignedEvent } from '../crypto/event.ts'
 import { BridgeError } from '../errors.ts'
 import type { Value } from '../store/connection.ts'
 import type { Reader, Transaction } from '../store/store.ts'
-import { clip, fold, oneLine } from '../text.ts'
+import { clip, fold, oneLine, withoutInvisibles } from '../text.ts'
 import type { TeamAddress } from './link.ts'
 import { type Roster, readRoster } from './roster.ts'
 import { TEAM, type TeamEvent, type TeamState } from './states.ts'
@@ -117,7 +118,7 @@ export async function chooseTeamName(
   }
   const [known] = await select(db, 'id = ? AND name_key IS NOT NULL', id)
   if (known) return known.name
-  const visible = oneLine(claimed.replace(/\p{Default_Ignorable_Code_Point}/gu, '')).replace(/^[-\s]+/, '')
+  const visible = oneLine(withoutInvisibles(claimed)).replace(/^[-\s]+/, '')
   const name = clip(fold(visible) ? visible.normalize() : 'team', MAX_TEAM_NAME)
   return (await isNameFree(db, name, id)) ? name : `${clip(name, MAX_TEAM_NAME - 9)}-${id.slice(0, 8)}`
 }

@@ -90,11 +90,6 @@ export function openTickets(db: Reader, direction: Ticket['direction'], pubkey?:
   return selectTickets(db, `t.seq IN (${open}) ORDER BY t.seq`, direction, ...(pubkey ? [pubkey] : []))
 }
 
-/** Every ticket, newest first. */
-export function listTickets(db: Reader): Promise<Ticket[]> {
-  return selectTickets(db, 'true ORDER BY t.seq DESC')
-}
-
 export async function countOpenTickets(db: Reader): Promise<number> {
   const row = await db.get<{ count: number }>(
     'SELECT count(*) AS count FROM tickets INDEXED BY tickets_open WHERE open',

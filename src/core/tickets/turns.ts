@@ -21,7 +21,7 @@ export const ROSTER_LIFETIME = 30 * DAY
  * False while the asker has as many questions in hand as `questions-open` allows, or while the models that are at work
  * for the keys in `spending` may use up a budget.
  */
-export async function mayStart({ store }: Home, id: string, spending: readonly string[]): Promise<boolean> {
+export async function mayStart({ store }: Home, id: string, spending: readonly string[] = []): Promise<boolean> {
   const row = await store.get<Pick<Ticket, 'pubkey' | 'state'>>('SELECT pubkey, state FROM tickets WHERE id = ?', id)
   const contact = row && (await getContact(store, row.pubkey))
   if (!contact) return false

@@ -100,7 +100,10 @@ export function readAnswer({ text, source, confidence }: AnswerFields, rumor: Ru
   const citations = rumor.tags.flatMap((tag) => readCitation(tag) ?? []).slice(0, MAX_CITATIONS)
   const [, commit = '', branch = '', mark] = rumor.tags.find(([name]) => name === 'revision') ?? []
   return {
-    ...{ text, confidence: CONFIDENCE_FROM_WIRE[confidence], source, citations },
+    text,
+    confidence: CONFIDENCE_FROM_WIRE[confidence],
+    source,
+    citations,
     ...(isCommitId(commit) && { revision: { commit, branch: clip(branch, MAX_BRANCH), dirty: mark === 'dirty' } }),
     ...(tagValue(rumor, 'by') === 'person' && { by: 'person' }),
   }
@@ -111,7 +114,10 @@ function readCitation([name, path, from, to, mark, commit, quote]: string[]): Ci
   if (name !== 'cite' || !path || path.length > MAX_PATH || !isLine(from) || !isLine(to)) return undefined
   const verified = mark === 'verified'
   return {
-    ...{ path, from: Number(from), to: Number(to), verified },
+    path,
+    from: Number(from),
+    to: Number(to),
+    verified,
     ...(verified && quote !== undefined && { quote }),
     ...(commit === UNCOMMITTED ? { commit: null } : isCommitId(commit) && { commit }),
   }

@@ -1,8 +1,10 @@
 // A session has one waiter: the hook run that started last. An earlier one sees that it has been replaced, and ends.
+
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { sessionReader } from '../channels/names.ts'
 import { beginSession } from '../channels/unread.ts'
+import { hasPeers } from '../contacts/contacts.ts'
 import type { Store } from '../store/store.ts'
 import { LIFETIME, SECOND } from '../time.ts'
 import { lookAhead, type WakeNews, type WakeNotice, type WakeSession } from './news.ts'
@@ -70,9 +72,9 @@ export async function becomeWaiter(
         tellsItsState ||= told !== undefined
         const now = mine.idle ? 'idle' : told
         const { waits, remote, news } = await lookAhead(store, session)
-        // The owner may yet attend a channel, so it stays even with nothing to wait for, if it can tell when to end.
         // A turn that is under way may yet start to wait for something, and then be interrupted.
-        if (!waits && mine.idle && !tellsItsState) return []
+        // An owner who has peers may yet attend a channel, so then it stays, if it can tell when to end.
+        if (!waits && now === 'idle' && !(tellsItsState && (await hasPeers(store)))) return []
         if (remote) await goOnline?.()
         if (news.length === 0) return false
         const patience = ({ yields }: WakeNews): number =>
