@@ -1,3 +1,4 @@
+import { requireClaim } from './claim.ts'
 import { BridgeError } from './errors.ts'
 import { type Setting, setting } from './store/settings.ts'
 import type { Reader, Store } from './store/store.ts'
@@ -82,9 +83,13 @@ export async function readConfig(db: Reader): Promise<Record<string, unknown>> {
   return Object.fromEntries(await Promise.all(entries))
 }
 
+/** Only the home that answers can enforce these. */
+const LIMITS: readonly Option<unknown>[] = [config['questions-open'], config['questions-daily'], config['tokens-daily']]
+
 export async function setConfig(store: Store, key: string, text: string): Promise<unknown> {
   const entry = findOption(key)
   const value = entry.parse(text)
+  if (LIMITS.includes(entry)) await requireClaim(store)
   await store.transaction((tx) => entry.write(tx, value))
   return value
 }

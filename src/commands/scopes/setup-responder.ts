@@ -1,4 +1,4 @@
-import { type EngineChoice, type EngineSettings, saveEngineSettings } from '../../core/api/responder.ts'
+import type { EngineChoice, EngineSettings } from '../../core/api/responder.ts'
 import { DEFAULT_SCOPE, plainScope, readScope } from '../../core/api/scopes.ts'
 import { type PinChoice, planAnswering, type ScopePlan, turnAnsweringOn } from '../../core/api/sharing.ts'
 import { BridgeError } from '../../core/errors.ts'
@@ -36,7 +36,7 @@ export async function setupResponder(cli: Cli, options: ShareOptions): Promise<v
   const { share, exclude, ref, history, historySince, engine, model, effort, profile, url, keyEnv } = options
   const editsScope = (exclude ?? ref ?? history ?? historySince) !== undefined
   if (!share && !editsScope && (engine ?? model ?? effort ?? profile ?? url ?? keyEnv) !== undefined) {
-    const settings = await saveEngineSettings(home, options)
+    const settings = await turnAnsweringOn(home, { engine: options })
     return cli.print(settings, words.engine(settings.engine))
   }
   if (!share && !(editsScope && (await readScope(home, DEFAULT_SCOPE)))) {

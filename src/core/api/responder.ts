@@ -93,7 +93,10 @@ export function isResponderPaused(home: Home): Promise<boolean> {
 }
 
 export function setResponderPaused(home: Home, paused: boolean): Promise<void> {
-  return home.store.transaction((tx) => responderPaused.write(tx, paused))
+  return home.store.transaction(async (tx) => {
+    await requireClaim(tx)
+    await responderPaused.write(tx, paused)
+  })
 }
 
 /** Makes this process the responder, or throws `responder_running`. */

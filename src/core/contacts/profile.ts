@@ -1,5 +1,6 @@
 // My own name and relays, as my contacts know them.
 
+import { requireClaim } from '../claim.ts'
 import { config, parseName } from '../config.ts'
 import { replaceRelays } from '../courier/my-relays.ts'
 import { enqueue } from '../courier/outbox.ts'
@@ -48,6 +49,8 @@ export async function setUp(home: Home, choices: { name?: string; relays?: reado
 
 /** Only contacts who run this program can be told; the others need a new link. */
 export async function changeRelays(tx: Transaction, home: Home, relays: readonly string[]): Promise<Contact[]> {
+  // Contacts would go on to write where the home that answers does not read.
+  await requireClaim(tx)
   const contacts = await listContacts(tx)
   await replaceRelays(tx, relays, contacts.length > 0)
   const at = Math.max(Date.now(), (await announcedAt.read(tx)) + 1)
