@@ -60,8 +60,7 @@ export function tool<Shape extends z.ZodRawShape>({
     async call(given, call) {
       const entries = Object.entries(given).flatMap(([key, value]) => {
         const property = Object.hasOwn(properties, key) ? (properties[key] as { type?: string }) : undefined
-        const isBlank = value === null || (typeof value === 'string' && !value.trim())
-        return property && isBlank && !required.includes(key) ? [] : [[key, asMeant(value, property?.type)]]
+        return property && isBlank(value) && !required.includes(key) ? [] : [[key, asMeant(value, property?.type)]]
       })
       const parsed = schema.safeParse(Object.fromEntries(entries))
       if (parsed.success) return run(parsed.data, call)
@@ -73,11 +72,16 @@ export function tool<Shape extends z.ZodRawShape>({
   }
 }
 
-/** Models send `"5"` for 5, 5 for `"5"`, and a list as JSON text or as its only item. */
+/** Models send `"5"` for 5, 5 for `"5"`, a list as JSON text or as its only item, and that item for a list. */
 function asMeant(value: unknown, type?: string): unknown {
-  if (typeof value === 'number' && type === 'string') return String(value)
-  if (typeof value !== 'string' || type === 'string' || type === undefined) return value
-  const parsed = parseJson(value)
-  if (type === 'array') return Array.isArray(parsed) ? parsed : [value]
-  return parsed ?? value
+  if (type === 'string') {
+    const item = Array.isArray(value) && value.length === 1 ? value[0] : value
+    return typeof item === 'number' ? String(item) : item
+  }
+  const parsed = typeof value === 'string' && type !== undefined ? (parseJson(value) ?? value) : value
+  if (type !== 'array') return parsed
+  if (Array.isArray(parsed)) return parsed.filter((item) => !isBlank(item))
+  return typeof value === 'string' ? [value] : value
 }
+
+const isBlank = (value: unknown): boolean => value === null || (typeof value === 'string' && !value.trim())
