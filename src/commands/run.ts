@@ -86,7 +86,7 @@ async function noteRestrictions(cli: Cli): Promise<void> {
   if (notes.length > 0) await (await import('./notes.ts')).sendNotes(cli, notes)
 }
 
-export async function complain(cli: Cli, thrown: unknown): Promise<number> {
+async function complain(cli: Cli, thrown: unknown): Promise<number> {
   // A reader such as `head` closes the pipe on purpose, and needs no explanation.
   if (isClosedPipe(thrown) && !cli.options.json) return EXIT.failed
   const error = (await import('../i18n/errors/index.ts')).explain(thrown)

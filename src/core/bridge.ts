@@ -36,7 +36,7 @@ export async function handlersFor(home: Home): Promise<Handler[]> {
     teams.teamsHandler(home),
     tickets.ticketsHandler(home),
     contacts.contactsHandler(home),
-    ...channels.channelHandlers(home, cases.caseListeners),
+    channels.channelsHandler(home, cases.caseListeners),
     { receive: async () => false, listed: followRelayList },
   ]
   return [...features, courier.courierHandler(home, features, routeToAnyone)]

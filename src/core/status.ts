@@ -1,5 +1,5 @@
 import { pendingApprovals } from './approvals/approvals.ts'
-import { countMessages } from './channels/overview.ts'
+import { countMessages } from './channels/counts.ts'
 import { countUnread } from './channels/unread.ts'
 import { claimed } from './claim.ts'
 import { listRequests } from './contacts/request-list.ts'

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { countMessages } from '../../src/core/channels/overview.ts'
+import { countMessages } from '../../src/core/channels/counts.ts'
 import { countUnread } from '../../src/core/channels/unread.ts'
 import { start } from '../support/command.ts'
 import { folder } from '../support/files.ts'

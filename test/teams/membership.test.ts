@@ -27,7 +27,7 @@ import {
 import { ask, getTicket, listTickets } from '../../src/core/api/tickets.ts'
 import { extensionRumor, ticketRumor } from '../../src/core/contacts/wire.ts'
 import { createRumor } from '../../src/core/crypto/event.ts'
-import { grantOf } from '../../src/core/tickets/turns.ts'
+import { grantOf } from '../../src/core/tickets/release.ts'
 import { share } from '../asking/pair.ts'
 import { collect, introduce, person, receive, settle } from '../support/people.ts'
 import { ADMITTED, apply, fateOf, membersAt, REFUSED, team } from './crowd.ts'

@@ -6,9 +6,9 @@ import type { CaseEditing } from '../cases/working-copy.ts'
 import type { Home } from '../home.ts'
 
 export { countConflicts } from '../cases/merge.ts'
-export { MAX_CASE, parseCaseName } from '../cases/text.ts'
+export { parseCaseName } from '../cases/text.ts'
 export { viewVersion } from '../cases/versions.ts'
-export type { CaseEditing, CaseKey, CaseSharing, CaseSummary, SavedCase, SyncedCase, VersionView }
+export type { CaseEditing, CaseKey, CaseSharing, SyncedCase, VersionView }
 
 const editing = () => import('../cases/editing.ts')
 

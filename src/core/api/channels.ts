@@ -11,35 +11,24 @@ import {
 import { listMembers } from '../channels/members.ts'
 import type { Kicked, Seating } from '../channels/membership.ts'
 import { probablyMeant as meantBy } from '../channels/misaddressed.ts'
-import { type ChannelSummary, summarize, type Transfer, listTransfers as transfersOf } from '../channels/overview.ts'
+import { type ChannelSummary, summarize } from '../channels/overview.ts'
+import type { Transfer } from '../channels/transfers.ts'
+import { listTransfers as transfersOf } from '../channels/transfers.ts'
 import { requireClaim } from '../claim.ts'
 import { hasPeers as anyPeers } from '../contacts/contacts.ts'
 import type { OutboxKey } from '../courier/outbox.ts'
 import type { Home } from '../home.ts'
 
 export { type Channel, isDirect, stillOpen } from '../channels/channels.ts'
-export { safeName } from '../channels/files/names.ts'
 export type { Seating } from '../channels/membership.ts'
-export {
-  defaultReader,
-  OWNER,
-  parseLabel,
-  parseReader,
-  parseRole,
-  projectOf,
-  sessionReader,
-} from '../channels/names.ts'
+export { defaultReader, OWNER, parseLabel, parseReader, parseRole, sessionReader } from '../channels/names.ts'
 export {
   type ChannelSummary,
-  type ChannelView,
   type Invitation,
   listChannels,
   listInvitations,
-  type MemberView,
-  type Transfer,
   viewChannel,
 } from '../channels/overview.ts'
-export type { ChannelState } from '../channels/states.ts'
 
 const membership = () => import('../channels/membership.ts')
 

@@ -17,21 +17,11 @@ import type { Home } from '../home.ts'
 import type { ApprovedRequest, DecisionOptions, RejectedRequest } from './requests.ts'
 
 export { takes } from '../contacts/accepts.ts'
-export { type ContactView, shortKey, viewContact } from '../contacts/contacts.ts'
+export { shortKey, viewContact } from '../contacts/contacts.ts'
 export { aboutKey, decisionKey, relaysKey, requestKey } from '../contacts/keys.ts'
-export { MAX_ABOUT, parseBudget } from '../contacts/limits.ts'
-export type { Permission } from '../contacts/permissions.ts'
+export { parseBudget } from '../contacts/limits.ts'
 export type { Terms } from '../contacts/requests.ts'
-export type {
-  ApprovedRequest,
-  ConnectOptions,
-  Contact,
-  ContactRequest,
-  ContactSettings,
-  DecisionOptions,
-  Profile,
-  RejectedRequest,
-}
+export type { ApprovedRequest, ConnectOptions, Contact, ContactRequest, DecisionOptions, Profile }
 
 export async function listContacts({ store }: Home): Promise<Contact[]> {
   return (await contacts.listContacts(store)).map(withGrants)

@@ -2,14 +2,8 @@
 
 import { type Approval, decidedApprovals, pendingApprovals } from '../approvals/approvals.ts'
 import { type CaseSummary, listCases } from '../cases/versions.ts'
-import {
-  type ChannelSummary,
-  type Invitation,
-  listChannels,
-  listInvitations,
-  listTransfers,
-  type Transfer,
-} from '../channels/overview.ts'
+import { type ChannelSummary, type Invitation, listChannels, listInvitations } from '../channels/overview.ts'
+import { listTransfers, type Transfer } from '../channels/transfers.ts'
 import { config } from '../config.ts'
 import { type ContactRequest, listRequests } from '../contacts/request-list.ts'
 import type { Scope } from '../fence/types.ts'
@@ -18,7 +12,7 @@ import { responderPaused } from '../responder/duty.ts'
 import { listScopes } from '../scopes/scopes.ts'
 import { readStatus, type Status } from '../status.ts'
 import { setting } from '../store/settings.ts'
-import { type Activity, readActivity } from '../tickets/window.ts'
+import { type Activity, readActivity } from '../tickets/activity.ts'
 import { DAY } from '../time.ts'
 import { type Contact, listContacts } from './contacts.ts'
 import { type RelaysUnread, relaysUnread } from './delivery.ts'

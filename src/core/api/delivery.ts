@@ -1,10 +1,5 @@
 // Running the courier, and learning how sending and reading are going.
-import {
-  type CourierHealth,
-  courierDuty,
-  lastReadAt as readLastReadAt,
-  awaitCaughtUp as whenCaughtUp,
-} from '../courier/duty.ts'
+import { type CourierHealth, courierDuty, lastReadAt, awaitCaughtUp as whenCaughtUp } from '../courier/duty.ts'
 import {
   countDeliveries,
   type DeliveryCounts,
@@ -21,7 +16,7 @@ import type { WaitOptions } from '../store/store.ts'
 
 export { startCourier, startCourierWhenSetUp } from '../bridge.ts'
 export { parseRelays } from '../relays/url.ts'
-export type { CourierHealth, DeliveryCounts, DeliveryProgress, OutboxKey, RelayHealth, RelayTrouble }
+export type { OutboxKey, RelayHealth, RelayTrouble }
 export { COURIER_TIMING }
 
 export interface SendResult {
@@ -44,17 +39,13 @@ export function courierHealth(home: Home): Promise<CourierHealth | undefined> {
 
 /** Waits, ten seconds at most, for a running courier to read the relays. Gives undefined if it could read one. */
 export async function awaitCaughtUp(home: Home): Promise<RelaysUnread | undefined> {
-  return (await whenCaughtUp(home.store)) ? undefined : { since: await lastReadAt(home) }
+  return (await whenCaughtUp(home.store)) ? undefined : { since: await lastReadAt(home.store) }
 }
 
 /** As things stand now, with no wait. Undefined while a relay is being read, and in a home with no identity. */
 export async function relaysUnread(home: Home): Promise<RelaysUnread | undefined> {
   if (!home.hasIdentity || (await courierHealth(home))?.listening) return undefined
-  return { since: await lastReadAt(home) }
-}
-
-export function lastReadAt(home: Home): Promise<number | null> {
-  return readLastReadAt(home.store)
+  return { since: await lastReadAt(home.store) }
 }
 
 /** Waits until a relay has each of these rows, or for ten seconds. */

@@ -1,1 +1,1 @@
-export { type DoctorOptions, diagnose, type Finding } from '../doctor/doctor.ts'
+export { diagnose, type Finding } from '../doctor/doctor.ts'

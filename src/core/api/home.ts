@@ -9,7 +9,7 @@ import { storeFile, type WaitOptions } from '../store/store.ts'
 export { parseName } from '../config.ts'
 export { homeDir } from '../home.ts'
 export type { Running } from '../store/duty.ts'
-export type { Home, Language, WaitOptions }
+export type { Home, Language }
 
 export const SETTING_NAMES = Object.keys(config)
 

@@ -6,7 +6,7 @@ import { moveIdentityHere } from '../homes/claim.ts'
 import { noteKey } from '../homes/notes.ts'
 
 export { exportKey, importKey } from '../backup/backup.ts'
-export { type KeyProblem, openBundle } from '../backup/bundle.ts'
+export { openBundle } from '../backup/bundle.ts'
 
 /** Makes this the home that answers, receives and decides. Gives the note that tells any other home so. */
 export async function claimKey(home: Home): Promise<OutboxKey> {

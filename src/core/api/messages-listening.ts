@@ -7,7 +7,7 @@ import type { Lock } from '../store/lock.ts'
 import type { WaitOptions } from '../store/store.ts'
 
 export { fetchOffers } from '../channels/files/fetching.ts'
-export { WATCH_LOOP, type WatchEvent, type Watcher, watchChannel } from '../channels/watching.ts'
+export { WATCH_LOOP, type WatchEvent, watchChannel } from '../channels/watching.ts'
 export { LISTEN }
 
 /** Throws `listener_running` if another process listens as this reader. */

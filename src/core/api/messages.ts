@@ -14,16 +14,14 @@ export { pruneLocal } from '../channels/history.ts'
 export {
   type FileProblem,
   type LogNotice,
-  type LogWindow,
   type Message,
   type MessageOrigin,
   type MessageState,
-  type MessageView,
   type StoredFile,
   viewMessage,
 } from '../channels/messages.ts'
-export { leaveNote, type Posted, type Posting } from '../channels/post.ts'
-export type { Reach, SendingProgress, Sent } from '../channels/post-remote.ts'
+export { leaveNote, type Posting } from '../channels/post.ts'
+export type { Reach } from '../channels/post-remote.ts'
 
 const remote = () => import('../channels/post-remote.ts')
 

@@ -9,7 +9,7 @@ import type { TrustOptions } from '../pairing/trust.ts'
 import { parseRelays } from '../relays/url.ts'
 
 export { untrust, viewPeer } from '../pairing/peers.ts'
-export type { Paired, PeerView }
+export type { Paired }
 
 export interface PairingOffer {
   readonly code: string

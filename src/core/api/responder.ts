@@ -22,7 +22,7 @@ export {
   readEngineSettings,
   saveEngineSettings,
 } from '../responder/settings.ts'
-export type { EngineTrouble, Launch, Lockdown, ResponderHealth, Running }
+export type { EngineTrouble, Lockdown, ResponderHealth }
 
 export interface EngineFacts {
   readonly hasModel: boolean

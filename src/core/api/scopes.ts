@@ -15,7 +15,6 @@ import { surroundings } from '../scopes/surroundings.ts'
 import { fold } from '../text.ts'
 
 export type { FolderAudit, FolderWarningKind } from '../fence/audit.ts'
-export type { WithheldPlace } from '../fence/browse.ts'
 export type { RuleOrigin } from '../fence/gate/rules.ts'
 export type { AlsoClosed, UnreadableFile } from '../fence/overview.ts'
 export type { RuleTally } from '../fence/tally.ts'

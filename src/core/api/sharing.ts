@@ -23,7 +23,7 @@ import { type ScopeReaders, type ScopeView, viewScope } from './scopes.ts'
 
 export { typedPath } from '../fence/audit.ts'
 export { personalFolder } from '../fence/gate/vault.ts'
-export type { Gain, PinChoice, RepositoryRefs, ScopeChange }
+export type { Gain, PinChoice, ScopeChange }
 
 declare module '../errors.ts' {
   interface ErrorDetails {

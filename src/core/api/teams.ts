@@ -14,16 +14,10 @@ import * as teams from '../teams/teams.ts'
 import { fold } from '../text.ts'
 
 export { DEFAULT_RELAYS } from '../relays/url.ts'
-export {
-  askTeam,
-  awaitTeamQuestion,
-  type TeamQuestionView,
-  viewTeamQuestion,
-  withdrawTeamQuestion,
-} from '../teams/asking.ts'
+export { askTeam, awaitTeamQuestion, viewTeamQuestion, withdrawTeamQuestion } from '../teams/asking.ts'
 export type { TeamMemberView } from '../teams/overview.ts'
 export type { TeamState } from '../teams/states.ts'
-export type { JoinOptions, TeamInvitation, TeamQuestion, TeamReader, TeamTerms, TeamView }
+export type { TeamInvitation, TeamQuestion, TeamReader, TeamView }
 export { isTeamLink }
 
 declare module '../errors.ts' {

@@ -2,17 +2,12 @@
 import { findContact } from '../contacts/contacts.ts'
 import type { Home } from '../home.ts'
 import { attachedTo } from '../tickets/files.ts'
-import {
-  type ContactUsage,
-  markAnswersRead,
-  searchTickets,
-  type TicketFilter,
-  usageSince,
-  wholeThread,
-} from '../tickets/history.ts'
+import { searchTickets, type TicketFilter, wholeThread } from '../tickets/history.ts'
+import { markAnswersRead } from '../tickets/pruning.ts'
 import * as tickets from '../tickets/tickets.ts'
 import type { QuestionFile, Ticket } from '../tickets/types.ts'
-import type { Activity, TicketHead, TicketSearch } from '../tickets/window.ts'
+import { type ContactUsage, usageSince } from '../tickets/usage.ts'
+import type { TicketHead, TicketSearch } from '../tickets/window.ts'
 import * as window from '../tickets/window.ts'
 import { DAY } from '../time.ts'
 
@@ -26,19 +21,11 @@ export {
   withdrawQuestion,
 } from '../tickets/asking.ts'
 export { readQuestionFiles } from '../tickets/attaching.ts'
-export { MAX_ATTACHED_BYTES, MAX_QUESTION_FILES } from '../tickets/files.ts'
-export { type Detail, isOpen, type Reason, type TicketState, type WaitingFor } from '../tickets/states.ts'
-export {
-  type Answer,
-  type Citation,
-  CONFIDENCES,
-  type Confidence,
-  type Step,
-  type TicketUsage,
-} from '../tickets/types.ts'
-export { type TicketView, viewTicket } from '../tickets/view.ts'
+export { type Detail, isOpen, type Reason, type TicketState } from '../tickets/states.ts'
+export { type Answer, type Citation, CONFIDENCES, type Confidence, type Step } from '../tickets/types.ts'
+export { viewTicket } from '../tickets/view.ts'
 export { ticketKey } from '../tickets/wire.ts'
-export type { Activity, ContactUsage, QuestionFile, Ticket, TicketHead, TicketSearch }
+export type { ContactUsage, QuestionFile, Ticket, TicketHead, TicketSearch }
 
 /** By its id, or a unique start of it. */
 export function findTicket({ store }: Home, id: string): Promise<Ticket> {
@@ -86,8 +73,4 @@ export function ticketsAround(
   search?: TicketSearch,
 ): Promise<TicketHead[]> {
   return window.ticketsAround(store, seq, reach, search)
-}
-
-export function readActivity({ store }: Home, since: number): Promise<Activity> {
-  return window.readActivity(store, since)
 }

@@ -11,7 +11,7 @@ import type { WaitStart, WaitWatch } from '../wake/waiter.ts'
 
 export { attend, MAX_WAKES } from '../wake/attending.ts'
 export { awaitInSession } from '../wake/awaited.ts'
-export type { HookedCall, WakeNotice, WakeSession }
+export type { HookedCall, WakeNotice }
 
 export interface AttendedChannel {
   readonly channelId: number

@@ -48,7 +48,7 @@ export function keyOf(author: string, parents: Counts, text: string, remarks: re
   return { author, count: (parents[author] ?? 0) + 1, tag, number: total(parents) + 1 }
 }
 
-export function holds({ counts, tags }: Ancestry, { author, count, tag }: Omit<VersionKey, 'number'>): boolean {
+function holds({ counts, tags }: Ancestry, { author, count, tag }: Omit<VersionKey, 'number'>): boolean {
   return count <= (counts[author] ?? 0) && (tags[author]?.[count]?.includes(tag) ?? true)
 }
 

@@ -13,7 +13,8 @@ import { accept, diskUse, isInTime, logRumor, MAX_DISK, type MessageSource, sour
 import { expireDeliveries, noteSent, restartSync, streamsTo, streamTo } from './deliveries.ts'
 import { safeName } from './files/names.ts'
 import { receiveFetched, receiveOffer } from './files/offers.ts'
-import { prune, tidyFiles } from './history.ts'
+import { tidyFiles } from './files/tidying.ts'
+import { prune } from './history.ts'
 import type { Listeners } from './listeners.ts'
 import { outcomeOf } from './messages.ts'
 import { announceChanges, forgetPromises, receiveMember, receiveRoster, renewRoster } from './notices.ts'
@@ -23,8 +24,8 @@ import { announceReturn, receiveReturn } from './streams/absence.ts'
 import { dropOverdue, hasGapDue, receiveInStream, releaseGaps, type StreamMessage } from './streams/ordering.ts'
 import { CHAT_KIND, FILE_KIND, readPosition } from './wire.ts'
 
-export function channelHandlers(home: Home, listeners: Listeners = {}): Handler[] {
-  const handler: Handler = {
+export function channelsHandler(home: Home, listeners: Listeners): Handler {
+  return {
     receive: (tx, incoming) => receive(tx, home, listeners, incoming),
     sent: (tx, key) => noteSent(tx, home, key),
     expired: (tx, key) => renewRoster(tx, home, key),
@@ -41,7 +42,6 @@ export function channelHandlers(home: Home, listeners: Listeners = {}): Handler[
       await forgetPromises(tx)
     },
   }
-  return [handler]
 }
 
 async function receive(tx: Transaction, home: Home, listeners: Listeners, incoming: Incoming): Promise<boolean> {

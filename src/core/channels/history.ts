@@ -1,15 +1,12 @@
-// Pruning under `history-days`.
-import { existsSync, readdirSync, statSync } from 'node:fs'
 import { uptime } from 'node:os'
-import { join } from 'node:path'
 import { config } from '../config.ts'
 import type { Home } from '../home.ts'
 import { setting } from '../store/settings.ts'
 import type { Reader, Transaction } from '../store/store.ts'
 import { DAY, MINUTE, SECOND } from '../time.ts'
-import { bodyFileOf, discard, draftsOf, MB, shelfOf } from './files/shelf.ts'
+import { bodyFileOf, discard, shelfOf } from './files/shelf.ts'
 import { watchPlace } from './locks.ts'
-import { INBOUND, storedBytes, storedFiles } from './messages.ts'
+import { INBOUND } from './messages.ts'
 import { seatKey } from './names.ts'
 
 /** The date of the newest message pruned. One written before it and not in the log is a repeat, not news. */
@@ -71,27 +68,4 @@ export async function pruneLocal(home: Home): Promise<void> {
   const hasJumped = Math.abs(now.at - known.at) > 5 * MINUTE
   if (hasJumped) await store.transaction((tx) => boot.write(tx, now))
   else if (now.uptime - known.uptime >= DAY) await store.transaction((tx) => prune(tx, home))
-}
-
-/** Clears what a crash left half written, and gives a heavy sender back the room of files that the owner deleted. */
-export async function tidyFiles(tx: Transaction, home: Home): Promise<void> {
-  const drafts = draftsOf(home.dir)
-  for (const name of existsSync(drafts) ? readdirSync(drafts) : []) {
-    const made = statSync(join(drafts, name), { throwIfNoEntry: false })?.mtimeMs ?? 0
-    if (made < Date.now() - DAY) discard(join(drafts, name))
-  }
-  const heavy = await tx.all<{ key: number; author: string; files: string; bytes: number; text: number }>(
-    `SELECT m.rowid AS key, author, files, m.bytes, length(CAST(body AS BLOB)) AS text FROM disk_use d CROSS JOIN messages m
-     WHERE d.bytes > ? AND author = pubkey AND origin = 'peer' AND files != '[]'`,
-    512 * MB,
-  )
-  for (const { key, author, files, bytes, text } of heavy) {
-    const now = storedBytes(
-      text,
-      storedFiles(tx, files).filter(({ path }) => path && existsSync(path)),
-    )
-    if (now === bytes) continue
-    await tx.run('UPDATE messages SET bytes = ? WHERE rowid = ?', now, key)
-    await tx.run('UPDATE disk_use SET bytes = bytes + ? WHERE pubkey = ?', now - bytes, author)
-  }
 }

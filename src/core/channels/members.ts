@@ -29,7 +29,7 @@ export interface NamedMember extends Member {
 }
 
 /** The key is always shown, so that someone who is no contact of mine cannot pass for one. */
-export const strangerLabel = (name: string, pubkey: string): string => `${name}-${shortKey(pubkey)}`
+const strangerLabel = (name: string, pubkey: string): string => `${name}-${shortKey(pubkey)}`
 
 /** Of a shared channel, this machine included. */
 export async function listMembers(db: Reader, channel: number): Promise<NamedMember[]> {

@@ -1,6 +1,5 @@
 // What the owner does about a shared channel's members.
 import { type Contact, findContact, getContact } from '../contacts/contacts.ts'
-import { withdrawAll } from '../courier/outbox.ts'
 import { reconsiderStrangers } from '../courier/seen.ts'
 import { BridgeError } from '../errors.ts'
 import type { Home } from '../home.ts'
@@ -18,10 +17,9 @@ import {
   selectChannels,
   stillOpen,
 } from './channels.ts'
-import { stopSending } from './deliveries.ts'
 import { findMember, listMembers, MAX_MEMBERS, saveMember } from './members.ts'
 import { parseRole, randomId, usableLabel } from './names.ts'
-import { announce, describeSelf, publishRoster, stopHearing, stopTelling } from './roster.ts'
+import { announce, describeSelf, publishRoster, stopHearing } from './roster.ts'
 import { takeSeat } from './unread.ts'
 
 declare module '../errors.ts' {
@@ -175,7 +173,7 @@ export function declineInvitation(home: Home, which: string | number): Promise<C
 }
 
 /** What I have written still goes out. */
-async function depart(tx: Transaction, home: Home, { id }: Channel): Promise<Channel> {
+export async function depart(tx: Transaction, home: Home, { id }: Channel): Promise<Channel> {
   const channel = await moveChannel(tx, id, 'leave')
   for (const { pubkey } of await listMembers(tx, id)) await stopHearing(tx, id, pubkey)
   await announce(tx, home, channel)
@@ -228,22 +226,4 @@ export function setRole(home: Home, name: string, seating: Required<Seating>): P
     if (channel.kind === 'shared') await announce(tx, home, channel)
     return channel
   })
-}
-
-/**
- * Shuts a key out of every channel, until it is a peer again. They are out of my channels and I am out of theirs. In a
- * third person's we both stay members, but nothing passes between us.
- */
-export async function partWith(tx: Transaction, home: Home, pubkey: string): Promise<void> {
-  await tx.run('INSERT OR IGNORE INTO shut_out VALUES (?)', pubkey)
-  await withdrawAll(tx, 'offer', pubkey)
-  const where = 'c.peer = ?1 OR creator = ?1 OR c.id IN (SELECT channel FROM members WHERE pubkey = ?1)'
-  for (const channel of await selectChannels(tx, where, pubkey)) {
-    const hasEnded = channel.state === 'left' || channel.state === 'kicked'
-    if (channel.creator === pubkey && hasEnded) await stopSending(tx, channel.id, pubkey)
-    else await stopTelling(tx, channel.id, pubkey)
-    await stopHearing(tx, channel.id, pubkey)
-    if (channel.creator === home.keys.pubkey) await expelMember(tx, home, channel.id, pubkey)
-    if (channel.creator === pubkey && !hasEnded) await depart(tx, home, channel)
-  }
 }

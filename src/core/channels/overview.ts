@@ -1,14 +1,7 @@
-// Channels as a person sees them. Nothing here reads the log.
-import { unsentParts } from '../courier/parts.ts'
-import { tagValue } from '../crypto/event.ts'
 import type { Home } from '../home.ts'
-import type { Reader } from '../store/store.ts'
-import { parseJson } from '../text.ts'
 import { type Channel, freeName, LISTED, selectChannels } from './channels.ts'
-import { safeName } from './files/names.ts'
 import { listMembers } from './members.ts'
 import { OWNER } from './names.ts'
-import { runsOurProgram } from './peer-program.ts'
 import type { MemberState } from './states.ts'
 
 export interface MemberView {
@@ -87,71 +80,4 @@ export type ChannelView = Pick<ChannelSummary, 'name' | 'lastSeq' | 'members' | 
 
 export function viewChannel({ name, lastSeq, members, kind, state }: ChannelSummary): ChannelView {
   return { name, lastSeq, members, kind, state }
-}
-
-export interface Transfer {
-  readonly direction: 'in' | 'out'
-  readonly channelId: number
-  /** The message's. One that is coming in enters the log only when it is whole. */
-  readonly id: string
-  /** Its first file's, or empty for a long body. */
-  readonly name: string
-  /** From 0 to 1. */
-  readonly done: number
-}
-
-type ChunkedTransfer = Pick<Transfer, 'channelId' | 'done'> & { readonly rumor: string }
-
-function describeTransfer(direction: Transfer['direction'], { channelId, done, rumor }: ChunkedTransfer): Transfer {
-  const header = parseJson(rumor) as { id: string; tags: string[][] }
-  const name = tagValue(header, 'file')
-  return { direction, channelId, id: header.id, name: name === undefined ? '' : safeName(name), done }
-}
-
-/** Files on their way, in either direction. */
-export async function listTransfers(db: Reader): Promise<Transfer[]> {
-  const arriving = await db.all<ChunkedTransfer>(
-    `SELECT channel AS channelId, CAST(data AS TEXT) AS rumor, min(1, 1.0 *
-       (SELECT count(*) FROM parts o WHERE o.stream = h.stream AND o.n = h.n AND o.part > 0) / chunks) AS done
-     FROM parts h INDEXED BY parts_headers JOIN in_streams ON key = stream WHERE part = 0 AND chunks > 0`,
-  )
-  const parcels = await db.all<{ id: string; channelId: number; rumor: string; parts: number }>(
-    `SELECT id, channel AS channelId, rumor, (SELECT count(*) FROM deliveries WHERE parcel = id) * (chunks + 1) AS parts
-     FROM parcels WHERE chunks > 0`,
-  )
-  const leaving = await Promise.all(
-    parcels.map(async (parcel) => ({ ...parcel, done: 1 - (await unsentParts(db, parcel.id)).count / parcel.parts })),
-  )
-  const offered = await db.all<Transfer>(
-    "SELECT 'in' AS direction, channel AS channelId, id, name, 1.0 * received / max(size, 1) AS done FROM offers",
-  )
-  return [
-    ...arriving.map((each) => describeTransfer('in', each)),
-    ...leaving.filter(({ done }) => done < 1).map((each) => describeTransfer('out', each)),
-    ...offered,
-  ]
-}
-
-export interface MessageCounts {
-  /** A relay has them, and an addressee who would acknowledge them has yet to. */
-  readonly unacknowledged: number
-  /** They have come, and wait for their chunks or for an earlier message. */
-  readonly heldBack: number
-  readonly lost: number
-  /** A watcher's command failed on them every time. */
-  readonly watchFailed: number
-}
-
-export async function countMessages(db: Reader): Promise<MessageCounts> {
-  const { watchFailed, heldBack, lost } = (await db.get(
-    `SELECT (SELECT count(*) FROM parts WHERE part = 0) AS heldBack,
-       (SELECT count(*) FROM messages WHERE state = 'lost') AS lost, (SELECT count(*) FROM watch_failures) AS watchFailed`,
-  )) as Omit<MessageCounts, 'unacknowledged'>
-  const awaited = await db.all<{ peer: string | null; count: number }>(
-    `SELECT peer, count(*) AS count FROM parcels p CROSS JOIN messages m USING (id, channel)
-     JOIN channels c ON c.id = p.channel WHERE m.state = 'sent' GROUP BY peer`,
-  )
-  let unacknowledged = 0
-  for (const { peer, count } of awaited) if (!peer || (await runsOurProgram(db, peer))) unacknowledged += count
-  return { unacknowledged, heldBack, lost, watchFailed }
 }

@@ -1,6 +1,6 @@
 import { selectChannels } from '../channels/channels.ts'
 import { listMembers } from '../channels/members.ts'
-import { partWith } from '../channels/membership.ts'
+import { partWith } from '../channels/parting.ts'
 import { requireClaim } from '../claim.ts'
 import {
   type Contact,

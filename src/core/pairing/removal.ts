@@ -1,5 +1,5 @@
 // Removing a contact, from every feature at once.
-import { partWith } from '../channels/membership.ts'
+import { partWith } from '../channels/parting.ts'
 import { requireClaim } from '../claim.ts'
 import { type Contact, findContact, hideContact, updateContact } from '../contacts/contacts.ts'
 import { recordContactRemoval } from '../contacts/decisions.ts'

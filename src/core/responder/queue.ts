@@ -3,8 +3,9 @@ import type { Scope } from '../fence/types.ts'
 import type { Home } from '../home.ts'
 import { readScope } from '../scopes/scopes.ts'
 import type { Reader, Store } from '../store/store.ts'
+import { grantOf } from '../tickets/release.ts'
 import { getTicket, moveTicket } from '../tickets/tickets.ts'
-import { grantOf, holdTicket, startTicket } from '../tickets/turns.ts'
+import { holdTicket, startTicket } from '../tickets/turns.ts'
 import type { Ticket } from '../tickets/types.ts'
 
 /** A contact's oldest question that nobody is answering. */

@@ -17,8 +17,6 @@ import { findTicket, getTicket, moveTicket } from './tickets.ts'
 import type { Answer, Confidence, Ticket, TicketChanges } from './types.ts'
 import { answerDraft, checkAnswer, fitAnswer, refusalDraft, type TicketRefusal, ticketKey, tidyText } from './wire.ts'
 
-export { recordSteps } from './tickets.ts'
-
 declare module '../errors.ts' {
   interface ErrorDetails {
     not_answerable: { id: string; direction: Ticket['direction']; state: TicketState }

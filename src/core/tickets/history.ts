@@ -1,9 +1,6 @@
-// Looking back: finding tickets, adding up what they cost, and letting old text go.
-import { config } from '../config.ts'
 import type { Value } from '../store/connection.ts'
-import type { Reader, Store, Transaction } from '../store/store.ts'
+import type { Reader } from '../store/store.ts'
 import { fold } from '../text.ts'
-import { DAY, LIFETIME } from '../time.ts'
 import { selectTickets } from './tickets.ts'
 import type { Ticket } from './types.ts'
 
@@ -59,56 +56,4 @@ export function wholeThread(db: Reader, { id }: Ticket): Promise<Ticket[]> {
      SELECT id FROM thread LIMIT ${PAGE}) ORDER BY t.seq`,
     id,
   )
-}
-
-export interface ContactUsage {
-  readonly contact: string
-  readonly pubkey: string
-  readonly questions: number
-  readonly tokens: number
-  readonly inputTokens: number
-  readonly outputTokens: number
-  /** The engine's own estimate at API prices. Null if it gave none. */
-  readonly costUsd: number | null
-}
-
-/** What each contact's questions have cost since then, dearest first. Passes and refusals at the door are left out. */
-export function usageSince(db: Reader, since: number): Promise<ContactUsage[]> {
-  return db.all(
-    `SELECT contact, pubkey, questions, inputTokens + outputTokens AS tokens, inputTokens, outputTokens, costUsd FROM (
-       SELECT c.name AS contact, pubkey, count(*) AS questions, total(usage ->> 'inputTokens') AS inputTokens,
-         total(usage ->> 'outputTokens') AS outputTokens, round(sum(usage ->> 'costUsd'), 6) AS costUsd
-       FROM tickets JOIN contacts c USING (pubkey)
-       WHERE direction = 'in' AND coalesce(started_at, created_at) >= ?
-         AND detail IS NOT 'passed' AND (reason IS NOT 'limit' OR usage IS NOT NULL)
-       GROUP BY pubkey)
-     ORDER BY tokens DESC, questions DESC, contact`,
-    since,
-  )
-}
-
-/** Their answers have been shown to the owner, so `history-days` may take them in time. */
-export async function markAnswersRead(store: Store, tickets: readonly Ticket[]): Promise<void> {
-  const unread = tickets.filter((ticket) => ticket.unread).map(({ seq }) => seq)
-  if (unread.length === 0) return
-  const sql = 'UPDATE tickets SET unread = 0 WHERE seq IN (SELECT value FROM json_each(?))'
-  await store.transaction((tx) => tx.run(sql, JSON.stringify(unread)))
-}
-
-/** Text goes and the decision stays. What I answered is kept for as long as its asker may still repeat the question. */
-export async function pruneHistory(tx: Transaction): Promise<void> {
-  const kept = (await config['history-days'].read(tx)) * DAY
-  if (kept === 0) return
-  const pruned = await tx.all<{ id: string }>(
-    `UPDATE tickets INDEXED BY tickets_closed SET question = '', answer = NULL, note = NULL, provenance = NULL, pruned = 1
-     WHERE NOT pruned AND closed_at < ? AND NOT unread AND (direction = 'out' OR closed_at < ?) RETURNING id`,
-    Date.now() - kept,
-    Date.now() - LIFETIME,
-  )
-  for (const table of ['steps', 'ticket_files']) {
-    await tx.run(
-      `DELETE FROM ${table} WHERE ticket IN (SELECT value ->> 'id' FROM json_each(?))`,
-      JSON.stringify(pruned),
-    )
-  }
 }

@@ -17,8 +17,6 @@ import {
 import type { Ticket, TicketChanges } from './types.ts'
 import { ticketKey } from './wire.ts'
 
-export type { Answer, Citation, Step, Ticket, TicketChanges, TicketUsage } from './types.ts'
-
 declare module '../errors.ts' {
   interface ErrorDetails {
     unknown_ticket: { id: string }

@@ -12,8 +12,6 @@ import { moveTicket } from './tickets.ts'
 import type { Ticket } from './types.ts'
 import { fitAnswer } from './wire.ts'
 
-export { grantOf, tellWaiting }
-
 /** Under an older roster a team's questions are held for the owner. It is the longest that a removal can take. */
 export const ROSTER_LIFETIME = 30 * DAY
 

@@ -16,8 +16,6 @@ import { serviceErrors } from './service.ts'
 import { teamsErrors } from './teams.ts'
 import { ticketsErrors } from './tickets.ts'
 
-export { machineTrouble } from './machine.ts'
-
 export interface Explanation {
   readonly code: ErrorCode | 'bug'
   readonly message: string

@@ -1,4 +1,4 @@
-import type { TicketUsage } from '../../core/tickets/tickets.ts'
+import type { TicketUsage } from '../../core/tickets/types.ts'
 import { catalogue, plural } from '../catalogue.ts'
 
 function usageLine({ engine, inputTokens, outputTokens = 0, costUsd }: TicketUsage, into: string, out: string): string {
