@@ -6,6 +6,20 @@ import { describe, expect, test } from 'vitest'
 import { folder } from '../support/files.ts'
 import { DOCS, pageText, session, stepsOf } from './session.ts'
 
+function commitAll(dir: string) {
+  const git = (...args) =>
+    execFileSync('git', ['-C', dir, '-c', 'user.name=a', '-c', 'user.email=a@example.com', ...args])
+  git('init', '-qb', 'main')
+  git('add', '.')
+  git('commit', '-qm', 'Start')
+}
+
+/** The commands that a page shows with their output. */
+const sessionOf = (page: string) => stepsOf(`docs/${page}.md`, ['console'])
+
+/** In an order in which each finds what it needs. */
+const EVERYDAY = ['engines', 'scopes', 'files', 'history', 'channels', 'cases', 'mcp', 'troubleshooting']
+
 describe.skipIf(process.platform === 'win32')('the commands of', () => {
   test('the README', async () => {
     const { run, follow } = await session()
@@ -18,9 +32,20 @@ describe.skipIf(process.platform === 'win32')('the commands of', () => {
     await follow([question])
   })
 
-  test('getting started, then of the CI page and the page on backing up', async () => {
-    const { run, follow, machine } = await session()
-    await follow(stepsOf('docs/getting-started.md'))
+  test('getting started, and of the everyday pages that go on from it', async () => {
+    const { run, follow, pair, machine } = await session()
+    const start = stepsOf('docs/getting-started.md')
+    const revocation = start.pop()
+    await follow(start)
+    await follow(sessionOf('asking'))
+
+    commitAll(join(machine('backend').cwd, 'api'))
+    await pair(sessionOf('peers'))
+    for (const page of EVERYDAY) {
+      expect(sessionOf(page), page).not.toEqual([])
+      await follow(sessionOf(page))
+    }
+    await follow([revocation])
 
     // Each line has a shell of its own, and `ci` has a fresh home anyway.
     await follow(stepsOf('docs/ci.md'))
@@ -35,17 +60,15 @@ describe.skipIf(process.platform === 'win32')('the commands of', () => {
     await expect.poll(() => run('backend', 'agentbridge status')).toContain('only asks')
   })
 
+  test('the Spanish guide', async () => {
+    const { follow } = await session('es')
+    await follow(sessionOf('inicio-rapido'))
+  })
+
   test('the page on teams', async () => {
     const { url, run, machine } = await session()
     const origin = folder(DOCS)
-    const git = (...args) =>
-      execFileSync('git', ['-C', origin, '-c', 'user.name=a', '-c', 'user.email=a@example.com', ...args])
-    for (const args of [
-      ['init', '-qb', 'main'],
-      ['add', '.'],
-      ['commit', '-qm', 'Start'],
-    ])
-      git(...args)
+    commitAll(origin)
 
     const steps = stepsOf('docs/teams.md')
     expect(steps.length).toBeGreaterThan(8)
@@ -56,10 +79,11 @@ describe.skipIf(process.platform === 'win32')('the commands of', () => {
         .replace('wss://relay.internal', url)
         .replace('https://git.example.com/payments.git', origin)
         .replace('/srv/payments', join(machine('server').cwd, 'payments'))
-      // The page's eight people are two here, so its output is not compared.
+      // The page's eight people are two here, so nobody passes or is away.
+      const shown = step.shown.filter((each) => !/^(Passed|No reply yet):/.test(each))
       if (/team (create|join)/.test(line)) who = /--name (\S+)/.exec(line)?.[1] ?? `person${index}`
       if (/team create/.test(line)) admin = who
-      const running = run(/ (approve|team ask|team show) /.test(line) ? admin : who, line)
+      const running = run(/ (approve|team ask) /.test(line) ? admin : who, line, shown)
       if (/team join .*--wait/.test(line)) {
         await expect
           .poll(() => run(admin, 'agentbridge requests'), { timeout: 600_000, interval: 2000 })
