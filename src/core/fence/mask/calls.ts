@@ -1,11 +1,14 @@
 // Values that are known by their position: a call's arguments, a row of an SQL insert, the right side of `a, b = …`.
-import { type ListItem, listAt, matchAt, wrappedLiteralAt } from './literals.ts'
+import { COMMENTS, type ListItem, listAt, matchAt, wrappedLiteralAt } from './literals.ts'
 import { meaningOf, NAME_HINT } from './names.ts'
 import { isSecretLiteral, looksLikeKey, type Span } from './values.ts'
 
 /** Well-known calls, by the position of the secret among their arguments. */
 const KNOWN: readonly (readonly [names: string, position: number])[] = [
-  ['hmac[.]new|bcrypt[.](?:hash|hashSync|hashpw)|password_hash|SecretKeySpec|Fernet|hmacShaKeyFor|HMAC256|Stripe', 0],
+  [
+    'hmac[.]new|bcrypt[.](?:hash|hashSync|hashpw)|password_hash|SecretKeySpec|Fernet|hmacShaKeyFor|HMAC256|Stripe|cookieParser',
+    0,
+  ],
   [
     'log_?[io]n|sign_?in|auth|authenticate|authentication|credentials?|creds|basic|User(?:name)?Pass(?:word)?|simple_bind(?:_s)?',
     1,
@@ -15,7 +18,7 @@ const KNOWN: readonly (readonly [names: string, position: number])[] = [
     1,
   ],
   ['getConnection|connect|mysqli|PDO|Sequelize|PlainAuth|FTP|FTP_TLS|ldap_bind|hash_hmac|DataSource|newInstance', 2],
-  ['ClientSecretCredential', 2],
+  ['ClientSecretCredential|create_(?:super)?user', 2],
 ]
 /** Any of these, or a client, is also given what looks like a key in any position. */
 const CALLED = `(?:${KNOWN.map(([names]) => names).join('|')}|client|connection)(?: ?= ?)?[(]`
@@ -31,7 +34,7 @@ const TUPLE = /^[ \t]*(?:var |my )?\(?((?:[$\p{L}\w.]{1,60}, ?){1,8}[$\p{L}\w.]{
 
 function* judged(text: string, item: ListItem | undefined, name: string): Generator<Span> {
   const literal = item && wrappedLiteralAt(text, item.start)
-  if (literal && !/^pass(?:word)?$/.test(literal.value) && isSecretLiteral(name, literal.value, 'secret'))
+  if (literal && !/^(?:pass(?:word)?|secret)$/.test(literal.value) && isSecretLiteral(name, literal.value, 'secret'))
     yield { kind: 'login', start: literal.start, end: literal.end }
 }
 
@@ -42,7 +45,9 @@ function* knownCalls(text: string): Generator<Span> {
     // Qt, GTK and Django connect signals, and `socket.connect` takes no login.
     const isLogin =
       !/^connect\W/i.test(call) || items.slice(0, 2).every((item) => /^["'$]|host|user|dsn|url/i.test(item.text))
-    if (position !== undefined && isLogin) yield* judged(text, items[position], 'password')
+    // `readAuth(response, 'scope')` only ends like a login.
+    const isOtherCall = /^auth\(/i.test(call) && /^res(?:ponse)?$|^req(?:uest)?$/.test(items[0]?.text ?? '')
+    if (position !== undefined && isLogin && !isOtherCall) yield* judged(text, items[position], 'password')
     for (const item of items) if (looksLikeKey(item.text.slice(1, -1))) yield* judged(text, item, 'password')
   }
 }
@@ -57,14 +62,17 @@ function secretPositions(names: readonly string[]): [position: number, name: str
   )
 }
 
+const FIRST_ROW = new RegExp(`${COMMENTS}values${COMMENTS}(?=\\()`, 'iy')
+const NEXT_ROW = new RegExp(`${COMMENTS},${COMMENTS}(?=\\()`, 'y')
+
 /** The rows after `INSERT INTO users (name, password) VALUES`. */
 function* insertedRows(text: string, position: number, secrets: [number, string][]): Generator<Span> {
-  let lead = matchAt(/\s*values\s*(?=\()/iy, text, position)
+  let lead = matchAt(FIRST_ROW, text, position)
   while (lead) {
     const row = listAt(text, lead.index + lead[0].length)
     if (!row) return
     for (const [column, name] of secrets) yield* judged(text, row.items[column], name)
-    lead = matchAt(/\s*,\s*(?=\()/y, text, row.next)
+    lead = matchAt(NEXT_ROW, text, row.next)
   }
 }
 
@@ -114,7 +122,8 @@ function* declaredLists(text: string): Generator<Span> {
     yield* copiedRows(text, list.next, secrets)
     const callee = /(\w+) ?$/.exec(text.slice(Math.max(0, index - 60), index))?.[1]
     const hasBody = matchAt(/ ?(?::|->|throws |\s*\{)/y, text, list.next) && !names.some((name) => /^["']/.test(name))
-    if (callee && hasBody && !/^(?:if|while|for|switch|function|catch)$/.test(callee)) declared.set(callee, secrets)
+    if (callee && hasBody && !/^(?:if|while|for|switch|function|catch|__construct|__init__)$/.test(callee))
+      declared.set(callee, secrets)
   }
   if (declared.size === 0) return
   for (const { 0: call, 1: callee = '', index } of text.matchAll(/\b(\w{1,60})\(/g)) {

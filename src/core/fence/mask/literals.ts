@@ -11,8 +11,22 @@ export interface Literal {
 /** How far a string of several lines, or a list, is followed. */
 const REACH = 20_000
 
-const OPENING = /(?:[bruflLN@]{1,2}|r#)?("""|'''|\\"|&quot;|["'`“‘«])|<<[<~-]?["']?([A-Z]{2,20})["']?\r?\n/y
-const CLOSING: Readonly<Record<string, string>> = { '“': '”', '‘': '’', '«': '»' }
+/** The marks that open a string and are not the ones that close it. */
+const CLOSING: Readonly<Record<string, string>> = {
+  ...{ '“': '”', '„': '“', '‘': '’', '«': '»', '「': '」' },
+  ...{ 'R"(': ')"', '%q(': ')', '%q{': '}', 'q(': ')', 'q{': '}', '<<"': '"' },
+}
+const PAIRED = Object.keys(CLOSING)
+  .map((mark) => mark.replace(/[({]/, '\\$&'))
+  .join('|')
+const QUOTE = /"""|'''|''(?=\w+'')|\\"|&quot;|["'`]/.source
+const HERE_DOCUMENT = /<<[<~-]?["']?([A-Z]{2,20})["']?\r?\n/.source
+const OPENING = new RegExp(`(?:[bruflLN@]{1,2}|r#)?(${PAIRED}|${QUOTE})|${HERE_DOCUMENT}`, 'y')
+
+const COMMENT = /\/\*(?:(?!\*\/)[\s\S]){0,300}\*\/|(?<=[\s,(])(?:\/\/|#|--) [^\n]{0,300}\n/.source
+/** Any comments, with the spaces around them. */
+export const COMMENTS = `(?:\\s{0,200}(?:${COMMENT})){0,9}\\s{0,200}`
+const LEADING_COMMENTS = new RegExp(COMMENTS, 'y')
 const ONE_LINE = { '"': /(?:\\.|""(?=\w)|[^"\\\n]){0,20000}(?=")/y, "'": /(?:\\.|''(?=\w)|[^'\\\n]){0,20000}(?=')/y }
 
 /** The match of a sticky pattern at a position, or of a global one from there on. */
@@ -43,7 +57,12 @@ export interface ListItem {
 
 const MAX_LIST = 2000
 const MAX_DEPTH = 4
-const LIST_MARK = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[()[\]{},]/g
+const LIST_MARK = new RegExp(String.raw`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|${COMMENT}|[()[\]{},]`, 'g')
+
+/** Where the text goes on after any spaces and comments. */
+export function pastComments(text: string, position: number): number {
+  return position + (matchAt(LEADING_COMMENTS, text, position)?.[0].length ?? 0)
+}
 
 /** The items of the list whose bracket opens at this position, and where the text goes on. */
 export function listAt(text: string, position: number): { items: ListItem[]; next: number } | undefined {
@@ -54,7 +73,7 @@ export function listAt(text: string, position: number): { items: ListItem[]; nex
   for (const { 0: mark, index } of text.slice(inside, inside + MAX_LIST).matchAll(LIST_MARK)) {
     if ('([{'.includes(mark) && ++depth > MAX_DEPTH) break
     if (depth === 0 && ',)]}'.includes(mark)) {
-      const item = text.slice(start, inside + index).trimStart()
+      const item = text.slice(pastComments(text, start), inside + index)
       items.push({ start: inside + index - item.length, text: item.trimEnd() })
       start = inside + index + 1
       if (mark !== ',') return { items, next: start }
@@ -65,9 +84,11 @@ export function listAt(text: string, position: number): { items: ListItem[]; nex
 
 /** What only converts the string inside it, such as `String::from(`, `[]byte(` or `Buffer.from(`. */
 const WRAPPER =
-  /(?:\(\s*|\{(?=(["'])[^"'\n]{1,300}\1\})|(?:new )?(?:md5|MD5|sha1|SHA1|crypt|\[\]byte|Some|String(?:::from)?|str|bytes|Buffer\.from|Secret\w{0,10}(?:::new|::from)?|sensitive|atob|ptr|aws\.String|_T|TEXT|ref|useState)\(\s*){0,3}/y
+  /(?:\(|<string>|\{(?=(["'])[^"'\n]{1,300}\1\})|(?:new )?(?:md5|MD5|sha1|SHA1|crypt|\[\]byte|Some|String(?:::from)?|str|bytes|Buffer\.from|Secret\w{0,10}(?:::new|::from)?|sensitive|atob|ptr|aws\.String|_T|TEXT|ref|useState)\(){0,3}/y
 
-/** The string that is the whole value at this position, however it is wrapped. */
+/** The string that is the whole value at this position, however it is wrapped, and whatever comments come first. */
 export function wrappedLiteralAt(text: string, position: number): Literal | undefined {
-  return literalAt(text, position + (matchAt(WRAPPER, text, position)?.[0].length ?? 0))
+  const start = /^(?:\/[/*]|#)/.test(text.slice(position, position + 2)) ? pastComments(text, position) : position
+  const wrapper = matchAt(WRAPPER, text, start)?.[0] ?? ''
+  return literalAt(text, wrapper ? pastComments(text, start + wrapper.length) : start)
 }

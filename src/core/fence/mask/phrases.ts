@@ -1,41 +1,52 @@
-// Values that follow their name with no sign between: in a call, a flag, a directive or a sentence.
+// Values that follow their name with no sign between: in a call, a flag or a directive.
 import { type Literal, matchAt } from './literals.ts'
-import { bareSpans, literalAfter, type NameMention, nextLineSpans, PURPOSE, quotedSpans } from './mentions.ts'
+import { bareSpans, literalAfter, type NameMention, nextLineSpans, quotedSpans } from './mentions.ts'
 import { meaningOf } from './names.ts'
-import { isCode, isGenerated, isMixed, isSentence, looksLikeKey, type Span } from './values.ts'
+import { statedFirstSpans, statedSpans } from './sentences.ts'
+import { isCode, isGenerated, isSentence, looksLikeKey, type Span } from './values.ts'
 
-const SAYING = new RegExp(
-  String.raw`(?:${PURPOSE})?(?: (?:is(?: now)?|was|es|é|è|ist|lautet|est|(?:changed|set|reset) to):? |[是为は] ?)\*{0,2}`,
-  'iuy',
-)
 const SOLE_ARGUMENT = /[({]\s*(?=[bL@]?(["'])(?:(?!\1).){1,300}\1(?:\.\w+\(\))?\s*[)}])/y
-const SECOND_OF_TWO = /["'],\s*(?!["'](?:user(?:name)?|e-?mail|name|text|login)["'])(?=[^\n,]{1,300}[)\]])/y
+const SECOND_OF_TWO = /["'],\s*(?!["'](?:user(?:name)?|e-?mail|name|text|login)["'])(?=[^\n,]{1,300}[)\]}])/y
+/** After a name in full, such as "smtp_password", a string that is not the next name in a list. */
+const NEXT_IN_LIST = /["'], ?(?=["'][^\s"'_.]{1,300}["'])/y
+/** A browser's test fills in the field, Kotlin pairs it, and Go's tag gives its default. */
+const GIVEN = /\]?["'](?:\)\.(?:fill|type|send_?keys)\(| to |, with: )| string `[^`\n]{0,200}?default:| by lazy \{ /iy
+/** A string and then its name: in a comparison, or in a comment that labels it. */
+const STRING_BEFORE = /(["'])([^\s"']{4,100})\1(?: [!=]==? \$?|[,;]? +(?:\/\/|#) (?:the )?(?:\w+ )?)$/d
 const OR_ELSE = /(?:["'][\])]{1,2})? ?(?:\|\||\?\?) ?|["'][\])]{1,2} (?:or |\{ )/y
-const COMMAND_BEFORE = /^\s*(?:ENV |ARG |setenv )?$|\b(?:login \S+|setx?) $/
+const COMMAND_BEFORE =
+  /^\s*(?:ENV |ARG |setenv )?$|\b(?:login \S+|setx?(?: -\w+)?|git config(?: --\w+)?|(?:mysqladmin|nmcli) .*) $/
 /** YAML that its parser cannot take, because it is commented out or badly indented. */
 const VALUE_BELOW = /["']?[ \t]{0,40}\r?\n[\s#/*>]{0,80}value: ["']?/y
 const SPACES = /[ \t]+(?:[0-9] |\\\r?\n[ \t]*)?/y
 const WORD = /[^\s"'`]+/y
-const LINE_END = /;?[ \t]*(?:\r?\n|$)/y
+const LINE_END = /;?[ \t]*(?:\r?\n|$| # )/y
 const NEARBY = /[^\p{L}\p{N}]{1,60}?(?![=:])([^\s"'`”»,;<>|&]{8,300})/uy
 
 /** What may stand between this name and its string. */
 function leadsAfter({ text, name, before, end, dialect }: NameMention): RegExp[] {
-  const leads = [SAYING, OR_ELSE]
-  // setPassword("…"), but not password.split("…").
-  if (/[({]/.test(text[end] ?? '') && meaningOf(name.replace(/.*\./, ''), dialect)) leads.push(SOLE_ARGUMENT)
+  const leads = [OR_ELSE, GIVEN]
+  // setPassword("…"), but not password.split("…"), nor a test's pass("…").
+  const isCalled = /[({]/.test(text[end] ?? '') && meaningOf(name.replace(/.*\./, ''), dialect) === 'secret'
+  if (isCalled && name !== 'pass') leads.push(SOLE_ARGUMENT)
   if (name.endsWith('.equals')) leads.push(/\(/y)
   // put("password", "…"), and Go's flag.String("password", "…", help).
-  if (/(?:\(|\w\[)\s*["']#?$/.test(before)) leads.push(/String\("$/.test(before) ? /", /y : SECOND_OF_TWO)
+  const isFirstArgument = /(?:[({]|\w\[)\s*["']#?$/.test(before) && !/\d{3}$/.test(name)
+  if (isFirstArgument) leads.push(/String\("$/.test(before) ? /", /y : SECOND_OF_TWO)
+  if (/(?:\(|(?:\d|values ?\(.*), ?)["']$/i.test(before) && /[a-z][_.][a-z]/i.test(name)) leads.push(NEXT_IN_LIST)
+  if (/\.of\((?:[^,()]+, [^,()]+, )+"$/.test(before)) leads.push(/", /y)
+  if (/str(?:n?cpy|n?cmp)\($|^\s*\{$/.test(before)) leads.push(/, /y)
+  if (/\/\* ?$/.test(before)) leads.push(/ ?\*\/ ?/y)
   if (name.startsWith('--')) leads.push(/["'],\s*(?=["'][^-])/y)
   if (before.endsWith('set :')) leads.push(/, /y)
-  // #define PASSWORD "…", but not "pass 'ignore' to skip errors".
-  if (/(?:^|\s)$/.test(before) && !/["'`]/.test(before) && !/(?:^| )pass$/.test(name)) leads.push(/[ \t]+(?=["'])/y)
+  // #define PASSWORD "…", but not "pass 'ignore' to skip errors" or 'a secret "master" key'.
+  const isInSentence = /(?:^| )pass$/i.test(name) || /\b(?:a secret|the token)$/.test(before + name.replace(/.* /, ''))
+  if (/(?:^|\s|set\(|[{ ]:)$/.test(before) && !/["'`]/.test(before) && !isInSentence) leads.push(/[ \t]+(?=["'])/y)
   return leads
 }
 
-/** After a flag or a directive any word is the value. In a sentence it must look like one. */
-function wordSpans(mention: NameMention, gap: string, isSaid: boolean): Span[] {
+/** After a flag or a directive, any word is the value. */
+function wordSpans(mention: NameMention, gap: string): Span[] {
   const { text, name, before, end, dialect } = mention
   const start = end + gap.length
   const word = (matchAt(WORD, text, start)?.[0] ?? '').replace(/[.,;*。]{1,3}$/, '')
@@ -44,9 +55,7 @@ function wordSpans(mention: NameMention, gap: string, isSaid: boolean): Span[] {
   const startsDirective = COMMAND_BEFORE.test(before) || (dialect === 'settings' && /^[\w -]*$/.test(before))
   const isDirective =
     startsDirective && matchAt(LINE_END, text, start + word.length) && !/^\p{Lu}\p{Ll}+(?: |$)/u.test(name)
-  const isValue = isSaid
-    ? looksLikeKey(word) || (word.length >= 6 && (isMixed(word) || /^\d+$/.test(word)))
-    : dialect !== 'code' && (isFlag || isDirective) && !isSentence(` ${word}`)
+  const isValue = dialect !== 'code' && (isFlag || isDirective) && !isSentence(` ${word}`)
   return isValue && !isCode(word, 'prose') ? bareSpans(mention, word, start) : []
 }
 
@@ -58,17 +67,30 @@ export function phraseSpans(mention: NameMention): Span[] {
   const below = /name: ["']?$/.test(before) ? matchAt(VALUE_BELOW, text, end)?.[0] : undefined
   const value = below && matchAt(WORD, text, end + below.length)?.[0]
   if (below && value) return isCode(value, 'prose') ? [] : bareSpans(mention, value, end + below.length)
-  const saying = matchAt(SAYING, text, end)
-  const gap = saying ?? matchAt(SPACES, text, end)
-  if (gap) return wordSpans(mention, gap[0], saying !== null)
+  const stated = statedSpans(mention)
+  if (stated.length > 0) return stated
+  const remark = matchAt(/ \([^()\n]{1,40}\)(?=\r?\n)/y, text, end)?.[0] ?? ''
+  const gap = remark ? null : matchAt(SPACES, text, end)
+  if (gap) return wordSpans(mention, gap[0])
   const isHeading = /^[\s#*]*(?:\p{L}+ ){0,2}$/u.test(before) && /^\p{Lu}\P{Lu}|\p{Lo}/u.test(name)
-  return isHeading ? nextLineSpans(mention, end) : []
+  return isHeading ? nextLineSpans(mention, end + remark.length) : []
+}
+
+/** The value that stands before its name. */
+export function precedingSpans(mention: NameMention): Span[] {
+  const { text, before, beforeAt, end, meaning } = mention
+  if (meaning !== 'secret') return []
+  const string = matchAt(/[):]|[ \t]*(?:\r?\n|$)/y, text, end) && STRING_BEFORE.exec(before)
+  return string
+    ? bareSpans(mention, string[2] ?? '', beforeAt + (string.indices?.[2]?.[0] ?? 0))
+    : statedFirstSpans(mention)
 }
 
 /** A value that looks like a key is masked whatever punctuation stands between it and its name. */
 export function nearbySpans(mention: NameMention): Span[] {
   const { text, name, end, meaning, dialect } = mention
   if (/(?:keys?|pin|salt|auth)$/i.test(name) && !/api|secret/i.test(name)) return []
+  if (mention.before.endsWith('://')) return []
   const [all = '', whole = ''] = matchAt(NEARBY, text, end) ?? []
   const value = whole.replace(/[.)}\]]{1,3}$/, '')
   const isLikely = meaning === 'secret' && dialect === 'prose' ? looksLikeKey(value) : isGenerated(value)

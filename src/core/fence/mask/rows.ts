@@ -11,13 +11,21 @@ type RowTaker = (row: TableCell[], next: number) => boolean
 const MAX_TITLES = 20_000
 const SPACES = '  '
 /** These formats have no quoting, so a pattern finds the end of each cell. */
-const CELL_ENDS: Readonly<Record<string, RegExp>> = { '|': /(?<!\\)[|│]|$/g, [SPACES]: /(?<=\S) {2,}|$/g }
+const CELL_ENDS: Readonly<Record<string, RegExp>> = {
+  '|': /(?<!\\)[|│]|$/g,
+  [SPACES]: /(?<=\S) {2,}|$/g,
+  ' ': /(?<=\S) +|$/g,
+  ':': /:|$/g,
+}
 const CELL_MARK = /[|│,;\t]| {2}/
+/** Only titles as plain as these make a colon, or one space, a separator. */
+const BARE_TITLES = /^(?:user(?:name)?|login|e-?mail|account|usuario)([: ])\p{L}+$/iu
 const LINE = /(.*)\r?\n?/y
 const CODE_OR_PROSE =
-  /[={}<]|\([^()]*,|\w\(['"]|[()>][,;]$|[.:]$|^[+-]? +[\w-]+: |^[+-]?\s*- \w+: |[.?!] {2}|^\s+["'\w].*,|, \w+,$|, \S+ \S+ \S+ /
+  /[={}<]|\([^()]*,|\w\(['")]|[()>][,;]$|[.:]$|^[+-]? +[\w-]+: |^[+-]?\s*- \w+: |[.?!] {2}|^\s+["'\w].*,|, \w+,$|, \S+ \S+ \S+ |^[^,|;\t]+ \S+ \S+ \S+ \S+, /
 const BORDER = /^[-+=─┼├┤ ]+$/
 const UNDERLINE = /[ \t]*\|? ?:?-{2,}:? ?\|/y
+const DOUBLED_BARS = /\|\|(?:[^|\n]+\|\|)+[ \r]*$/my
 /** Stops the parser at a table's end. */
 const ENDED = new Error('The table has ended.')
 
@@ -85,6 +93,8 @@ function readQuoted(text: string, bytes: Buffer, start: number, delimiter: strin
 function delimiterOf(line: string, isSheet: boolean): string | undefined {
   const bare = line.replace(/"[^"]*"/g, '').replaceAll('│', '|')
   if (bare.trimStart().startsWith('|')) return '|'
+  const bareSeparator = BARE_TITLES.exec(line.trim())?.[1]
+  if (bareSeparator) return bareSeparator
   const count = (mark: string): number => bare.split(mark).length - 1
   const [most] = ['|', '\t', ';', ',']
     .filter((mark) => bare.includes(mark))
@@ -96,6 +106,7 @@ function delimiterOf(line: string, isSheet: boolean): string | undefined {
 
 /** A sheet never ends. Within other text, only quoted cells may have blank lines between their rows. */
 function endsTable(row: readonly TableCell[], delimiter: string, followsBlank: boolean): boolean {
+  if (delimiter === ' ' || delimiter === ':') return row.length !== 2
   const only = row.length === 1 ? row[0]?.value : undefined
   if (only === undefined) return false
   if (delimiter in CELL_ENDS) return !BORDER.test(only)
@@ -128,8 +139,11 @@ export function tableSpans(text: string, file: string): Span[] {
       if (isPastName && isSheet && !line.includes(delimiter) && /[,;\t]/.test(text.slice(row[0]?.start, next)))
         return false
       followsBlank = row.length === 1 && !row[0]?.value
-      const isMarked = delimiter === '|' && matchAt(UNDERLINE, text, next) !== null
-      for (const span of table.judge(row, isMarked)) spans.push(span)
+      // Jira and Confluence mark their titles by doubling each bar.
+      const hasDoubledBars = delimiter === '|' && matchAt(DOUBLED_BARS, text, row[0]?.start ?? 0) !== null
+      const isMarked = hasDoubledBars || (delimiter === '|' && matchAt(UNDERLINE, text, next) !== null)
+      const cells = hasDoubledBars ? row.filter((_, column) => column % 2 === 0) : row
+      for (const span of table.judge(cells, isMarked)) spans.push(span)
       return true
     }
     const cellEnd = CELL_ENDS[delimiter]

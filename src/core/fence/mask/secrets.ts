@@ -1,5 +1,6 @@
 import { namedSpans } from './assignments.ts'
 import { CALL_HINT, callSpans } from './calls.ts'
+import { fileSpans } from './collections.ts'
 import { dialectOf, NAME_HINT, NAMES_SECRET } from './names.ts'
 import { SHAPE_HINT, shapeSpans } from './shapes.ts'
 import { isGenerated, type SecretKind, type Span } from './values.ts'
@@ -32,8 +33,8 @@ const TOKEN_HINT =
   'github_pat_|glpat-|glc_|glsa_|ops_ey|hv[sbr][.]|vc[piark]_|dapi|dckr_pat_|figd_|sk-)[A-Za-z0-9_+/.-]{12}|hooks[.]slack[.]com'
 
 /**
- * Nothing is masked in a text unless one of its lines matches this, ignoring case. It is valid for ripgrep too, which
- * so finds every file that may have a mask.
+ * Nothing is masked in a file unless one of its lines matches this, ignoring case, or it has a `secretNameOf`. It is
+ * valid for ripgrep too, which so finds every other file that may have a mask.
  */
 export const SECRET_HINT = [NAME_HINT, SHAPE_HINT, CALL_HINT, TOKEN_HINT].join('|')
 
@@ -47,7 +48,7 @@ const WORDS = [/[\w+-]{4,200}/g, /[^\s"'`]{4,200}/g]
 /** Each kind of rule runs only behind its part of the hint. */
 async function ruleSpans(text: string, file: string): Promise<Span[]> {
   const dialect = dialectOf(file)
-  const found: Iterable<Span>[] = [shapeSpans(text)]
+  const found: Iterable<Span>[] = [shapeSpans(text), fileSpans(text, file)]
   if (MAY_HOLD_TOKEN.test(text)) found.unshift(await (await import('./secretlint.ts')).tokenSpans(text))
   const namesSecret = NAMES_SECRET.test(text)
   if (namesSecret) {

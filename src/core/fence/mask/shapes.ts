@@ -15,7 +15,13 @@ interface Shape {
 const FLAGS = [
   '(?:mysql|mariadb)[a-z-]{0,10} (?:[ -~]{0,120}? )?-p',
   '(?:sshpass|mongo(?:sh|dump|restore|export|import)?|sqlcmd|bcp|cqlsh|(?:docker|podman|az|oc|cf|registry) login|(?:un)?zip|ipmitool|mosquitto_[ps]ub) (?:[ -~]{0,120}? )?-[pP] ',
-  'redis-cli (?:[ -~]{0,120}? )?-a ',
+  '(?:7za?|(?:un)?rar) [aextl] (?:[ -~]{0,120}? )?-p',
+  'redis-cli (?:[ -~]{0,120}? )?(?:-a|AUTH) ',
+  'openssl (?:enc|aes|des)[a-z0-9-]{0,12} (?:[ -~]{0,120}? )?-k ',
+  'smbclient [ -~]{1,120}?-U ?[!-~]{1,100}?%',
+  'gh secret set [ -~]{1,120}? (?:--body|-b)[ =]',
+  'net user [!-~]{1,100} ',
+  'snmp-server community ',
   'ldap(?:search|add|modify|delete|whoami|passwd) (?:[ -~]{0,120}? )?-w ',
   'htpasswd -[a-z]{0,3}b[a-z]{0,3} [!-~]{1,200} [!-~]{1,100} ',
   'rabbitmqctl (?:add_user|change_password) [!-~]{1,100} ',
@@ -26,9 +32,12 @@ const FLAGS = [
 const CAPABILITIES =
   'discord(?:app)?[.]com/api/webhooks/[0-9]+/|[?&](?:sig|X-Amz-Signature)=|[Cc]ookie: ?[A-Za-z_.-]{0,30}(?:sess|SESS|sid)[A-Za-z_]{0,10}='
 /** What reads a password that is piped into it. */
-const PIPED = '[|] ?(?:sudo -S|(?:sudo )?chpasswd|[ -~]{1,200}?--password-stdin)'
+const PIPED = '[|] ?(?:sudo -S|(?:sudo )?(?:chpasswd|passwd --stdin)|[ -~]{1,200}?--password-stdin)'
 /** The private numbers of a JSON Web Key, up to where each starts. */
 const WEB_KEY = `["'](?:d|p|q|dp|dq|qi|k)["']: ?["']`
+/** What labels a user and a password together, as in "Login: admin / hunter2". */
+const LOGIN_LABEL =
+  '(?:login|credentials|creds|credenciales|(?:/|and|y|e|und) ?(?:password|pass|contraseña|senha|passwort))[*]{0,2}:'
 const PREFIXES = 'sk-|[sr]k_live_|sk_test_|whsec_|AIza|ya29[.]|GOCSPX-|pypi-'
 /** A word of a command line, in quotes or not. */
 const ARGUMENT = String.raw`["']?(?<value>(?<=")[^"\n]{3,300}(?=")|(?<=')[^'\n]{3,300}(?=')|[^\s"'\x60-][^\s"'\x60]{2,300})`
@@ -101,7 +110,14 @@ const SHAPES: readonly Shape[] = [
     kind: 'login',
     hint: FLAGS,
     pattern: `(?:${FLAGS})${ARGUMENT}`,
-    accepts: (value) => isNoExample(value) && !/^\d+:\d+$/.test(value),
+    accepts: (value) => isNoExample(value) && !/^\d+:\d+$|^\/[a-z]+$/.test(value),
+  },
+  {
+    kind: 'login',
+    hint: LOGIN_LABEL,
+    pattern: String.raw`${LOGIN_LABEL}[*]{0,2} \x60?[a-z][\w.@-]{0,100}(?:\x60? / \x60?|:)(?<value>[^\s\x60/:][^\s\x60]{3,200})\x60?\r?$`,
+    flags: 'im',
+    accepts: isNoExample,
   },
   { kind: 'login', hint: PIPED, pattern: `(?:echo|printf) (?:-n )?${ARGUMENT}["']? ?${PIPED}` },
   {

@@ -63,7 +63,9 @@ export class TableJudge {
     }
     // Another table may have begun. Its columns are masked as well, since nothing says that the first has ended.
     const namesColumn = meanings.lastIndexOf('secret') > row.findIndex((cell) => cell.value)
-    const mayBegin = mayBeTitles && (hasUsualTitle ? meanings.includes('secret') : isUntitled && isEarly && namesColumn)
+    const isData = values.some((value) => /^\d+[.:]\d/.test(value))
+    const mayBegin =
+      mayBeTitles && (hasUsualTitle ? meanings.includes('secret') : isUntitled && isEarly && namesColumn && !isData)
     if (isTitles || mayBegin) this.#takeTitles(row, meanings)
   }
 

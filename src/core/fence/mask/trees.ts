@@ -1,5 +1,6 @@
 // Secrets that structure parts from their names, in a tree that was parsed from JSON, YAML or XML.
-import { type Dialect, meaningOf, wordsOf } from './names.ts'
+import { DESCRIBING } from './collections.ts'
+import { type Dialect, isPlural, meaningOf, saysWhich } from './names.ts'
 import { TableJudge } from './tables.ts'
 import { isSecretLiteral, type Span } from './values.ts'
 
@@ -22,12 +23,9 @@ export const blank = (part: string): string => ' '.repeat(part.length)
 
 /** A field whose value names the thing that its record describes, and one that holds that thing's value. */
 const NAMING =
-  /^(?:.*[_:-])?(?:name|key|id|label|field|variable|var|env|property|param|setting|type|nombre|clave)$|(?:Name|Key)$/i
+  /^(?:.*[_:-])?(?:name|key|id|label|field|variable|var|env|property|param|setting|type|nombre|clave|k)$|(?:Name|Key)$/i
 const HOLDING =
-  /^(?:|(?:.*[_:-])?(?:value|val|default|defaultvalue|content|text|data|string|plain|plaintext|valor|wert)s?)$|Value$/i
-/** Under a secret's name, these describe it. */
-const DESCRIBING =
-  /^(?:name|type|id|key|file|path|description|title|label|format|pattern|\$ref|in|env|environment|user(?:name)?|.*(?:Name|Ref|Id|_name|_field|_text|_id))$/
+  /^(?:|(?:.*[_:-])?(?:value|val|default|defaultvalue|content|text|data|string|plain|plaintext|valor|wert)s?|v)$|Value$/i
 
 function* masked(name: string, { value, start }: Field, meaning: ReturnType<typeof meaningOf>): Generator<Span> {
   if (value !== undefined && isSecretLiteral(name, value, meaning))
@@ -40,15 +38,23 @@ function holdersOf(field: Field): Field[] {
 }
 
 /** `password: …`, `password: {value: …}`, `passwords: {ana: …}` and `jwt: {key: …}`. */
-function* named(field: Field, parent: Field, dialect: Dialect): Generator<Span> {
-  const isBareKey = /^keys?$/i.test(field.name) && !parent.children.some(({ name }) => /^value$/i.test(name))
+function* named(field: Field, parent: Field, isBesideValue: boolean): Generator<Span> {
+  const isBareKey = /^keys?$/i.test(field.name) && !isBesideValue
   const name = isBareKey && /^(?:jwt|api|auth|signing|encryption|license)/i.test(parent.name) ? 'api key' : field.name
-  const meaning = meaningOf(name, dialect)
+  // A record that is named by a path is a package or a route.
+  if (name.includes('/') && field.value === undefined) return
+  // "ParameterKey" names the "ParameterValue" beside it.
+  const isNaming = isBesideValue && /key$/i.test(name)
+  const meaning = meaningOf(name, isNaming ? 'prose' : 'settings')
   if (!meaning) return
   for (const holder of holdersOf(field)) yield* masked(name, holder, meaning)
-  const isCollection = wordsOf(name).at(-1)?.endsWith('s')
-  for (const child of field.children)
-    if (!DESCRIBING.test(child.name)) yield* masked(name, child, isCollection ? meaning : 'maybe')
+  for (const child of field.children.filter((each) => !DESCRIBING.test(each.name))) {
+    const isOneOfThem = isPlural(name) || (meaning === 'secret' && saysWhich(child.name))
+    yield* masked(name, child, isOneOfThem ? meaning : 'maybe')
+    const isGroupOfThem = isPlural(name) && child.name !== '' && saysWhich(child.name)
+    for (const entry of isGroupOfThem ? child.children : [])
+      if (!DESCRIBING.test(entry.name)) yield* masked(name, entry, meaning)
+  }
 }
 
 /** `{name: DB_PASSWORD, value: …}` in any order, and a property list's `<key>` with the element after it. */
@@ -91,6 +97,14 @@ function* rows({ children }: Field, dialect: Dialect): Generator<Span> {
   }
 }
 
+/** `<dt>Password</dt><dd>…</dd>` */
+function* definitions({ children }: Field, dialect: Dialect): Generator<Span> {
+  for (const [index, { name, value = '' }] of children.entries()) {
+    const next = children[index + 1]
+    if (name === 'dt' && next?.name === 'dd') yield* masked(value, next, meaningOf(value, dialect) && 'likely')
+  }
+}
+
 /** `{columns: ["user", "password"], data: [[…]]}`, as databases and data frames export a table. */
 function* titledRows({ children }: Field, dialect: Dialect): Generator<Span> {
   const titles = children.find(({ name }) => /^(?:columns|cols|fields|headers?)$/i.test(name))
@@ -102,14 +116,16 @@ function* titledRows({ children }: Field, dialect: Dialect): Generator<Span> {
 export function* treeSpans(root: Field, dialect: Dialect): Generator<Span> {
   const records = [root]
   for (const record of records) {
+    const hasValue = record.children.some(({ name }) => /^value$|Value$/.test(name))
     for (const field of record.children) {
-      yield* named(field, record, dialect)
+      yield* named(field, record, hasValue)
       if (field.children.length > 0) records.push(field)
     }
     yield* siblings(record, dialect)
     yield* kubernetes(record)
     yield* marked(record)
     yield* rows(record, dialect)
+    yield* definitions(record, dialect)
     yield* titledRows(record, dialect)
   }
 }

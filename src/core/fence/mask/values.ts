@@ -25,18 +25,28 @@ const PLACEHOLDER = anyOf(
 )
 const REFERENCE = anyOf(
   's',
-  /\\?\$[{(].*|\$[A-Z_][A-Z_]*\d?(?:_[A-Z\d]+)*|\$[a-z_][A-Za-z_.]*|\$\d|\$env:.*|.*\$\{[\w.]+\}.*/,
-  /%\w+%|%\(?\w*\)?[sv]|#?\{[A-Za-z_.:[\]'"()]*\d?\}|.*\{[{%].*[}%]\}.*|\{\{.*|<%.*|@[\w.]+@/,
+  /\\?\$[{(].*|\$[A-Z_][A-Z_]*\d?(?:_[A-Z\d]+)*|\$[a-z]+(?:[_.][a-z]\w*)+|\$\d|\$env:.*|.*(?:\$\{[\w.]+(?:\(.*)?|#\{\w+)\}.*/,
+  /%\w+%|(?:%\(?\w*\)?[sv]\W?)+|(?:#?\{[A-Za-z_.:[\]'"()]*\d?\}:?)+|.*\{[{%].*[}%]\}.*|\{\{.*|<%.*|@[\w.]+@/,
   /(?:env|file|vault|ssm|secretsmanager|arn|op|ref\+\w+|classpath|keyring):\S+|@Microsoft\.KeyVault.*|ENC[[(].*|\$ANSIBLE_VAULT.*/,
   /https?:\/\/\S+|(?:~|\.{1,2})\/\S*|(?:\/[a-z_.-][\w.-]*){2,}\/?|[A-Z]:\\\S+|[\w./-]+\.(?:[cm]?[jt]s|json|pem|key|txt|ya?ml|html|md)/,
   /(?:process\.env|os\.environ|env|var|local|data|module|secrets|settings|config|self|this)\.[\w.[\]"'-]+/,
+  /sha(?:1|256|384|512)-[\w+/]{27,}=*|(?:text|application|image|multipart)\/[a-z*.+-]+/,
 )
 const TYPE_OR_SWITCH = anyOf(
   'i',
   /none|null|nil|undefined|empty|unset|true|false|yes|no|on|off|required|optional|enabled|disabled|default|auto/,
-  /include|omit|same-origin|inherit|read|write|always|never|bearer|basic/,
+  /include|omit|same-origin|inherit|read|write|always|never|bearer|basic|hide|show|mask|ignore|skip/,
   /(?:secure|secret)?str(?:ing)?|text|(?:var)?char(?:\(\d+\))?|bytes|buffer|number|int(?:eger)?|bool(?:ean)?/,
   /any|unknown|object|function|array|symbol|void|(?:list|dict|optional|union)\[.*\]|_\w+key/,
+)
+/** What a name such as `auth` or `token` holds when it holds no secret: a way to log in, or a lexer's kind of token. */
+const KIND = anyOf(
+  'i',
+  /ldap|saml|oidc|openid|oauth2?|sso|jwt|kerberos|gssapi|ntlm|digest|plain|login|cram-md5|md5|scram.*|trust|peer|ident|iam/,
+  /m?tls|ssl|cert|cookie|session|local|internal|external|anonymous|public|private|user|admin|guest|custom|random|header/,
+  /keyword|comment|identifier|operator|literal|variable|constant|delimiter|punctuation|whitespace|space|newline|invalid|eof|tag|value/,
+  /success|failure|error|.{3,}(?:ed|able|ation)/,
+  /\d{1,5}|[a-z_-]+(?:\.[a-z_-]+)+/,
 )
 const VERSION =
   /^(?:(?:[~^]|[<>]=?|==?) ?v?\d+(?:\.[\dx*]+)*(?:[-+ ,].*)?|v?\d+\.\d+\.[\dx]+(?:-[\w.]+)?|latest|(?:workspace|npm):.*)$/
@@ -44,7 +54,11 @@ const CONSTANT = /^[A-Z]+\d?(?:_[A-Z]+\d?)+$/
 const SMALL_WORD =
   /(?:^| )(?:the|an?|is|are|be|of|to|for|in|or|and|if|not|must|your|see|ask|el|la|de|que|es|no|tu|su|sua|una?|para|ihr|votre)(?: |$)/i
 
-export const isPlaceholder = (value: string): boolean => PLACEHOLDER.test(value) || REFERENCE.test(value)
+/** `$dbPassword` is a variable, but `$unshine` may be a password. */
+const isVariable = (value: string): boolean => /^\$[A-Za-z]+\d?$/.test(value) && wordsOf(value).some(isSecretWord)
+
+export const isPlaceholder = (value: string): boolean =>
+  PLACEHOLDER.test(value) || REFERENCE.test(value) || isVariable(value)
 export const isSentence = (value: string): boolean => value.includes(' ') && SMALL_WORD.test(value)
 export const isMixed = (value: string): boolean => /\d/.test(value) && /[a-z]/i.test(value) && !/\s/.test(value)
 
@@ -79,23 +93,30 @@ function isLabel(name: string, value: string): boolean {
   )
 }
 
+function isKeyUnder(name: string, value: string): boolean {
+  if (/(?:\b|_)pin(?:.?code)?$/i.test(name)) return /^\d{4,8}$/.test(value)
+  if (CONSTANT.test(value)) return false
+  // A bare "key" is usually that of a map.
+  if (/^\W*keys?$/i.test(name)) return isGenerated(value)
+  const isLongAndMixed = value.length >= 20 && isMixed(value) && /[a-z\d]{16}/i.test(value)
+  const isCamelCase = /(?:[A-Z][a-z]{4}.*){2}/.test(value)
+  return looksLikeKey(value) || (isLongAndMixed && !isCamelCase)
+}
+
+/** One word that is neither a kind of thing nor the name of a secret that is kept elsewhere. */
+function isLoneWord(name: string, value: string): boolean {
+  if (/codes?$/i.test(name) && /^[\d -]+#?$/.test(value)) return true
+  const isName = CONSTANT.test(value) || (!/\d/.test(value) && wordsOf(value).some(isSecretWord))
+  const isUserAndPassword = /^\S+ \/ \S+$/.test(value)
+  return value.length > 3 && (isUserAndPassword || !/\s/.test(value)) && !isName && !KIND.test(value)
+}
+
 /** Whether a value, known to be written out in the text, is to be masked under this name. */
 export function isSecretLiteral(name: string, whole: string, meaning: Meaning | undefined): boolean {
   const value = whole.trim().slice(0, JUDGED)
   if (!meaning || value.length < 3 || isPlaceholder(value)) return false
-  if (meaning === 'maybe') {
-    if (/(?:\b|_)pin(?:.?code)?$/i.test(name)) return /^\d{4,8}$/.test(value)
-    // A bare "key" is usually that of a map.
-    if (/^\W*keys?$/i.test(name)) return isGenerated(value) && !CONSTANT.test(value)
-    return (
-      (looksLikeKey(value) ||
-        (value.length >= 20 &&
-          isMixed(value) &&
-          /[a-z\d]{16}/i.test(value) &&
-          !/(?:[A-Z][a-z]{4}.*){2}/.test(value))) &&
-      !CONSTANT.test(value)
-    )
-  }
+  if (meaning !== 'secret' && isKeyUnder(name, value)) return true
+  if (meaning === 'maybe' || (meaning === 'likely' && !isLoneWord(name, value))) return false
   if (/^(?:old)?pwd$/i.test(name) && value.startsWith('/')) return false
   return !TYPE_OR_SWITCH.test(value) && !VERSION.test(value) && !isLabel(name, value)
 }
@@ -119,6 +140,6 @@ export function isCode(whole: string, dialect: Dialect): boolean {
   if (isGenerated(first) && !EXPRESSION.test(first.replace(/^[([{!&*]/, '')))
     return dialect === 'code' && /^[\w$]+\./.test(first)
   if (dialect === 'code') return !/^\d{4,}$/.test(first)
-  if (dialect === 'settings' && /^[([][^\s,]*[a-z\d]$/i.test(value)) return false
+  if (dialect === 'settings' && /^(?:[([][^\s,]*[a-z\d]|[a-z]+\(\d+\))$/i.test(value)) return false
   return EXPRESSION.test(value) || (dialect === 'prose' && VARIABLE.test(value))
 }
