@@ -51,12 +51,15 @@ async function askByName(cli: Cli, demo: Demo, question: string): Promise<Ticket
 
 /** Shows what backend's engine reads, until it has decided. False if it met trouble, or the user gave up. */
 async function showWork(cli: Cli, { knower }: Demo, id: string): Promise<boolean> {
-  let shown = 0
+  // The search that decides whether to pass is often the engine's first one too.
+  const shown = new Set<string>()
   let health: ResponderHealth | undefined
   const hasEnded = async (): Promise<boolean> => {
     const ticket = await getTicket(knower, id)
-    for (const step of ticket?.steps.slice(shown) ?? []) cli.say(`   ${oneLine(stepLine(step))}`)
-    shown = ticket?.steps.length ?? 0
+    for (const line of ticket?.steps.map(stepLine) ?? []) {
+      if (!shown.has(line)) cli.say(`   ${oneLine(line)}`)
+      shown.add(line)
+    }
     health = await responderHealth(knower)
     return (ticket && !isOpen(ticket)) || Boolean(health?.trouble)
   }

@@ -1,4 +1,4 @@
-// The courier's own messages, which belong to no feature. docs/relays.md specifies them.
+// The courier's own messages, which belong to no feature. docs/protocol.md specifies them.
 import { createRumor, type Rumor } from '../crypto/event.ts'
 
 /** The kind of all that only this program speaks. */
