@@ -29,7 +29,7 @@ const SETTINGS = [
   'advertised',
   'about',
 ]
-const WHOLE_TABLES = ['contacts', 'requests', 'named_scopes', 'decisions', 'teams', 'teammates']
+const WHOLE_TABLES = ['contacts', 'requests', 'named_scopes', 'decisions', 'teams', 'teammates', 'shut_out']
 
 /** Contacts, permissions, and each decision that an asker could still ask for again. */
 export async function collectState(db: Reader): Promise<BundledState> {

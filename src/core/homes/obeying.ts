@@ -1,4 +1,5 @@
 // Carries out a restriction that this home has learnt from a note. Whatever the note says, nobody gains anything.
+import { partWith } from '../channels/parting.ts'
 import { getContact, hideContact, saveContact, updateContact } from '../contacts/contacts.ts'
 import { grantsOf } from '../contacts/grants.ts'
 import type { Contact } from '../contacts/types.ts'
@@ -42,6 +43,8 @@ async function restrictContact(
   const { kind, pubkey } = restriction
   const contact = await getContact(tx, pubkey)
   if (!contact) {
+    // Someone who is no contact may still be a member of a channel that I am in.
+    if (kind === 'untrusted' || kind === 'removed') await partWith(tx, home, pubkey)
     // They came after the backup was made, and a team's roster could bring them back.
     if (kind !== 'revoked' && kind !== 'removed') return
     await saveContact(tx, pubkey, {}, { barred: true })

@@ -16,6 +16,7 @@ import { advertised } from '../courier/my-relays.ts'
 import { reconsiderStrangers } from '../courier/seen.ts'
 import { BridgeError } from '../errors.ts'
 import type { Home } from '../home.ts'
+import { decide } from '../restrictions.ts'
 import type { Reader, Transaction } from '../store/store.ts'
 import { fold } from '../text.ts'
 
@@ -66,6 +67,7 @@ export function untrust(home: Home, name: string): Promise<PeerView> {
     if (contact.peer) return viewPeer(await removePeer(tx, home, pubkey))
     if (!members.some((each) => each.pubkey === pubkey)) throw new BridgeError('not_trusted', { name: contact.name })
     await partWith(tx, home, pubkey)
+    await decide(tx, `untrusted ${pubkey}`, { kind: 'untrusted', pubkey })
     return { name: contact.name, pubkey, relays: [] }
   })
 }

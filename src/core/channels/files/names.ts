@@ -1,5 +1,5 @@
 import { extname } from 'node:path'
-import { fold, oneLine } from '../../text.ts'
+import { fold, oneLine, withoutInvisibles } from '../../text.ts'
 import { normalize } from '../../unicode.ts'
 
 /** Well under the 255 bytes of a file name, in any script. */
@@ -11,8 +11,7 @@ const INSTRUCTIONS = /^(claude|agents|gemini)(\.\w+)?\.md$/i
 /** One part of a path that is harmless on any system, and in a shell. */
 export function safeName(name: string): string {
   const last = normalize(oneLine(name), 'NFKC').split(/[/\\]/).at(-1) ?? ''
-  const plain = last
-    .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
+  const plain = withoutInvisibles(last)
     .replace(/[^\p{L}\p{M}\p{N} ._+,@=-]/gu, '_')
     .replace(/^[-. ]+|[. ]+$/g, '')
   const extension = /^\.\w{1,12}$/.test(extname(plain)) ? extname(plain) : ''
