@@ -41,7 +41,7 @@ export function show<Result>(run: (stage: Stage) => Promise<Result>, { columns =
     bell: () => void events.bells++,
   })
   const keyboard = new Keyboard(stage.keys, {
-    'ctrl+c': () => stage.dialogs.leaveDraft() || ending.abort(),
+    'ctrl+c': () => stage.dialogs.interrupt(() => ending.abort()),
     'ctrl+z'() {},
     'ctrl+l'() {},
   })

@@ -11,6 +11,7 @@ export const dashboardWords = catalogue(
     notFound: (words: string) => `"${words}" is not in this text.`,
     noMore: (words: string) => `There is no further "${words}" that way.`,
     searchFirst: 'Press / to search, then n and N for the next and the previous match.',
+    draftKept: 'Your draft is kept. The same key opens it again.',
     noSuchKey: (key: string) => `${key} does nothing here. ? lists the keys.`,
     undecided: (count: number) => `${plural(count, 'request waits', 'requests wait')} for you. Press 2 to look.`,
     held: (count: number) => `${plural(count, 'ticket waits', 'tickets wait')} for your answer. Press 3, then h.`,
@@ -51,6 +52,7 @@ export const dashboardWords = catalogue(
     notFound: (words) => `«${words}» no está en este texto.`,
     noMore: (words) => `No hay más «${words}» en esa dirección.`,
     searchFirst: 'Pulsa / para buscar, y luego n y N para la siguiente coincidencia y la anterior.',
+    draftKept: 'Tu borrador sigue ahí. La misma tecla lo vuelve a abrir.',
     noSuchKey: (key) => `${key} no hace nada aquí. ? muestra las teclas.`,
     undecided: (count) =>
       `Tienes ${plural(count, 'solicitud pendiente', 'solicitudes pendientes')}. Pulsa 2 para decidir.`,

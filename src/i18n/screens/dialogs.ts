@@ -10,6 +10,12 @@ export const dialogWords = catalogue(
     newLine: 'new line',
     undo: 'undo',
     keepDraft: 'keep for later',
+    quit: {
+      title: 'Quit?',
+      wouldLose: (count: number) => `You would lose ${plural(count, 'draft', 'drafts')} that you have not sent:`,
+      how: 'To go on with one, press Esc and open it as you did before.',
+      yes: 'discard and quit',
+    },
     editorFailed: 'Your editor failed, so the text is as it was.',
     pagerFailed: 'The pager failed. Set PAGER to a program such as less.',
     copy: {
@@ -180,6 +186,12 @@ export const dialogWords = catalogue(
     newLine: 'otra línea',
     undo: 'deshacer',
     keepDraft: 'dejar para luego',
+    quit: {
+      title: '¿Salir?',
+      wouldLose: (count) => `Perderías ${plural(count, 'borrador', 'borradores')} sin enviar:`,
+      how: 'Para seguir con uno, pulsa Esc y ábrelo como antes.',
+      yes: 'descartar y salir',
+    },
     editorFailed: 'Tu editor ha fallado, así que el texto sigue como estaba.',
     pagerFailed: 'El paginador ha fallado. Pon en PAGER un programa como less.',
     copy: {

@@ -160,7 +160,7 @@ export class Controller implements Screen {
     else if (key === '/' && view.reading && list.selected?.conversation) {
       this.#askWords(view.detail.filter, (words) => view.detail.setFilter(words))
     } else if (key === '/') this.#askWords(list.filter, (words) => this.#filterList(words))
-    else if (key === 'q') this.quit()
+    else if (key === 'q') void this.stage.dialogs.quit(this.quit)
     else {
       const action = actionsFor(view).find((each) => each.key === key)
       if (action) void this.#act(action)
@@ -192,7 +192,7 @@ export class Controller implements Screen {
     const held = performance.now() - this.#movedAt < REPEAT
     this.#movedAt = performance.now()
     lists[focus].move(step)
-    await this.#loadLists([focus])
+    if (!lists[focus].hasEnough(this.stage.size.value.rows)) await this.#loadLists([focus])
     clearTimeout(this.#detailTimer)
     this.#detailTimer = setTimeout(() => void this.#turn(() => this.#loadDetail()), held ? REPEAT : 0)
   }
@@ -227,7 +227,9 @@ export class Controller implements Screen {
   async #act({ label, run, asks }: KeyAction): Promise<void> {
     const { stage, home } = this
     const context = { ...stage, home, offline: this.#view.offline }
+    const draftsBefore = stage.dialogs.unsent.length
     const done = await stage.dialogs.run(label, async () => run(context, await import('../flows/index.ts')))
+    if (stage.dialogs.unsent.length > draftsBefore) this.say(dim(dashboardWords().draftKept))
     if (!done) return
     this.say(good(done))
     if (!asks) return

@@ -20,6 +20,8 @@ export class List {
   page = 1
   /** The cursor's row in the pane. */
   #row = 0
+  /** How far the cursor has moved since the items were read. */
+  #drift = 0
 
   constructor(readonly pane: Pane) {}
 
@@ -32,14 +34,27 @@ export class List {
     const found =
       this.#key === LAST ? Infinity : this.#key === FIRST ? 0 : this.items.findIndex(({ key }) => key === this.#key)
     // When its item has gone, the cursor takes the one that moved into its place.
-    this.#index = Math.max(0, Math.min(found < 0 ? this.#index : found, this.items.length - 1))
-    if (this.#key !== FIRST || !this.pane.follows) this.pin()
+    this.#select(found < 0 ? this.#index : found)
+    this.#drift = 0
+  }
+
+  /** Whether `reach` items on each side, as they were last read, still fill a page wherever the cursor goes next. */
+  hasEnough(reach: number): boolean {
+    return Math.abs(this.#drift) + this.page < reach
   }
 
   move(step: number): void {
-    const index = Math.max(0, Math.min(this.#index + step, this.items.length - 1))
+    const index = this.#index + step
     this.#row += step
-    this.#key = step === Infinity ? LAST : this.#index + step <= 0 ? FIRST : (this.items[index]?.key ?? FIRST)
+    this.#drift += step
+    this.#key = index <= 0 ? FIRST : LAST
+    // An end of the list may lie beyond the items that are held, and is found when they are read again.
+    if (Number.isFinite(step)) this.#select(index)
+  }
+
+  #select(index: number): void {
+    this.#index = Math.max(0, Math.min(index, this.items.length - 1))
+    if (this.#key !== FIRST || !this.pane.follows) this.pin()
   }
 
   /** Keeps the cursor on its item, whatever arrives above it. */

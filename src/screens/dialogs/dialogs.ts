@@ -4,8 +4,8 @@ import { dialogWords } from '../../i18n/screens/dialogs.ts'
 import { type EditorOptions, editor, type FieldOptions, field } from '../editor/controls.tsx'
 import { TextDraft } from '../editor/draft.ts'
 import type { Hint } from '../ui/hints.ts'
-import { type Body, type Paragraph, paragraphs } from '../ui/paragraphs.ts'
-import { accent, bad, warn } from '../ui/text.ts'
+import { type Body, indented, type Paragraph, paragraphs } from '../ui/paragraphs.ts'
+import { accent, bad, dim, warn } from '../ui/text.ts'
 import { choices, type ListChoice } from './Choices.tsx'
 import type { Control, ControlReply } from './control.ts'
 import { letters } from './letters.ts'
@@ -37,8 +37,9 @@ export class Dialogs {
   active = false
   /** How many prompts have opened. */
   opened = 0
-  readonly #drafts = new Map<string, TextDraft>()
-  #writing?: TextDraft
+  /** By name, each with the title of its dialog. */
+  readonly #drafts = new Map<string, { readonly title: string; readonly draft: TextDraft }>()
+  #askingToQuit = false
 
   constructor(
     private readonly signal: AbortSignal,
@@ -104,18 +105,15 @@ export class Dialogs {
   /** Many lines, asked for in the same way. The draft is kept until `accept` has taken it. */
   async write<Result>(page: EditorPage, accept: Accept<Result>): Promise<Result> {
     const { initial, external, keys } = page
-    const draft = this.#drafts.get(page.draft) ?? new TextDraft(initial, page.document ? 0 : undefined)
+    const kept = this.hasDraft(page.draft) ? this.#drafts.get(page.draft)?.draft : undefined
+    const draft = kept ?? new TextDraft(initial, page.document ? 0 : undefined)
+    this.#drafts.set(page.draft, { title: page.title, draft })
     const options = { ...page, external: Boolean(external) }
     let problem: Body | undefined
     for (;;) {
-      this.#writing = draft
       const attached = draft.attached.map((path) => accent(`+ ${oneLine(path)}`))
       const shown = { ...page, body: [...(page.body ?? []), ...attached], problem, leave: dialogWords().keepDraft }
-      const key = await this.#ask<string>(shown, (reply) => editor(draft, options, reply)).finally(() => {
-        this.#writing = undefined
-        if (draft.text === draft.initial && attached.length === 0) this.#drafts.delete(page.draft)
-        else this.#drafts.set(page.draft, draft)
-      })
+      const key = await this.#ask<string>(shown, (reply) => editor(draft, options, reply))
       problem = undefined
       try {
         if (key === 'enter') {
@@ -131,12 +129,38 @@ export class Dialogs {
     }
   }
 
-  /** Ctrl+C in the middle of a text only leaves its dialog. False if nothing is being written. */
-  leaveDraft(): boolean {
-    if (!this.#writing?.text) return false
-    this.#writing = undefined
-    this.prompt?.cancel()
-    return true
+  hasDraft(name: string): boolean {
+    return Boolean(this.#drafts.get(name)?.draft.isChanged)
+  }
+
+  /** The titles of the dialogs in which something has been written, and not sent. */
+  get unsent(): string[] {
+    return [...this.#drafts.values()].filter(({ draft }) => draft.isChanged).map(({ title }) => title)
+  }
+
+  /** Calls `end`, but asks first if that would lose a draft. */
+  async quit(end: () => void): Promise<void> {
+    const { unsent } = this
+    if (unsent.length === 0) return end()
+    const words = dialogWords().quit
+    const titles = unsent.map((title) => indented(oneLine(title), 'accent'))
+    const page = { title: words.title, body: [words.wouldLose(unsent.length), ...titles, '', dim(words.how)] }
+    this.#askingToQuit = true
+    await this.run(words.title, async () => {
+      await this.confirm(page, words.yes)
+      this.#drafts.clear()
+      end()
+    })
+    this.#askingToQuit = false
+  }
+
+  /** Ctrl+C. While there is a draft, it backs out as Esc does, then asks, and only then calls `end`. */
+  interrupt(end: () => void): void {
+    if (this.unsent.length === 0 || this.#askingToQuit) end()
+    else if (!this.active) void this.quit(end)
+    else if (this.prompt?.answered === false) this.prompt.cancel()
+    // A flow that is busy may be stuck, and there must be a way out.
+    else end()
   }
 
   /** Shows the page while `work` runs. Esc aborts it. */

@@ -31,6 +31,10 @@ export class TextDraft {
     this.cursor = cursor
   }
 
+  get isChanged(): boolean {
+    return this.text !== this.initial || this.attached.length > 0
+  }
+
   get lineStart(): number {
     return this.cursor === 0 ? 0 : this.text.lastIndexOf('\n', this.cursor - 1) + 1
   }

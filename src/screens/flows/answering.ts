@@ -8,6 +8,8 @@ import { quoted, spaced } from '../ui/paragraphs.ts'
 import { bold, dim } from '../ui/text.ts'
 import { mindingSecrets } from './secrets.ts'
 
+const draftName = (id: string): string => `answer ${id}`
+
 /** Shows all that will leave, as it was written, since rendering it could hide a part. Then `y` sends it. */
 async function confirmAndSend(context: Context, { id, contact, answer: draft }: Ticket, text: string): Promise<string> {
   const { home, dialogs } = context
@@ -49,7 +51,7 @@ export async function writeAnswer(context: Context, id: string): Promise<string>
   const page = {
     title: words.title(ticket.contact),
     body: [quoted(ticket.question)],
-    draft: `answer ${id}`,
+    draft: draftName(id),
     initial: ticket.answer?.text,
     size: ticket.answer ? ('full' as const) : undefined,
     done: words.review,
@@ -59,6 +61,8 @@ export async function writeAnswer(context: Context, id: string): Promise<string>
 }
 
 export async function releaseDraft(context: Context, id: string): Promise<string> {
+  // An edit that was left for later may take out just what must not leave.
+  if (context.dialogs.hasDraft(draftName(id))) return writeAnswer(context, id)
   const ticket = await findTicket(context.home, id)
   return confirmAndSend(context, ticket, ticket.answer?.text ?? '')
 }

@@ -103,7 +103,7 @@ export async function inTerminal(work: (stage: Stage) => Promise<void>): Promise
   })
 
   const keyboard = new Keyboard(stage.keys, {
-    'ctrl+c': () => stage.dialogs.leaveDraft() || end(),
+    'ctrl+c': () => stage.dialogs.interrupt(end),
     'ctrl+z': terminal.suspend,
     'ctrl+l': () => terminal.redraw(),
   })
