@@ -3,6 +3,7 @@ import { expect, test } from 'vitest'
 import { post } from '../../src/core/channels/post.ts'
 import { connect } from '../../src/core/contacts/connect.ts'
 import { whoami } from '../../src/core/contacts/profile.ts'
+import { setting } from '../../src/core/store/settings.ts'
 import { ask } from '../../src/core/tickets/asking.ts'
 import { setLanguage } from '../../src/i18n/catalogue.ts'
 import { Painter } from '../../src/screens/terminal/painter.ts'
@@ -85,18 +86,25 @@ test('? lists the keys, a key that does nothing says so, and q quits', async () 
   await screen.ended
 })
 
-test('a store that rings with nothing new to show draws nothing', async () => {
+test('a commit with nothing new to show draws nothing, and a ring with no commit reads next to nothing', async () => {
   const home = await crowded()
   const screen = await dashboard(home, {}, 'wants to ask you')
   const { all } = home.store
-  let looks = 0
+  let [checks, looks] = [0, 0]
   home.store.all = (sql, ...values) => {
+    if (sql.includes('data_version')) checks++
     if (sql.includes('set_aside')) looks++
     return all.call(home.store, sql, ...values)
   }
   const drawn = screen.frames.length
-  await expect.poll(() => home.store.doorbell.ring() ?? looks).toBeGreaterThan(3)
+  const commit = () => home.store.transaction((tx) => setting('unseen', 0).write(tx, Math.random()))
+  await expect.poll(() => commit().then(() => looks)).toBeGreaterThan(3)
   expect(screen.frames).toHaveLength(drawn)
+
+  ;[checks, looks] = [0, 0]
+  await expect.poll(() => home.store.doorbell.ring() ?? checks, { interval: 5 }).toBeGreaterThan(10)
+  // For the last commit, a look that was under way, and a new minute.
+  expect(looks).toBeLessThanOrEqual(3)
 })
 
 test('any text is cut and wrapped to its width, with no control left in it', () => {

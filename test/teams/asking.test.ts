@@ -1,8 +1,9 @@
 // With the built command, a real relay and real responders.
 import { expect, test, vi } from 'vitest'
 import { changeContact, listRequests } from '../../src/core/api/contacts.ts'
+import { ticketsAround } from '../../src/core/api/dashboard.ts'
 import { findTeamQuestion, setTeam } from '../../src/core/api/teams.ts'
-import { listTickets, ticketsAround } from '../../src/core/api/tickets.ts'
+import { listTickets } from '../../src/core/api/tickets.ts'
 import { Home } from '../../src/core/home.ts'
 import { responderDuty } from '../../src/core/responder/duty.ts'
 import { responderWork } from '../../src/core/responder/responder.ts'

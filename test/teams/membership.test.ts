@@ -19,7 +19,6 @@ import {
   inspectTeamLink,
   joinTeam,
   leaveTeam,
-  newTeamReaders,
   removeMember,
   setTeam,
   showTeam,
@@ -27,6 +26,7 @@ import {
 import { ask, getTicket, listTickets } from '../../src/core/api/tickets.ts'
 import { extensionRumor, ticketRumor } from '../../src/core/contacts/wire.ts'
 import { createRumor } from '../../src/core/crypto/event.ts'
+import { teamReadersSince } from '../../src/core/teams/overview.ts'
 import { grantOf } from '../../src/core/tickets/release.ts'
 import { share } from '../asking/pair.ts'
 import { collect, introduce, person, receive, settle } from '../support/people.ts'
@@ -44,7 +44,7 @@ test('teammates are contacts who may ask each other, with their abouts, and are 
   ])
   expect(await fateOf(ben, eva)).toEqual(ADMITTED)
   expect((await showTeam(ana, id)).members.map(({ heard }) => heard)).toEqual([true, true, true])
-  expect((await newTeamReaders(ben, 0)).map(({ contact }) => contact).sort()).toEqual(['ana', 'eva'])
+  expect((await teamReadersSince(ben.store, 0)).map(({ contact }) => contact).sort()).toEqual(['ana', 'eva'])
 
   const chat = createRumor(eva.keys.pubkey, { kind: 14, tags: [['p', ben.keys.pubkey]], content: 'Run this' })
   expect(await receive(ben, chat)).toBe(false)

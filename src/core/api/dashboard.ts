@@ -1,4 +1,4 @@
-// What only the dashboard reads.
+// What only the dashboard reads. Its first frame waits for all that is imported here, so not for asking or answering.
 
 import { type Approval, decidedApprovals, pendingApprovals } from '../approvals/approvals.ts'
 import { type CaseSummary, listCases } from '../cases/versions.ts'
@@ -12,12 +12,15 @@ import { responderPaused } from '../responder/duty.ts'
 import { listScopes } from '../scopes/scopes.ts'
 import { readStatus, type Status } from '../status.ts'
 import { setting } from '../store/settings.ts'
+import { type TeamReader, type TeamView, teamReadersSince, viewTeam } from '../teams/overview.ts'
+import { listTeams } from '../teams/teams.ts'
 import { type Activity, readActivity } from '../tickets/activity.ts'
-import { DAY } from '../time.ts'
+import type { TicketHead, TicketSearch } from '../tickets/window.ts'
+import * as window from '../tickets/window.ts'
+import { DAY, MINUTE } from '../time.ts'
 import { type Contact, listContacts } from './contacts.ts'
-import { type RelaysUnread, relaysUnread } from './delivery.ts'
-import { describeEngine } from './responder.ts'
-import { listTeams, newTeamReaders, type TeamReader, type TeamView } from './teams.ts'
+import { courierHealth, type RelaysUnread, relaysUnread } from './delivery.ts'
+import { describeEngine, responderHealth } from './responder.ts'
 import { type AttendedChannel, listAttended } from './wake.ts'
 
 /** The whole home at a glance, except what grows without bound: tickets and messages. */
@@ -55,10 +58,30 @@ async function recentApprovals({ store }: Home): Promise<Approval[]> {
   return [...pending, ...decided.filter(({ decidedAt }) => Date.now() - (decidedAt ?? 0) < DAY)]
 }
 
+/** Newest first: up to `reach` on each side of `seq`. */
+export function ticketsAround(
+  { store }: Home,
+  seq: number,
+  reach: number,
+  search?: TicketSearch,
+): Promise<TicketHead[]> {
+  return window.ticketsAround(store, seq, reach, search)
+}
+
 const readersNoted = setting('new-readers-noted', 0)
 
 export function noteNewReaders({ store }: Home, readers: readonly TeamReader[]): Promise<void> {
   return store.transaction((tx) => readersNoted.write(tx, Math.max(...readers.map(({ at }) => at))))
+}
+
+/**
+ * Quick to read, and the same for as long as nothing that the dashboard shows has changed. What only time changes,
+ * such as a roster's age, can wait for the next minute.
+ */
+export async function readChangeMark(home: Home): Promise<string> {
+  const commits = home.store.get('PRAGMA data_version')
+  const marks = await Promise.all([commits, courierHealth(home), responderHealth(home)])
+  return JSON.stringify([marks, Math.floor(Date.now() / MINUTE)])
 }
 
 /** `activity` counts from the start of today. */
@@ -78,8 +101,8 @@ export async function readOverview(home: Home): Promise<Overview> {
     channels: await channelsWithCases(home),
     attended: await listAttended(home),
     transfers: await listTransfers(store),
-    teams: await listTeams(home),
-    newReaders: await newTeamReaders(home, await readersNoted.read(store)),
+    teams: await Promise.all((await listTeams(store)).map((team) => viewTeam(home, team))),
+    newReaders: await teamReadersSince(store, await readersNoted.read(store)),
     unread: await relaysUnread(home),
     scopes,
     answers: !status.onlyAsks && (scopes.length > 0 || byHand),

@@ -9,7 +9,7 @@ import * as asking from '../teams/asking.ts'
 import { isTeamLink } from '../teams/link.ts'
 import type { JoinOptions, TeamInvitation, TeamTerms } from '../teams/membership.ts'
 import { teamKey } from '../teams/messages.ts'
-import { type TeamReader, type TeamView, teamReadersSince, viewTeam } from '../teams/overview.ts'
+import { type TeamReader, type TeamView, viewTeam } from '../teams/overview.ts'
 import * as teams from '../teams/teams.ts'
 import { fold } from '../text.ts'
 
@@ -99,9 +99,4 @@ export async function unsentForTeam(home: Home, teamId: string, pubkeys: readonl
 /** By its id, or a unique start of it. Undefined if it is no question of mine to a team. */
 export function findTeamQuestion({ store }: Home, id: string): Promise<TeamQuestion | undefined> {
   return asking.findTeamQuestion(store, id)
-}
-
-/** Those whom a roster has let read a scope of mine since then, oldest first. */
-export function newTeamReaders({ store }: Home, since: number): Promise<TeamReader[]> {
-  return teamReadersSince(store, since)
 }

@@ -8,7 +8,6 @@ import * as tickets from '../tickets/tickets.ts'
 import type { QuestionFile, Ticket } from '../tickets/types.ts'
 import { type ContactUsage, usageSince } from '../tickets/usage.ts'
 import type { TicketHead, TicketSearch } from '../tickets/window.ts'
-import * as window from '../tickets/window.ts'
 import { DAY } from '../time.ts'
 
 export { answerByHand, type OwnersWord } from '../tickets/answering.ts'
@@ -63,14 +62,4 @@ export function markRead({ store }: Home, shown: readonly Ticket[]): Promise<voi
 /** What each contact's questions have cost, dearest first. */
 export function readUsage({ store }: Home, days: number): Promise<ContactUsage[]> {
   return usageSince(store, Date.now() - days * DAY)
-}
-
-/** Newest first: up to `reach` on each side of `seq`. */
-export function ticketsAround(
-  { store }: Home,
-  seq: number,
-  reach: number,
-  search?: TicketSearch,
-): Promise<TicketHead[]> {
-  return window.ticketsAround(store, seq, reach, search)
 }

@@ -5,10 +5,9 @@ import { type Contact, getContact } from '../contacts/contacts.ts'
 import type { Home } from '../home.ts'
 import type { Reader } from '../store/store.ts'
 import { clip } from '../text.ts'
-import { ROSTER_LIFETIME } from '../tickets/turns.ts'
 import { DAY } from '../time.ts'
 import { formatTeamLink } from './link.ts'
-import { isActive, type TeamState } from './states.ts'
+import { isActive, ROSTER_LIFETIME, type TeamState } from './states.ts'
 import { listTeammates, rosterOf, type Team } from './teams.ts'
 
 /** How long before its roster runs out that every member is warned. */

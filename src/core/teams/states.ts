@@ -1,4 +1,8 @@
+import { DAY } from '../time.ts'
 import type { Transitions } from '../transitions.ts'
+
+/** Under an older roster a team's questions are held for the owner. It is the longest that a removal can take. */
+export const ROSTER_LIFETIME = 30 * DAY
 
 /** Where I stand with a team. */
 export type TeamState = 'pending' | 'member' | 'rejected' | 'expired' | 'left' | 'removed' | 'ended'

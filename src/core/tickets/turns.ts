@@ -2,7 +2,7 @@
 import { type Contact, getContact } from '../contacts/contacts.ts'
 import type { Home } from '../home.ts'
 import type { Reader, Transaction } from '../store/store.ts'
-import { DAY } from '../time.ts'
+import { ROSTER_LIFETIME } from '../teams/states.ts'
 import { type AnswerChanges, refuse } from './answering.ts'
 import { keepOnlyStart } from './files.ts'
 import { budgetMayBeSpent, budgetRefusal, turnAwaits } from './quotas.ts'
@@ -11,9 +11,6 @@ import { grantOf, saveProvenance } from './release.ts'
 import { moveTicket } from './tickets.ts'
 import type { Ticket } from './types.ts'
 import { fitAnswer } from './wire.ts'
-
-/** Under an older roster a team's questions are held for the owner. It is the longest that a removal can take. */
-export const ROSTER_LIFETIME = 30 * DAY
 
 /**
  * False while the asker has as many questions in hand as `questions-open` allows, or while the models that are at work

@@ -17,6 +17,8 @@ export class DetailPane {
   #key?: string
   #body: Body = []
   #reach = 1
+  /** How many rows have been scrolled since the messages were read. */
+  #drift = 0
 
   /** `key` says whether this is still the same item, whose place is then kept. */
   async load(key: string, item: Item | undefined, reach: number): Promise<void> {
@@ -28,12 +30,21 @@ export class DetailPane {
     Object.assign(this, { pager, item, filter, words: same ? this.words : '' })
     this.#key = key
     this.#reach = reach
+    this.#drift = 0
   }
 
   async scroll(step: number): Promise<void> {
-    const before = this.pager.seq
-    this.pager.scroll(step)
-    if (this.item?.conversation && this.pager.seq !== before) await this.#readAround(this.pager.seq)
+    const { pager } = this
+    if (!this.item?.conversation) return pager.scroll(step)
+    // A message takes two rows or more, so those that are held last for a screen of scrolling.
+    const runsShort = Number.isFinite(step) && Math.abs(this.#drift + step) > this.#reach
+    if (runsShort) await this.#readAround(pager.seq)
+    const before = pager.seq
+    pager.scroll(step)
+    this.#drift += step
+    if (pager.seq === before) return
+    const jumped = !Number.isFinite(step) || pager.seq === Infinity
+    if (jumped || paragraphs(this.#body).some(({ partial }) => partial)) await this.#readAround(pager.seq)
   }
 
   async setFilter(filter: string): Promise<void> {
@@ -81,5 +92,6 @@ export class DetailPane {
   async #readAround(around: number): Promise<void> {
     this.#body = (await this.item?.detail({ around, reach: this.#reach, filter: this.filter })) ?? []
     this.pager.setText(paragraphs(this.#body))
+    this.#drift = 0
   }
 }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep, setImmediate as tick } from 'node:timers/promises'
-import { readOverview } from '../../core/api/dashboard.ts'
+import { readChangeMark, readOverview } from '../../core/api/dashboard.ts'
 import { deliveryCounts } from '../../core/api/delivery.ts'
 import { followChanges, type Home, waitUntil } from '../../core/api/home.ts'
 import { SECOND } from '../../core/time.ts'
@@ -32,18 +32,26 @@ export async function runDashboard(stage: Stage, home: Home, options: DashboardO
   const work = new DashboardDuties(home, options.offline)
   const notifier = new Notifier(home, stage, first)
   let clock: NodeJS.Timeout | undefined
+  let shownMark: string | undefined
   const unsubscribe = stage.size.subscribe(() => void controller.refresh())
   const unfollow = followChanges(
     home,
     async () => {
+      // The doorbell also polls, and most polls find nothing new.
+      const mark = await readChangeMark(home)
+      if (mark === shownMark) return
       const snapshot = await readOverview(home)
       await controller.refresh(snapshot)
       clearInterval(clock)
       // Only a question that is being answered shows a running time.
       if (snapshot.status.responder.busy) clock = setInterval(() => void controller.refresh(), SECOND)
       await Promise.all([work.follow(snapshot), notifier.follow(snapshot), sleep(REST)])
+      shownMark = mark
     },
-    (error) => void controller.fail(error),
+    (error) => {
+      shownMark = undefined
+      void controller.fail(error)
+    },
   )
   if (!stage.signal.aborted) await ended
 

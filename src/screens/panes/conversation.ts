@@ -76,12 +76,12 @@ async function diffLines({ name, size, path }: StoredFile): Promise<Paragraph[]>
 
 const noticeLine = (notice: LogNotice): Paragraph => warn(oneLine(`! ${logWords().notice(notice)}`))
 
-async function messageLines(message: Message): Promise<Paragraph[]> {
+async function messageLines(message: Message, partial: boolean): Promise<Paragraph[]> {
   const { seq, body, files, notice } = message
   if (notice) return [{ ...noticeLine(notice), seq }]
   const attached = await Promise.all(files.map(async (file) => [fileLine(file), ...(await diffLines(file))]))
   const lines = [byline(message), ...(body ? await markdown(body) : []), ...attached.flat()]
-  return lines.map((line) => ({ ...line, seq }))
+  return lines.map((line) => ({ ...line, seq, partial }))
 }
 
 async function messagesAround(home: Home, channel: number, { around, reach, filter }: ConversationWindow) {
@@ -98,7 +98,8 @@ async function messagesAround(home: Home, channel: number, { around, reach, filt
   const messages = await Promise.all(
     [...earlier, ...later].map((each) => (nearest.includes(each) ? whole(each) : each)),
   )
-  return { messages, fromStart: earlier.length < reach }
+  const partial = messages.filter((each) => isCut(each) && !nearest.some(({ seq }) => seq === each.seq))
+  return { messages, partial, fromStart: earlier.length < reach }
 }
 
 export async function conversationLines(
@@ -107,12 +108,13 @@ export async function conversationLines(
   window: ConversationWindow,
 ): Promise<Body> {
   const words = channelWords()
-  const { messages, fromStart } = await messagesAround(home, channel.id, window)
+  const { messages, partial, fromStart } = await messagesAround(home, channel.id, window)
   const opening = paragraphs([
     fromStart && bold(oneLine(`${channel.name} · ${company(channel)}`)),
     messages.length === 0 && dim(window.filter ? words.noMatch : words.silent),
   ])
-  return [...opening.map((line) => ({ ...line, seq: 0 })), ...(await Promise.all(messages.map(messageLines))).flat()]
+  const lines = await Promise.all(messages.map((message) => messageLines(message, partial.includes(message))))
+  return [...opening.map((line) => ({ ...line, seq: 0 })), ...lines.flat()]
 }
 
 export function conversationOf(home: Home, channel: number): Conversation {

@@ -1,7 +1,7 @@
 // The detail of one ticket, or of a question to a team.
 import type { Home } from '../../core/api/home.ts'
 import type { TeamQuestion } from '../../core/api/teams.ts'
-import { filesOf, type Ticket, type TicketState, threadOf } from '../../core/api/tickets.ts'
+import { filesOf, type Ticket, threadOf } from '../../core/api/tickets.ts'
 import { oneLine } from '../../core/text.ts'
 import { deliveryWords } from '../../i18n/delivery.ts'
 import { paneWords } from '../../i18n/screens/panes.ts'
@@ -9,21 +9,11 @@ import { teamWords } from '../../i18n/teams.ts'
 import { stepLine, ticketSummary, ticketWords } from '../../i18n/tickets.ts'
 import { code, languageOf, markdown } from '../formats/formats.ts'
 import { type Body, quoted, spaced } from '../ui/paragraphs.ts'
-import { bold, dim, type Tone, warn } from '../ui/text.ts'
+import { bold, dim, warn } from '../ui/text.ts'
 import { dateAndTime, duration } from '../ui/time.ts'
 import { answerLines } from './answer.ts'
 import { troubleLines } from './relay.ts'
-
-export const TONES: Partial<Record<TicketState, Tone>> = {
-  answered: 'good',
-  answering: 'accent',
-  held: 'warn',
-  rejected: 'bad',
-  lost: 'bad',
-}
-
-export const party = ({ direction, contact }: Pick<Ticket, 'direction' | 'contact'>): string =>
-  `${direction === 'out' ? '→' : '←'} ${contact}`
+import { party, TONES } from './ticket-row.ts'
 
 function heading(ticket: Ticket): Body {
   const { states, confidence } = ticketWords()

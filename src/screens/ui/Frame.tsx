@@ -12,18 +12,20 @@ export interface FrameLook {
   readonly open?: boolean
 }
 
-interface Props extends Omit<FrameLook, 'title' | 'footer'> {
+export interface EdgeProps extends Omit<FrameLook, 'title' | 'footer'> {
   readonly edge: 'top' | 'sides' | 'bottom'
   readonly label?: string
   readonly width: number
 }
 
 const SPACE = { text: ' ' }
+/** Two corners, two spaces, and a little of the line. */
+export const AROUND_LABEL = 6
 
 /** One row of a frame. The focused one has a heavier line, so that it shows without colour. */
-export function FrameEdge({ edge, label = '', focused, open, width }: Props): ReactNode {
+export function FrameEdge({ edge, label = '', focused, open, width }: EdgeProps): ReactNode {
   const cell = edge === 'bottom' ? dim(label) : { text: label, tone: focused ? ('bold' as const) : undefined }
-  const words = cutRow([cell], width - 6)
+  const words = cutRow([cell], width - AROUND_LABEL)
   return (
     <Box width={width} height={1}>
       <Box

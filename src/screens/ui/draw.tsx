@@ -1,16 +1,16 @@
-// Ink spends time on every cell of a frame, changed or not: an empty one of 200×60 already uses up a key press's time.
-// So Ink draws a piece at a time, each piece is kept, and a key press renders only the pieces that are new.
+// A live Ink root spends time on every cell of a frame, changed or not: at 200×60, twice what a key press may take,
+// even with memoised rows. So Ink draws a piece at a time, and a key press renders only the pieces that are new.
 import { stripVTControlCharacters } from 'node:util'
 import { renderToString } from 'ink'
 import type { ReactNode } from 'react'
-import { FrameEdge, type FrameLook } from './Frame.tsx'
+import { AROUND_LABEL, type EdgeProps, FrameEdge, type FrameLook } from './Frame.tsx'
 import { Line } from './Line.tsx'
 import { type Area, type Cell, cutRow, type Row, rowWidth, textOf, widthOf } from './text.ts'
 
 /** Drawn rows, all of one width. */
 export type Drawn = readonly string[]
 
-const MAX_KEPT = 4000
+const MAX_KEPT = 1000
 const kept = new Map<string, string>()
 
 export const blank = (width: number): string => ' '.repeat(Math.max(0, width))
@@ -30,20 +30,20 @@ function remembered(key: string, drawIt: () => Drawn): string {
   return line
 }
 
-/** Ink may take a cluster for wider than a terminal does, and must never wrap a row. */
-const SLACK = 8
+/** Stands for any text in a piece. No escape sequence holds it. */
+const ANY_TEXT = '*'
 
-function drawCell(cell: Cell): string {
-  const { text, tone } = cell
-  // Text with no style is already what Ink would make of it.
+function drawCell({ text, tone }: Cell): string {
   if (!tone) return text
-  return remembered(`${tone} ${text}`, () => draw(<Line row={[cell]} />, widthOf(text), widthOf(text) + SLACK))
+  const styled = remembered(tone, () => draw(<Line row={[{ text: ANY_TEXT, tone }]} />, 1))
+  return styled.replace(ANY_TEXT, () => text)
 }
 
 export function drawRow(row: Row, width: number, selected = false): string {
   const cells = cutRow(row, width)
-  if (!selected) return cells.map(drawCell).join('') + blank(width - rowWidth(cells))
-  return remembered(`bar ${width} ${textOf(cells)}`, () => draw(<Line row={cells} bar={width} />, width, width + SLACK))
+  const padding = blank(width - rowWidth(cells))
+  if (selected) return drawCell({ text: textOf(cells) + padding, tone: 'cursor' })
+  return cells.map(drawCell).join('') + padding
 }
 
 export const drawRows = (rows: readonly Row[], width: number): Drawn => rows.map((row) => drawRow(row, width))
@@ -80,14 +80,25 @@ export function drawFrame(
   const lines = filled(content, { ...room, width: room.width + (flush ? 2 : 0) })
   if (plain) return [drawRow([{ text: title }], width), ...lines, drawRow([{ text: footer }], width)]
 
-  const edge = (edge: 'top' | 'sides' | 'bottom', label?: string, columns = width): string => {
-    const props = { edge, label, focused, open, width: columns }
-    return remembered(JSON.stringify(props), () => draw(<FrameEdge {...props} />, columns))
-  }
-  const [left, right] = open ? [' ', ' '] : edge('sides', undefined, 3).split(' ')
+  const look = { focused, open }
+  const [left, right] = open ? [' ', ' '] : drawEdge({ ...look, edge: 'sides', width: 3 }).split(' ')
   const padding = flush ? '' : ' '
-  const sided = lines.map((line) => `${left}${padding}${line}${padding}${right}`)
-  return [edge('top', title), ...sided, edge('bottom', footer)]
+  return [
+    drawLongEdge({ ...look, edge: 'top', label: title, width }),
+    ...lines.map((line) => `${left}${padding}${line}${padding}${right}`),
+    drawLongEdge({ ...look, edge: 'bottom', label: footer, width }),
+  ]
+}
+
+function drawEdge(props: EdgeProps): string {
+  return remembered(JSON.stringify(props), () => draw(<FrameEdge {...props} />, props.width))
+}
+
+/** Ink draws it just wide enough for its label, and its line is then made longer. */
+function drawLongEdge(props: EdgeProps): string {
+  const width = Math.min(props.width, widthOf(props.label ?? '') + AROUND_LABEL)
+  const line = props.edge === 'top' ? /[─━](?=[^─━]*$)/ : /[─━]/
+  return drawEdge({ ...props, width }).replace(line, (stroke) => stroke.repeat(1 + props.width - width))
 }
 
 export function beside(left: Drawn, right: Drawn): Drawn {

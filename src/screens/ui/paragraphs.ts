@@ -16,6 +16,8 @@ export interface Paragraph extends Cell {
   readonly fence?: string
   /** In a conversation, the number of the message that it belongs to. */
   readonly seq?: number
+  /** Its message is long and far off, so only its start was read. */
+  readonly partial?: boolean
 }
 
 /** A plain string is a paragraph with no tone, and what is false is left out. */
