@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config'
 
 const slow = ['agents', 'chaos', 'package', 'upgrade', 'manual', 'windows']
 const project = (name: string, test: object) => ({
-  test: { name, testTimeout: 180_000, hookTimeout: 180_000, setupFiles: ['test/support/sandbox.ts'], ...test },
+  test: { name, testTimeout: 180_000, hookTimeout: 180_000, setupFiles: ['test/support/each-file.ts'], ...test },
 })
 
 export default defineConfig({
@@ -11,7 +11,11 @@ export default defineConfig({
     maxWorkers: 4,
     expect: { poll: { timeout: 40_000, interval: 25 } },
     projects: [
-      project('main', { include: ['test/**/*.test.{ts,tsx}'], exclude: slow.map((name) => `test/${name}/**`) }),
+      project('main', {
+        include: ['test/**/*.test.{ts,tsx}'],
+        exclude: slow.map((name) => `test/${name}/**`),
+        isolate: false,
+      }),
       ...slow.map((name) => project(name, { include: [`test/${name}/**/*.test.ts`], testTimeout: 900_000 })),
     ].map((entry) => ({ extends: true, ...entry })),
   },

@@ -2,8 +2,9 @@
 import { register } from 'node:module'
 
 register('./loader.js', import.meta.url)
-const { cleanUp } = await import('./cleanup.ts')
-await import('../../test/support/sandbox.ts')
+const { cleanUp } = await import('../../test/support/cleanup.ts')
+const { enterSandbox } = await import('../../test/support/sandbox.ts')
+enterSandbox()
 try {
   const { default: measure } = await import(`./rows/${process.argv[2]}.ts`)
   for (const row of await measure()) await new Promise((resolve) => process.send(row, resolve))

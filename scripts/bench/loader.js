@@ -2,10 +2,6 @@
 import { readFileSync } from 'node:fs'
 import { transformSync } from 'esbuild'
 
-export function resolve(specifier, context, next) {
-  return next(specifier === 'vitest' ? new URL('cleanup.ts', import.meta.url).href : specifier, context)
-}
-
 export function load(url, context, next) {
   if (!url.endsWith('.ts')) return next(url, context)
   const options = { loader: 'ts', target: 'node20', supported: { 'import-attributes': true }, sourcefile: url }

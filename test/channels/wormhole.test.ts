@@ -10,10 +10,12 @@ import { offerText } from '../../src/core/channels/files/offers.ts'
 import { COURIER_TIMING } from '../../src/core/courier/timing.ts'
 import { createRumor } from '../../src/core/crypto/event.ts'
 import { untrust } from '../../src/core/pairing/peers.ts'
+import { closedAtEnd } from '../support/cleanup.ts'
 import { failure, json, start } from '../support/command.ts'
 import { folder } from '../support/files.ts'
 import { carry, receive } from '../support/people.ts'
-import { closedAtEnd, testRelay } from '../support/relay.ts'
+import { testRelay } from '../support/relay.ts'
+import { shorten } from '../support/waits.ts'
 import { count, forged, logOf, pair, settle, states } from './support.ts'
 
 const [wormhole, twist] = ['wormhole', 'twist3'].map((name) => which.sync(name, { nothrow: true }))
@@ -132,7 +134,7 @@ describe.skipIf(process.platform === 'win32')('with a stand-in for magic-wormhol
   })
 
   test('a transfer that ended well here is only sent, and is lost once they say that it failed there', async () => {
-    Object.assign(COURIER_TIMING, { sendWait: 50 })
+    shorten(COURIER_TIMING, { sendWait: 50 })
     const { ana, ben } = await pair()
     const done = join(folder(), 'done')
     Object.assign(ana.env, fakeWormhole(`echo "code is: 7-some-words"; until [ -e ${done} ]; do sleep 0.05; done`))

@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest'
 import { listSetAside } from '../../src/core/courier/dispatch.ts'
 import { sign, throwawayKeys } from '../../src/core/crypto/curve.ts'
-import { seal, unseal } from '../../src/core/crypto/envelope.ts'
+import * as envelope from '../../src/core/crypto/envelope.ts'
 import { createRumor } from '../../src/core/crypto/event.ts'
 import { ask } from '../../src/core/tickets/asking.ts'
 import { DAY, HOUR, toSeconds } from '../../src/core/time.ts'
@@ -9,7 +9,7 @@ import { json } from '../support/command.ts'
 import { quirkyRelay } from '../support/relay-quirky.ts'
 import { couple, deliverFor, moveClock, questionsAt, stateOf } from './helpers.ts'
 
-vi.mock('../../src/core/crypto/envelope.ts', { spy: true })
+const unseal = vi.spyOn(envelope, 'unseal')
 
 test('a week of back-dated questions is read once from two relays, and a restart decrypts none again', async () => {
   const relays = await Promise.all([quirkyRelay({ cap: 7 }), quirkyRelay()])
@@ -17,19 +17,19 @@ test('a week of back-dated questions is read once from two relays, and a restart
   const post = (wrap) => relays.map((relay) => relay.store(wrap))
   const texts = Array.from({ length: 28 }, (_, index) => `Question ${10 + index}?`)
   for (const text of texts) {
-    post(await seal(ana.keys, olga.keys.pubkey, question(text)))
+    post(await envelope.seal(ana.keys, olga.keys.pubkey, question(text)))
     moveClock(6 * HOUR - 1000)
   }
   post(sign(throwawayKeys(), { kind: 1059, tags: [['p', olga.keys.pubkey]], content: 'junk' }))
 
-  vi.mocked(unseal).mockClear()
+  unseal.mockClear()
   const first = await deliverFor(olga)
   await expect.poll(() => questionsAt(olga)).toEqual(texts)
   await expect.poll(() => first.health?.caughtUp).toBe(true)
   await first.stop()
   expect(unseal).toHaveBeenCalledTimes(29)
 
-  post(await seal(ana.keys, olga.keys.pubkey, question('Question 99?')))
+  post(await envelope.seal(ana.keys, olga.keys.pubkey, question('Question 99?')))
   const second = await deliverFor(olga)
   await expect.poll(() => second.health?.caughtUp).toBe(true)
   expect(await questionsAt(olga)).toEqual([...texts, 'Question 99?'])
@@ -39,7 +39,7 @@ test('a week of back-dated questions is read once from two relays, and a restart
 test('a copy with a spoilt signature does not keep the real wrap out', async () => {
   const relay = await quirkyRelay()
   const { ana, olga, question } = await couple(relay)
-  const wrap = await seal(ana.keys, olga.keys.pubkey, question('Real?'))
+  const wrap = await envelope.seal(ana.keys, olga.keys.pubkey, question('Real?'))
   relay.store({ ...wrap, sig: '0'.repeat(128) })
   const courier = await deliverFor(olga)
   await expect.poll(() => courier.health?.caughtUp).toBe(true)
@@ -59,8 +59,8 @@ test("a contact's question from a fast clock is reported, and admitted when its 
     content: 'hi',
     created_at: toSeconds(Date.now() + HOUR),
   })
-  relay.store(await seal(stranger, olga.keys.pubkey, early))
-  relay.store(await seal(ana.keys, olga.keys.pubkey, question('Early?', Date.now() + HOUR)))
+  relay.store(await envelope.seal(stranger, olga.keys.pubkey, early))
+  relay.store(await envelope.seal(ana.keys, olga.keys.pubkey, question('Early?', Date.now() + HOUR)))
   const courier = await deliverFor(olga)
   await expect.poll(() => courier.health?.caughtUp).toBe(true)
   expect(await listSetAside(olga.store)).toMatchObject([{ sender: ana.keys.pubkey, cause: 'dated_ahead' }])
@@ -93,7 +93,8 @@ test('a clock that jumps ten days ahead is named, and loses no question', async 
 test('a message that a handler fails on is set aside and reported, blocks nothing, and is tried after a restart', async () => {
   const relay = await quirkyRelay()
   const { ana, olga, question } = await couple(relay)
-  for (const text of ['One?', 'Poison?', 'Two?']) relay.store(await seal(ana.keys, olga.keys.pubkey, question(text)))
+  for (const text of ['One?', 'Poison?', 'Two?'])
+    relay.store(await envelope.seal(ana.keys, olga.keys.pubkey, question(text)))
   const faulty = await deliverFor(olga, {
     async receive(tx, { rumor }) {
       if (!rumor.content.includes('Poison')) return false

@@ -12,12 +12,16 @@ import type { Home } from '../../src/core/home.ts'
 import { TIMING } from '../../src/core/relays/timing.ts'
 import { getTicket } from '../../src/core/tickets/tickets.ts'
 import { introduce, person } from '../support/people.ts'
+import { shorten } from '../support/waits.ts'
 
-Object.assign(COURIER_TIMING, { retry: 50, stragglers: 50, grace: 200, quiet: 50, rest: 10 })
-Object.assign(TIMING, { pause: 25, throttled: 50 })
+function hurry() {
+  shorten(COURIER_TIMING, { retry: 50, stragglers: 50, grace: 200, quiet: 50, rest: 10 })
+  shorten(TIMING, { pause: 25, throttled: 50 })
+}
 
 /** Ana may ask Olga. Neither is online yet. */
 export async function couple(...relays: { url: string }[]) {
+  hurry()
   const urls = relays.map(({ url }) => url)
   const [ana, olga] = await Promise.all([person('ana', ...urls), person('olga', ...urls)])
   for (const quota of ['questions-open', 'questions-daily']) await setConfig(olga.store, quota, '10000')
@@ -31,6 +35,7 @@ export async function couple(...relays: { url: string }[]) {
 
 /** A courier for the length of the test, with its latest health. `extra` handlers come before the real ones. */
 export async function deliverFor(home: Home, ...extra: Handler[]) {
+  hurry()
   let stopped: Promise<void> | undefined
   const running = { health: undefined as CourierHealth | undefined, stop: () => (stopped ??= courier.stop()) }
   const courier = new Courier(home, [...extra, ...(await handlersFor(home))], routeTo, (health) => {

@@ -1,16 +1,16 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { Opener } from '../../src/core/courier/opener.ts'
 import { throwawayKeys } from '../../src/core/crypto/curve.ts'
-import { seal, unseal } from '../../src/core/crypto/envelope.ts'
+import * as envelope from '../../src/core/crypto/envelope.ts'
 import { createRumor } from '../../src/core/crypto/event.ts'
-import { packagePath } from '../../src/core/package.ts'
+import * as ourPackage from '../../src/core/package.ts'
 
-vi.mock('../../src/core/crypto/envelope.ts', { spy: true })
-vi.mock('../../src/core/package.ts', { spy: true })
+const unseal = vi.spyOn(envelope, 'unseal')
+const packagePath = vi.spyOn(ourPackage, 'packagePath')
 
 const [from, to] = [throwawayKeys(), throwawayKeys()]
 const rumor = createRumor(from.pubkey, { kind: 14, tags: [], content: 'hola' })
-const wraps = [await seal(from, to.pubkey, rumor), await seal(throwawayKeys(), to.pubkey, rumor)]
+const wraps = [await envelope.seal(from, to.pubkey, rumor), await envelope.seal(throwawayKeys(), to.pubkey, rumor)]
 
 test.each([
   ['a few wraps are opened on the spot', 2, false, 2],
@@ -19,8 +19,8 @@ test.each([
 ])('%s', async (_, backlog, moved, openedHere) => {
   const opener = new Opener(to)
   onTestFinished(() => opener.close())
-  vi.mocked(unseal).mockClear()
-  if (moved) vi.mocked(packagePath).mockReturnValueOnce(packagePath('dist/gone.js'))
+  unseal.mockClear()
+  if (moved) packagePath.mockReturnValueOnce(packagePath('dist/gone.js'))
   expect(await opener.unseal(wraps, backlog)).toEqual([rumor, 'author'])
   expect(unseal).toHaveBeenCalledTimes(openedHere)
 })

@@ -8,6 +8,7 @@ import { ask } from '../../src/core/tickets/asking.ts'
 import { getTicket } from '../../src/core/tickets/tickets.ts'
 import { DAY, HOUR, MINUTE, SECOND } from '../../src/core/time.ts'
 import { quirkyRelay } from '../support/relay-quirky.ts'
+import { shorten } from '../support/waits.ts'
 import { held } from '../support/wire.ts'
 import { couple, deliverFor, moveClock, outboxOf, stateOf } from './helpers.ts'
 
@@ -59,8 +60,9 @@ test.each([
   ['a question', (count: number) => pauseAfterSend('repeat', count), [4 * SECOND, 16 * SECOND, 64 * SECOND], 2 * HOUR],
   ['a request', (count: number) => pauseAfterSend('request', count), [10 * MINUTE, 40 * MINUTE, 160 * MINUTE], DAY],
   ['an announcement', (count: number) => pauseAfterSend('announcement', count), [MINUTE, 4 * MINUTE], DAY],
-  ['a failure', pauseAfterFailure, [1, 2, 4].map((times) => times * COURIER_TIMING.retry), 5 * MINUTE],
+  ['a failure', pauseAfterFailure, [SECOND, 2 * SECOND, 4 * SECOND], 5 * MINUTE],
 ])('the pauses after %s grow to a ceiling, and vary by a quarter', (_, pause, firsts, ceiling) => {
+  shorten(COURIER_TIMING, { retry: SECOND })
   for (const [count, usual] of [...firsts.map((each, index) => [index + 1, each]), [2000, ceiling]]) {
     const ratios = Array.from({ length: 50 }, () => pause(count) / usual)
     expect(ratios.every((ratio) => ratio >= 0.75 && ratio <= 1.25)).toBe(true)

@@ -9,6 +9,7 @@ import { saveScope } from '../../src/core/scopes/scopes.ts'
 import { type AskOptions, ask } from '../../src/core/tickets/asking.ts'
 import { getTicket } from '../../src/core/tickets/tickets.ts'
 import type { Ticket } from '../../src/core/tickets/types.ts'
+import { atEnd } from '../support/cleanup.ts'
 import { folder } from '../support/files.ts'
 import { carry, introduce, person } from '../support/people.ts'
 import { testRelay } from '../support/relay.ts'
@@ -26,6 +27,9 @@ let relay: ReturnType<typeof testRelay> | undefined
 /** The built command starts no engine until it has read a relay. */
 async function relayUrl() {
   relay ??= testRelay()
+  atEnd(() => {
+    relay = undefined
+  })
   return (await relay).url
 }
 

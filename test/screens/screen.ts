@@ -11,9 +11,6 @@ import { Keyboard } from '../../src/screens/terminal/keyboard.ts'
 import { Live } from '../../src/screens/ui/live.ts'
 import { folder } from '../support/files.ts'
 
-// A test run must leave the developer's own clipboard alone.
-vi.mock('clipboardy', () => ({ default: { write: vi.fn(async () => {}) } }))
-
 export const [ENTER, ESC, TAB, DOWN, UP, PAGE_DOWN, CLEAR] = ['\r', '\x1b', '\t', '\x1b[B', '\x1b[A', '\x1b[6~', '\x15']
 
 /** Runs a screen behind the real keyboard, until it ends or the test does. */

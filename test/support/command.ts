@@ -1,15 +1,10 @@
-import { type ChildProcess, spawn } from 'node:child_process'
+import { spawn } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { afterAll } from 'vitest'
+import { atEnd } from './cleanup.ts'
 
 export const BIN = fileURLToPath(new URL('../../bin/agentbridge.js', import.meta.url))
-
-const children = new Set<ChildProcess>()
-afterAll(() => {
-  for (const child of children) child.kill('SIGKILL')
-})
 
 interface Where {
   readonly dir: string
@@ -30,7 +25,7 @@ export function environment({ dir, env }: Where) {
 /** Starts the built command for a Home, or for `{ dir }`. It is killed when the test file ends. */
 export function start(where: Where, ...args: string[]) {
   const child = spawn(process.execPath, [where.bin ?? BIN, ...args], { env: environment(where), cwd: where.cwd })
-  children.add(child)
+  atEnd(() => child.kill('SIGKILL'))
   const output = { stdout: '', stderr: '' }
   for (const name of ['stdout', 'stderr'] as const) {
     child[name].setEncoding('utf8').on('data', (text) => {

@@ -2,11 +2,8 @@ import { pathToFileURL } from 'node:url'
 import { Client } from '@modelcontextprotocol/sdk/client/index.js'
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js'
-import { afterAll } from 'vitest'
+import { atEnd } from './cleanup.ts'
 import { BIN, environment } from './command.ts'
-
-const clients: Client[] = []
-afterAll(() => Promise.all(clients.map((client) => client.close())))
 
 /** The official client, on the built `agentbridge mcp`. `call` gives a tool's JSON, with `isError`. */
 export async function mcp(where: {
@@ -25,7 +22,7 @@ export async function mcp(where: {
     env: environment(where),
     cwd: where.cwd,
   })
-  clients.push(client)
+  atEnd(() => client.close())
   await client.connect(transport)
   const call = async (name: string, args = {}) => {
     const { content, isError } = await client.callTool({ name, arguments: args })

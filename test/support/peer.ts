@@ -18,7 +18,7 @@ import {
 } from 'nostr-tools/pure'
 import { WebSocket } from 'ws'
 import * as z from 'zod'
-import { closedAtEnd } from './relay.ts'
+import { closedAtEnd } from './cleanup.ts'
 
 const DAY = 86_400
 const now = () => Math.floor(Date.now() / 1000)

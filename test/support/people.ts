@@ -1,6 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { afterAll } from 'vitest'
 import { approve, type Terms } from '../../src/core/api/contacts.ts'
 import { handlersFor, startCourier } from '../../src/core/bridge.ts'
 import { CAPABILITIES } from '../../src/core/contacts/accepts.ts'
@@ -12,16 +11,12 @@ import type { Rumor } from '../../src/core/crypto/event.ts'
 import { REQUEST_BITS } from '../../src/core/crypto/work.ts'
 import { Home } from '../../src/core/home.ts'
 import { storeFile } from '../../src/core/store/store.ts'
+import { atEnd } from './cleanup.ts'
 import { folder } from './files.ts'
-
-const cleanups: (() => Promise<unknown>)[] = []
-afterAll(async () => {
-  for (const cleanup of cleanups.reverse()) await cleanup()
-})
 
 let migrated: Promise<Buffer> | undefined
 
-/** Running the migrations is most of what a home costs, so each test file does it once. */
+/** Running the migrations is most of what a home costs, so it is done once. */
 function emptyStore() {
   migrated ??= Home.open(folder()).then(async (home) => {
     await home.close()
@@ -36,7 +31,7 @@ export async function person(name: string, ...relays: string[]) {
   const dir = folder()
   writeFileSync(storeFile(dir), await emptyStore(), { mode: 0o600 })
   const home = await Home.open(dir, env)
-  cleanups.push(() => home.close())
+  atEnd(() => home.close())
   await setUp(home, { name, relays: relays.length > 0 ? relays : [nowhere] })
   return home
 }
@@ -46,7 +41,7 @@ export function online(home: Home) {
   const courier = startCourier(home)
   let stopped: Promise<void> | undefined
   const stop = () => (stopped ??= courier.stop())
-  cleanups.push(stop)
+  atEnd(stop)
   return { stop }
 }
 
@@ -101,7 +96,7 @@ export async function copyOf(home: Home) {
   const dir = folder({ 'identity.json': readFileSync(join(home.dir, 'identity.json')) })
   await home.store.all('VACUUM INTO ?', storeFile(dir))
   const copy = await Home.open(dir, home.env)
-  cleanups.push(() => copy.close())
+  atEnd(() => copy.close())
   return copy
 }
 

@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net'
 import { type Filter, matchFilter } from 'nostr-tools/filter'
 import type { Event } from 'nostr-tools/pure'
 import { type WebSocket, WebSocketServer } from 'ws'
-import { closedAtEnd } from './relay.ts'
+import { closedAtEnd } from './cleanup.ts'
 
 // biome-ignore lint/suspicious/noExplicitAny: a frame is whatever JSON the other side sent
 export type Frame = any[]

@@ -1,21 +1,25 @@
-// Runs before every test file. The default relays are public and the default home is real, so neither may be reached.
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { afterAll } from 'vitest'
 import { shareableTemp } from '../../src/core/platform.ts'
+import { atEnd } from './cleanup.ts'
 
-const root = realpathSync.native(mkdtempSync(join(shareableTemp(), 'agentbridge-test-')))
 // These change what the product does, so a test that wants one sets it.
 const SETTINGS = /^(AGENTBRIDGE|ANTHROPIC|CLAUDE|CODEX|INK|XDG)_|_(PROXY|COLOR)$|^(CI|VISUAL|EDITOR)$/i
-for (const name of Object.keys(process.env)) {
-  if (SETTINGS.test(name)) delete process.env[name]
+const temp = shareableTemp()
+
+/** The default relays are public and the default home is real, so neither may be reached. */
+export function enterSandbox() {
+  const root = realpathSync.native(mkdtempSync(join(temp, 'agentbridge-test-')))
+  atEnd(() => rmSync(root, { recursive: true, force: true, maxRetries: 3 }))
+  for (const name of Object.keys(process.env)) {
+    if (SETTINGS.test(name)) delete process.env[name]
+  }
+  Object.assign(process.env, {
+    TEST_ROOT: root,
+    HOME: root,
+    USERPROFILE: root,
+    LOCALAPPDATA: join(root, 'AppData', 'Local'),
+    AGENTBRIDGE_RELAYS: 'ws://127.0.0.1:1',
+    AGENTBRIDGE_LANG: 'en',
+  })
 }
-Object.assign(process.env, {
-  TEST_ROOT: root,
-  HOME: root,
-  USERPROFILE: root,
-  LOCALAPPDATA: join(root, 'AppData', 'Local'),
-  AGENTBRIDGE_RELAYS: 'ws://127.0.0.1:1',
-  AGENTBRIDGE_LANG: 'en',
-})
-afterAll(() => rmSync(root, { recursive: true, force: true, maxRetries: 3 }))

@@ -7,10 +7,11 @@ import { withdrawAll } from '../../src/core/courier/outbox.ts'
 import { Home } from '../../src/core/home.ts'
 import { share } from '../asking/pair.ts'
 import { git, history, write } from '../fence/git.ts'
+import { closedAtEnd } from '../support/cleanup.ts'
 import { failure, json, run, start } from '../support/command.ts'
 import { folder } from '../support/files.ts'
 import { carry, person, settle } from '../support/people.ts'
-import { closedAtEnd, testRelay } from '../support/relay.ts'
+import { testRelay } from '../support/relay.ts'
 import { standIns } from '../system/managers.ts'
 
 // The command gives up on the relays after ten seconds, which a busy machine can take.

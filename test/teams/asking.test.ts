@@ -10,10 +10,11 @@ import { responderWork } from '../../src/core/responder/responder.ts'
 import { saveEngineSettings } from '../../src/core/responder/settings.ts'
 import { joinTeam } from '../../src/core/teams/membership.ts'
 import { share } from '../asking/pair.ts'
+import { closedAtEnd } from '../support/cleanup.ts'
 import { failure, json, run } from '../support/command.ts'
 import { folder } from '../support/files.ts'
 import { carry, online, person } from '../support/people.ts'
-import { closedAtEnd, testRelay } from '../support/relay.ts'
+import { testRelay } from '../support/relay.ts'
 
 const REFUNDS = { 'refunds.md': '# Refunds\n\nA card refund takes five working days.\n' }
 const QUESTION = 'How long does a card refund take?'

@@ -18,8 +18,9 @@ import { pair, say, settle } from '../channels/support.ts'
 import { json, run, start } from '../support/command.ts'
 import { folder } from '../support/files.ts'
 import { introduce, person } from '../support/people.ts'
+import { shorten } from '../support/waits.ts'
 
-Object.assign(WAKE_TIMING, { yields: 100, mayBeBusy: 200, again: 20 })
+shorten(WAKE_TIMING, { yields: 100, mayBeBusy: 200, again: 20 })
 
 const home = await person('ana')
 const { store } = home

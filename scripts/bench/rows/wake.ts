@@ -3,9 +3,9 @@ import { once } from 'node:events'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { atEnd } from '../../../test/support/cleanup.ts'
 import { folder } from '../../../test/support/files.ts'
 import { mcp } from '../../../test/support/mcp.ts'
-import { afterAll } from '../cleanup.ts'
 import { ms, percentile, type Row, timed } from '../harness.ts'
 
 const WATCHER = "require('fs').watch(process.argv[1], () => console.log()); console.log()"
@@ -13,7 +13,7 @@ const WATCHER = "require('fs').watch(process.argv[1], () => console.log()); cons
 export default async function wake(): Promise<Row[]> {
   const file = join(folder({ bell: '' }), 'bell')
   const watcher = spawn(process.execPath, ['-e', WATCHER, file])
-  afterAll(() => watcher.kill())
+  atEnd(() => watcher.kill())
   await once(watcher.stdout, 'data')
   const home = { dir: folder() }
   const [writer, reader] = [await mcp(home), await mcp(home)]
