@@ -1,9 +1,9 @@
 // NIP-59 gift wraps over NIP-44 v2: https://github.com/nostr-protocol/nips/blob/master/59.md
 // nostr-tools' unwrapEvent checks neither the wrap's signature nor the rumor's id, so it is not used.
 import { randomInt } from 'node:crypto'
-import { decrypt, encrypt } from 'nostr-tools/nip44'
 import { parseJson } from '../text.ts'
 import { DAY, LIFETIME, MINUTE, SECOND, toSeconds } from '../time.ts'
+import { decrypt, encrypt } from './cipher.ts'
 import { conversationKey, sign, signatureHolds, throwawayKeys, verify } from './curve.ts'
 import { eventId, isRumor, isSignedEvent, type Rumor, type SignedEvent } from './event.ts'
 import type { Keys } from './keys.ts'
