@@ -21,14 +21,15 @@ export const channelWords = catalogue(
     myAgent: (name: string) => `your agent ${name}`,
     to: (role: string) => `to ${role}`,
     note: 'note, not sent',
+    caseUpdated: 'changed a case',
     states: { sending: 'sending', sent: 'sent', delivered: 'delivered', lost: 'lost' },
     size,
     transfer: {
       in: (name: string, percent: number) => `↓ receiving ${name} ${percent}%`,
       out: (name: string, percent: number) => `↑ sending ${name} ${percent}%`,
     },
-    writeTo: (channel: string) => `To ${channel} ›`,
-    noteTo: 'Note to my agent ›',
+    writeTo: (channel: string) => `To ${channel}`,
+    noteTo: 'Note to my agent',
     noted: 'Your agent will get the note. It does not leave this machine.',
     attending: {
       title: 'Wake my agent',
@@ -118,15 +119,16 @@ export const channelWords = catalogue(
     myAgent: (name) => `tu agente ${name}`,
     to: (role) => `para ${role}`,
     note: 'nota, no se envía',
+    caseUpdated: 'cambio en un caso',
     states: { sending: 'enviando', sent: 'enviado', delivered: 'entregado', lost: 'perdido' },
     size: (bytes) => size(bytes).replace('.', ','),
     transfer: {
       in: (name, percent) => `↓ recibiendo ${name} ${percent} %`,
       out: (name, percent) => `↑ enviando ${name} ${percent} %`,
     },
-    writeTo: (channel) => `Para ${channel} ›`,
-    noteTo: 'Nota para mi agente ›',
-    noted: 'Tu agente recibirá la nota. No sale de este equipo.',
+    writeTo: (channel) => `Para ${channel}`,
+    noteTo: 'Nota para mi agente',
+    noted: 'Tu agente recibirá la nota. No sale de esta máquina.',
     attending: {
       title: 'Despertar a mi agente',
       which: '¿En qué carpeta de proyecto debe un mensaje de aquí despertar a un Claude Code en reposo?',
@@ -169,7 +171,7 @@ export const channelWords = catalogue(
     pairing: {
       title: 'Emparejarse',
       about:
-        'Los mensajes de un par llegan a tus agentes activos, que tienen herramientas reales. Emparéjate solo con personas y equipos de confianza.',
+        'Los mensajes de un par llegan a tus agentes activos, que tienen herramientas reales. Emparéjate solo con personas y máquinas de confianza.',
       host: 'Obtener un código para dárselo',
       join: 'Escribir su código',
       lan: 'Obtener un código, en una red sin internet',

@@ -14,7 +14,9 @@ export const dashboardWords = catalogue(
     draftKept: 'Your draft is kept. The same key opens it again.',
     noSuchKey: (key: string) => `${key} does nothing here. ? lists the keys.`,
     undecided: (count: number) => `${plural(count, 'request waits', 'requests wait')} for you. Press 2 to look.`,
-    held: (count: number) => `${plural(count, 'ticket waits', 'tickets wait')} for your answer. Press 3, then h.`,
+    held: (count: number) => `${plural(count, 'ticket waits', 'tickets wait')} for your answer.`,
+    goToHeld: 'Press 3, then h.',
+    listHeld: 'Press h to list only those.',
     nobodyAnswers: (count: number) =>
       `${plural(count, 'question waits', 'questions wait')} until you share a folder. Press s.`,
     unread: (since: string | null) =>
@@ -56,7 +58,9 @@ export const dashboardWords = catalogue(
     noSuchKey: (key) => `${key} no hace nada aquí. ? muestra las teclas.`,
     undecided: (count) =>
       `Tienes ${plural(count, 'solicitud pendiente', 'solicitudes pendientes')}. Pulsa 2 para decidir.`,
-    held: (count) => `${plural(count, 'ticket espera', 'tickets esperan')} tu respuesta. Pulsa 3 y luego h.`,
+    held: (count) => `${plural(count, 'ticket espera', 'tickets esperan')} tu respuesta.`,
+    goToHeld: 'Pulsa 3 y luego h.',
+    listHeld: 'Pulsa h para ver solo los retenidos.',
     nobodyAnswers: (count) =>
       `${plural(count, 'pregunta espera', 'preguntas esperan')} a que compartas una carpeta. Pulsa s.`,
     unread: (since) => `Ningún relay leído ${since ? `desde ${since}` : 'todavía'}: puede haber novedades.`,
@@ -71,7 +75,7 @@ export const dashboardWords = catalogue(
     start: [
       ['Pregunta a alguien', 'Pulsa c y pega su enlace. Cuando te apruebe, pregúntale con n.'],
       ['Deja que te pregunten', 'Pulsa s para compartir una carpeta y l para ver el enlace que debes enviar.'],
-      ['Deja que los agentes hablen', 'Pulsa P para emparejarte con otro equipo.'],
+      ['Deja que los agentes hablen', 'Pulsa P para emparejarte con otra máquina.'],
     ],
     demo: {
       mark: 'demo',

@@ -119,7 +119,7 @@ export const sharingWords = catalogue(
     counts: (open, closed) => `${plural(open, 'abierto', 'abiertos')}, ${plural(closed, 'cerrado', 'cerrados')}`,
     asTheySee: (path) => `${path}, tal como lo ve el contacto`,
     back: '  Volver',
-    answerHere: '¿Responder desde este equipo?',
+    answerHere: '¿Responder desde esta máquina?',
     oneMachine:
       'Una identidad responde, recibe y decide en una sola instalación. Pasará a esta, y las demás solo preguntarán.',
     claimed: 'Esta instalación ya responde, recibe y decide.',

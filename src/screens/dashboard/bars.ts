@@ -52,7 +52,7 @@ export function advice({ snapshot, demo, focus, offline, trouble }: View): Cell 
   }
   if (demo && snapshot.requests.length > 0) return accent(words.demo.approve)
   if (waiting > 0 && focus !== 'requests') return warn(words.undecided(waiting))
-  if (held > 0) return warn(words.held(held))
+  if (held > 0) return warn(`${words.held(held)} ${focus === 'tickets' ? words.listHeld : words.goToHeld}`)
   if (queued > 0 && !snapshot.answers) return warn(words.nobodyAnswers(queued))
   if (snapshot.newReaders.length > 0)
     return warn(`${teamScreenWords().newReaders(snapshot.newReaders.length)} ${words.seeRequests}`)
@@ -104,10 +104,11 @@ export function hints(view: View, width: number): Row {
     (!reading || Boolean(selected?.conversation)) && { key: '/', label: words.filter },
     !reading && { key: 'enter', label: words.read },
   ]
-  const actions = actionsFor(view).filter(({ key }) => key !== '?')
   // The item's own keys come first, since they differ from one item to the next.
   const own = (detail.item?.actions?.() ?? []).flatMap((action) => (action ? action.key : []))
-  const isOwn = ({ key }: Hint): boolean => own.includes(key) || key === 'a' || key === 'r'
+  const isOwn = ({ key }: Hint): boolean => own.includes(key)
+  // A request can be decided from any pane, but here its keys would seem to be the item's.
+  const actions = actionsFor(view).filter((action) => isOwn(action) || !['a', 'r', '?'].includes(action.key))
   const [zoom, ...others] = selected ? browsing : []
   const rest = actions.filter((action) => !isOwn(action))
   const general = rest.findIndex(({ key }) => key === 'c')

@@ -13,7 +13,7 @@ import { responderPane } from '../panes/responder.ts'
 import { ticketsPane } from '../panes/tickets.ts'
 import type { Screen, Stage } from '../stage.ts'
 import type { Drawn } from '../ui/draw.tsx'
-import { movement } from '../ui/keys.ts'
+import { movement, nudge } from '../ui/keys.ts'
 import { bad, type Cell, dim, good, warn } from '../ui/text.ts'
 import { actionsFor } from './actions.ts'
 import { DetailPane } from './detail.ts'
@@ -247,7 +247,6 @@ function paneFor(key: string, focus: PaneName): PaneName | undefined {
 
 /** How many rows a key scrolls the detail by. */
 function scrolling(key: string, { detail, reading, zoomed }: View): number | undefined {
-  if (key === 'J' || key === 'K') return key === 'J' ? 3 : -3
-  if (reading || zoomed) return movement(key === ' ' ? 'pageDown' : key, detail.page)
-  return undefined
+  const hasKeys = reading || zoomed
+  return nudge(key) ?? (hasKeys ? movement(key === ' ' ? 'pageDown' : key, detail.page) : undefined)
 }

@@ -1,12 +1,16 @@
 // Draws the whole dashboard from the view.
+
+import { oneLine } from '../../core/text.ts'
 import { dashboardWords } from '../../i18n/screens/dashboard.ts'
 import { keyWords } from '../../i18n/screens/keys.ts'
+import type { Prompt } from '../dialogs/prompt.ts'
 import { helpLines } from '../panes/lines.ts'
-import type { Stage } from '../stage.ts'
+import type { Stage, TerminalSize } from '../stage.ts'
 import { beside, type Drawn, drawBar, drawFrame, drawRow, drawRows, inside } from '../ui/draw.tsx'
 import { Pager, scrollMarks } from '../ui/pager.ts'
 import { paragraphs } from '../ui/paragraphs.ts'
-import { type Area, accent, bold, dim, type Row, warn } from '../ui/text.ts'
+import { type Area, accent, bold, type Cell, dim, type Row, warn } from '../ui/text.ts'
+import { rowEnd } from '../ui/wrap.ts'
 import { advice, gettingStarted, header, hints } from './bars.ts'
 import {
   type Band,
@@ -104,20 +108,32 @@ function rowsWanted({ lists, focus }: View, width: number): LayoutNeeds['rows'] 
   return Object.fromEntries(wanted)
 }
 
+/** A second row is better than a sentence that is cut short, where there is room for one. */
+function drawStatus(status: Cell | undefined, { columns, rows }: TerminalSize): Drawn {
+  const text = oneLine(status?.text ?? '')
+  const end = rows < 20 ? text.length : rowEnd(text, 0, columns - 2)
+  const parts = end < text.length ? [text.slice(0, end).trimEnd(), text.slice(end)] : [text]
+  return parts.map((part) => drawBar(columns, [{ ...status, text: part }]))
+}
+
+/** What stands between the body and the hint bar. */
+function drawFoot(view: View, size: TerminalSize, prompt?: Prompt): Drawn {
+  if (prompt?.page.size === 'inline')
+    return prompt.drawInline({ width: size.columns, height: Math.ceil(size.rows / 3) })
+  // Beside a dialog the panes keep their height. Any other dialog has a use for the row.
+  if (prompt) return size.columns >= WIDE && !prompt.page.size ? drawStatus(undefined, size) : []
+  if (view.zoomed) return view.notice ? drawStatus(view.notice, size) : []
+  return drawStatus(view.notice ?? advice(view), size)
+}
+
 export function drawDashboard(view: View, { size, screenReader, dialogs: { prompt } }: Stage): Drawn {
   const { columns: width, rows } = size.value
   const dialog = prompt?.page.size === 'inline' ? undefined : prompt
-  const status = prompt ? undefined : (view.notice ?? advice(view))
   const { left, right } = header(view, width)
+  const top = view.zoomed && !dialog ? [] : [drawBar(width, left, right)]
+  const foot = drawFoot(view, size.value, prompt)
 
-  const hintBar = prompt?.drawHints(width) ?? drawBar(width, hints(view, width))
-  const typing = prompt && !dialog ? prompt.drawInline({ width, height: Math.ceil(rows / 3) }) : undefined
-  const bare = view.zoomed && !dialog
-  const top = bare ? [] : [drawBar(width, left, right)]
-  const statusBar = drawBar(width, status ? [status] : [])
-  const foot = bare && !typing ? [view.notice ? statusBar : hintBar] : [...(typing ?? [statusBar]), hintBar]
-
-  const body = { width, height: Math.max(3, rows - top.length - foot.length) }
+  const body = { width, height: Math.max(3, rows - top.length - foot.length - 1) }
   const needs = {
     focus: view.focus,
     detailFirst: view.reading || Boolean(dialog),
@@ -127,5 +143,6 @@ export function drawDashboard(view: View, { size, screenReader, dialogs: { promp
   const layout = view.zoomed || dialog?.page.size ? wholeBody(body) : layOut(body, needs)
   const scene = { view, plain: screenReader, muted: Boolean(dialog) }
   const drawMain = (area: Area): Drawn => dialog?.draw(area, screenReader) ?? drawDetail(scene, area)
-  return [...top, ...drawBody(scene, layout, drawMain, width), ...foot]
+  const panes = drawBody(scene, layout, drawMain, width)
+  return [...top, ...panes, ...foot, prompt?.drawHints(width) ?? drawBar(width, hints(view, width))]
 }

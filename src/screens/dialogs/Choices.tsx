@@ -6,7 +6,7 @@ import { draw } from '../ui/draw.tsx'
 import type { Hint } from '../ui/hints.ts'
 import { movement } from '../ui/keys.ts'
 import { Line } from '../ui/Line.tsx'
-import { cutRow, type Row } from '../ui/text.ts'
+import { cutRow, padTo, type Row, widthOf } from '../ui/text.ts'
 import type { Control, ControlReply } from './control.ts'
 
 export interface ListChoice<Value> {
@@ -36,12 +36,22 @@ export function Choices({ rows, selected, width }: ChoicesProps): ReactNode {
   return <SelectInput items={items} initialIndex={selected} indicatorComponent={Indicator} itemComponent={Item} />
 }
 
+/** A longer name would push the others' remarks far from theirs. */
+const LONGEST_ALIGNED = 44
+
+/** Lines up the remarks that follow the names. */
+function aligned(labels: readonly Row[]): Row[] {
+  const widths = labels.map(([name, remark]) => (name && remark ? widthOf(name.text) : 0))
+  const widest = widths.reduce((most, width) => (width <= LONGEST_ALIGNED ? Math.max(most, width) : most), 0)
+  return labels.map(([name, ...remarks]) => (name ? [{ ...name, text: padTo(name.text, widest) }, ...remarks] : []))
+}
+
 export function choices<Value>(
   options: readonly ListChoice<Value>[],
   initial: number,
   reply: ControlReply<Value>,
 ): Control {
-  const labels = options.map(({ label }) => (typeof label === 'string' ? [{ text: label }] : label))
+  const labels = aligned(options.map(({ label }) => (typeof label === 'string' ? [{ text: label }] : label)))
   let [selected, top, inView] = [initial, 0, options.length]
   const pick = (option?: ListChoice<Value>): boolean => {
     if (option) reply(option.value)

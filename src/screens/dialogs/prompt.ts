@@ -2,7 +2,7 @@
 import { dialogWords } from '../../i18n/screens/dialogs.ts'
 import { blank, type Drawn, drawBar, drawFrame, drawRows, inside } from '../ui/draw.tsx'
 import { hintRow } from '../ui/hints.ts'
-import { movement } from '../ui/keys.ts'
+import { movement, nudge } from '../ui/keys.ts'
 import { Pager, scrollMarks } from '../ui/pager.ts'
 import { allRows, type Body, paragraphs } from '../ui/paragraphs.ts'
 import type { Area } from '../ui/text.ts'
@@ -23,6 +23,7 @@ export class Prompt {
   answered = false
   readonly #pager: Pager
   #inView = 1
+  #scrolls = false
 
   constructor(
     readonly page: DialogPage,
@@ -38,7 +39,7 @@ export class Prompt {
 
   /** A doubtful key may move or back out, but never decide. */
   press(key: string, doubtful: boolean): boolean {
-    const step = key === ' ' ? this.#inView : movement(key, this.#inView)
+    const step = key === ' ' ? this.#inView : (movement(key, this.#inView) ?? nudge(key))
     if (doubtful && !step && key !== 'esc') return false
     if (this.control.press(key)) return true
     const saysNo = key === 'n' && this.control.hints().some((hint) => hint && hint.key === 'y')
@@ -54,6 +55,7 @@ export class Prompt {
     const reserved = wanted && Math.min(wanted, Math.ceil(height * 0.6)) + 1 + problem.length
     const text = this.#pager.show({ width, height: Math.max(0, height - reserved) })
     this.#inView = Math.max(1, text.rows.length)
+    this.#scrolls = text.above || text.below
     const gap = text.rows.length > 0 && wanted > 0 ? [blank(width)] : []
     const rest = Math.max(1, height - text.rows.length - gap.length - problem.length)
     const { lines, footer } = this.control.draw({ width, height: rest })
@@ -76,8 +78,11 @@ export class Prompt {
     return [...drawRows(notes, room.width), ...lines].map((line) => ` ${line} `)
   }
 
+  /** After `draw`, which finds out whether the text fits. */
   drawHints(width: number, leave = this.page.leave ?? dialogWords().cancel): string {
     const offered = this.control.hints().filter((hint) => hint !== false)
-    return drawBar(width, hintRow(offered, [{ key: 'esc', label: leave }], width))
+    const scrolling = this.#scrolls ? [{ key: this.control.insert ? 'pgdn' : 'J K', label: dialogWords().scroll }] : []
+    const hints = [...offered, ...scrolling]
+    return drawBar(width, hintRow(hints, [{ key: 'esc', label: leave }], width))
   }
 }

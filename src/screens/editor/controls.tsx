@@ -1,9 +1,12 @@
 // The one-line field and the multi-line editor.
+import { oneLine } from '../../core/text.ts'
 import { dialogWords } from '../../i18n/screens/dialogs.ts'
 import type { Control, ControlReply } from '../dialogs/control.ts'
-import { draw, drawRow } from '../ui/draw.tsx'
+import { draw, drawRow, drawRows } from '../ui/draw.tsx'
 import type { Hint } from '../ui/hints.ts'
-import { accent, cutRow, textOf, widthOf } from '../ui/text.ts'
+import { scrollMarks } from '../ui/pager.ts'
+import { allRows } from '../ui/paragraphs.ts'
+import { accent, cutRow, dim, textOf, widthOf } from '../ui/text.ts'
 import type { TextDraft } from './draft.ts'
 import { Field } from './Field.tsx'
 import { DraftRows } from './rows.ts'
@@ -11,11 +14,16 @@ import { DraftRows } from './rows.ts'
 /** `enter` when the text is finished, or one of the editor's other keys. */
 type Ending = ControlReply<string>
 
+/** What Tab makes of a text and, where that is not yet one thing, what it may be. */
+export interface Completed {
+  readonly text: string
+  readonly candidates?: readonly string[]
+}
+
 export interface FieldOptions {
   readonly label?: string
   onChange?(text: string): void
-  /** What Tab makes of the text. */
-  complete?(text: string): string
+  complete?(text: string): Completed
 }
 
 export function field(draft: TextDraft, { label = '›', onChange, complete }: FieldOptions, reply: Ending): Control {
@@ -26,11 +34,17 @@ export function field(draft: TextDraft, { label = '›', onChange, complete }: F
     if (draft.text !== before) onChange?.(draft.text)
     return result
   }
+  let completion: Completed | undefined
+  const candidateRows = (width: number) => {
+    const candidates = completion?.text === draft.text && completion.candidates
+    return candidates ? allRows([dim(oneLine(candidates.join(' · ')))], width) : []
+  }
   return {
-    wants: () => 1,
-    draw({ width }) {
+    wants: ({ width }) => 1 + candidateRows(width).length,
+    draw({ width, height }) {
       const shortLabel = textOf(cutRow([{ text: label }], width >> 1))
-      return { lines: draw(<Field label={shortLabel} draft={draft} width={width} />, width, width + 4).slice(0, 1) }
+      const [line = ''] = draw(<Field label={shortLabel} draft={draft} width={width} />, width, width + 4)
+      return { lines: [line, ...drawRows(candidateRows(width).slice(0, height - 1), width)] }
     },
     hints: () => [
       { key: 'enter', label: words.accept },
@@ -40,8 +54,10 @@ export function field(draft: TextDraft, { label = '›', onChange, complete }: F
     insert: (text) => telling(() => draft.insert(text)),
     press(key) {
       if (key === 'enter') reply(key)
-      else if (key === 'tab' && complete) draft.replaceAll(complete(draft.text))
-      else return telling(() => draft.press(key))
+      else if (key === 'tab' && complete) {
+        completion = complete(draft.text)
+        draft.replaceAll(completion.text)
+      } else return telling(() => draft.press(key))
       return true
     },
   }
@@ -66,7 +82,7 @@ export function editor(draft: TextDraft, options: EditorOptions, reply: Ending):
   const words = dialogWords()
   const view = new DraftRows(draft)
   const leadFor = (width: number): string => `${textOf(cutRow([{ text: label }], width >> 1))} `
-  let inView = 1
+  let [inView, scrolls] = [1, false]
   // As in a shell, Ctrl+E goes to the line's end. From there it opens the owner's editor.
   const externalKey = (): string => (draft.cursor === draft.lineEnd ? 'ctrl+e' : 'ctrl+g')
   return {
@@ -75,10 +91,11 @@ export function editor(draft: TextDraft, options: EditorOptions, reply: Ending):
     draw({ width, height }) {
       inView = height
       const lead = leadFor(width)
-      const { rows, above, below } = view.show(width - widthOf(lead), height)
+      const shown = view.show(width - widthOf(lead), height)
+      scrolls = shown.above || shown.below
       const margin = (index: number): string => (index === 0 ? lead : ' '.repeat(widthOf(lead)))
-      const lines = rows.map((row, index) => drawRow([accent(margin(index)), ...row], width))
-      return { lines, footer: `${above ? '↑' : ''}${below ? '↓' : ''}` }
+      const lines = shown.rows.map((row, index) => drawRow([accent(margin(index)), ...row], width))
+      return { lines, footer: scrollMarks(shown) }
     },
     hints: () => [
       { key: document ? 'ctrl+s' : 'enter', label: done },
@@ -90,6 +107,8 @@ export function editor(draft: TextDraft, options: EditorOptions, reply: Ending):
     ],
     insert: (text) => draft.insert(text),
     press(key) {
+      // While all of the draft is in view, the page keys scroll the text above it.
+      if (key.startsWith('page') && !scrolls) return false
       const rows = ROW_KEYS[key] ?? { pageUp: -inView, pageDown: inView }[key]
       if (rows) view.moveBy(rows)
       else if (key === 'enter' && document) draft.insert('\n')

@@ -8,7 +8,7 @@ import { completePath } from './paths.ts'
 /** The editor's key for attaching a file. `check` throws unless those files could be sent. */
 export function attaching({ home, dialogs }: Context, check: (paths: string[]) => unknown): EditorPage['keys'] {
   const words = dialogWords().attach
-  const complete = (typed: string): string => completePath(typed, home.env, 'any')
+  const complete = (typed: string) => completePath(typed, home.env, 'any')
 
   async function run(draft: TextDraft): Promise<void> {
     const removals = draft.attached.map((path) => ({ value: path, label: words.remove(path) }))

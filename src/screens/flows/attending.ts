@@ -11,7 +11,7 @@ import { completePath } from './paths.ts'
 
 export function askProject({ home, dialogs }: Context): Promise<string> {
   const words = channelWords().attending
-  const complete = (typed: string): string => completePath(typed, home.env, 'folder')
+  const complete = (typed: string) => completePath(typed, home.env, 'folder')
   return dialogs.type({ title: words.title, body: [words.which], initial: defaultReader(), complete }, (typed) => {
     const folder = typedPath(typed, home.env)
     if (statSync(folder).isDirectory()) return defaultReader(folder)

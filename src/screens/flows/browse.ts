@@ -3,6 +3,7 @@ import { posix } from 'node:path'
 import { browseScope, findScope, type Passage, type Place, readWholeFile, searchScope } from '../../core/api/scopes.ts'
 import { describeWithheld } from '../../i18n/scope-overview.ts'
 import { scopeWords } from '../../i18n/scopes.ts'
+import { dialogWords } from '../../i18n/screens/dialogs.ts'
 import { sharingWords } from '../../i18n/screens/sharing.ts'
 import { orBack, problemOf } from '../dialogs/dialogs.ts'
 import { code, languageOf } from '../formats/formats.ts'
@@ -51,7 +52,11 @@ function search({ home, dialogs }: Context, name: string): Promise<void> {
     }))
     if (!hits[0]) return dialogs.show({ title, body: [scopeWords().noHits] })
     for (let hit = hits[0]; ; ) {
-      hit = await dialogs.choose({ title, body: [truncated && dim(scopeWords().moreHits)] }, options, hit)
+      hit = await dialogs.choose(
+        { title, body: [truncated && dim(scopeWords().moreHits)], leave: dialogWords().back },
+        options,
+        hit,
+      )
       await orBack(dialogs.show({ title: words.asTheySee(hit.path), body: await passageLines(hit), size: 'full' }))
     }
   })
@@ -76,7 +81,7 @@ async function showFolder(context: Context, name: string, title: string, folder?
       excludable && { value: 'exclude', label: [dim(words.excludeThis)] },
       { value: 'back', label: [dim(words.back)] },
     ]
-    last = await dialogs.choose({ title, body }, options, last)
+    last = await dialogs.choose({ title, body, leave: dialogWords().back }, options, last)
     if (last === 'search') await orBack(search(context, name))
     if (last === 'back' || (folder && last === 'exclude' && (await orBack(exclude(context, name, folder))))) return
     const place = places.find(({ path }) => `/${path}` === last)

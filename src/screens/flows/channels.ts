@@ -21,8 +21,15 @@ import { askProject, startAttending } from './attending.ts'
 import { mindingSecrets } from './secrets.ts'
 
 /** Under the conversation, which stays in view. */
-const composer = (context: Context, label: string, draft: string) =>
-  ({ title: label, label, draft, size: 'inline', done: channelWords().send, external: editorOf(context) }) as const
+const composer = (context: Context, title: string, draft: string) =>
+  ({
+    title,
+    label: `${title} ›`,
+    draft,
+    size: 'inline',
+    done: channelWords().send,
+    external: editorOf(context),
+  }) as const
 
 /** `local` says that a local channel is meant, even if a peer has the same name. */
 export async function writeTo(context: Context, channel: string, local = false): Promise<undefined> {

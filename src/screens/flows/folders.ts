@@ -34,7 +34,7 @@ type Destination = Pick<ScopeChange, 'name' | 'replace'>
 export function shareFolder(context: Context, destination: Destination): Promise<Scope> {
   const { home, dialogs } = context
   const words = sharingWords()
-  const complete = (typed: string): string => completePath(typed, home.env, 'folder')
+  const complete = (typed: string) => completePath(typed, home.env, 'folder')
   return dialogs.type({ title: words.whichFolder, body: [words.folderHow], complete }, async (typed) => {
     const change = { ...destination, folders: [typed] }
     // A folder that cannot be shared is refused before anything more is asked about it.

@@ -7,7 +7,7 @@ import { accent, dim, good } from '../ui/text.ts'
 import { copy } from './copying.ts'
 
 /** What the bars and the frame take of the screen. */
-const OVERHEAD = 5
+const OVERHEAD = 4
 
 /** `onward` labels Enter, where it leads somewhere. */
 export async function showLink(context: Context, onward = ''): Promise<undefined> {

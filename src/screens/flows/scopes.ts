@@ -10,6 +10,7 @@ import {
 } from '../../core/api/scopes.ts'
 import { describeRepository, removeScope } from '../../core/api/sharing.ts'
 import { readerNames, scopeWords } from '../../i18n/scopes.ts'
+import { dialogWords } from '../../i18n/screens/dialogs.ts'
 import { sharingWords } from '../../i18n/screens/sharing.ts'
 import type { ListChoice } from '../dialogs/Choices.tsx'
 import { orBack } from '../dialogs/dialogs.ts'
@@ -69,7 +70,7 @@ const reopen: ScopeEdit = async (context, { name, exclude }) =>
 
 const exclude: ScopeEdit = (context, { name }) => {
   const words = sharingWords()
-  const complete = (typed: string): string => completePath(typed, context.home.env, 'any')
+  const complete = (typed: string) => completePath(typed, context.home.env, 'any')
   return context.dialogs.type({ title: words.exclude, body: [words.excludeHow], complete }, (pattern) =>
     changeScope(context, { name, exclude: [pattern] }),
   )
@@ -92,7 +93,7 @@ async function editScope(context: Context, name: string): Promise<void> {
     if (!surveyed || !isDeepStrictEqual(scope, surveyed.scope))
       surveyed = { scope, lines: await surveyScope(context, scope) }
     const body = spaced([...scopeLines(scope), words.heldBy(await readersOf(context, name))], surveyed.lines)
-    const edit = await context.dialogs.choose<ScopeEdit>({ title: name, body }, [
+    const edit = await context.dialogs.choose<ScopeEdit>({ title: name, body, leave: dialogWords().back }, [
       { value: () => browse(context, name), label: words.browse },
       { value: () => shareSomething(context, name), label: words.addFolder },
       scope.folders.length > 1 && { value: dropFolder, label: words.dropFolder },
@@ -139,7 +140,7 @@ export async function manageScopes(context: Context): Promise<string | undefined
   }
   for (;;) {
     const chosen = await dialogs.choose(
-      { title: words.scopes, body: [dim(words.aboutScopes)] },
+      { title: words.scopes, body: [dim(words.aboutScopes)], leave: dialogWords().close },
       await scopeOptions(context),
     )
     const name = chosen || (await orBack(createScope(context)))?.name

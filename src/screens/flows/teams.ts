@@ -152,8 +152,8 @@ const remove: TeamEdit = async ({ home, dialogs }, team) => {
 const leave: TeamEdit = async ({ home, dialogs }, { id, name, isAdmin }) => {
   const words = teamScreenWords()
   await dialogs.confirm(
-    { title: words.leave, body: [isAdmin ? warn(words.ending(name)) : words.leaving(name)] },
-    words.leaveYes,
+    { title: isAdmin ? words.end : words.leave, body: [isAdmin ? warn(words.ending(name)) : words.leaving(name)] },
+    isAdmin ? words.endYes : words.leaveYes,
   )
   await leaveTeam(home, id)
   return isAdmin ? teamWords().ended(name) : teamWords().left(name)
@@ -167,7 +167,7 @@ export const editTeam: TeamEdit = async (context, team) => {
     team.scope !== null && { value: toggleReview, label: team.review ? stopReview : startReview },
     { value: editAbout, label: words.about },
     team.isAdmin && team.members.length > 1 && { value: remove, label: words.remove },
-    { value: leave, label: words.leave },
+    { value: leave, label: team.isAdmin ? words.end : words.leave },
   ])
   return edit(context, team)
 }

@@ -20,11 +20,12 @@ const BUDGETS = ['questionsOpen', 'questionsDaily', 'tokensDaily'] as const
 
 export async function setBudget({ home, dialogs }: Context, contact: Contact): Promise<string> {
   const words = dialogWords().usage
-  const options = BUDGETS.map((value) => ({
-    value,
-    label: [{ text: words.budgets[value] }, dim(`  ${contact[value] ?? words.usual}`)],
-  }))
-  const budget = await dialogs.choose({ title: contact.name }, options)
+  const options = BUDGETS.map(async (value) => {
+    // The shared limit on tokens is on everyone's together.
+    const usual = value === 'tokensDaily' ? words.noOwn : words.usual(`${await getSetting(home, SETTINGS[value])}`)
+    return { value, label: [{ text: words.budgets[value] }, dim(`  ${contact[value] ?? usual}`)] }
+  })
+  const budget = await dialogs.choose({ title: contact.name }, await Promise.all(options))
   const page = { title: words.budgets[budget], body: [words.ownLimit], initial: `${contact[budget] ?? ''}` }
   await dialogs.type(page, (typed) =>
     changeContact(home, contact.pubkey, { [budget]: typed.trim() ? parseBudget(SETTINGS[budget], typed) : null }),

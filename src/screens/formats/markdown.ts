@@ -9,6 +9,8 @@ import { tableRows } from './table.ts'
 
 /** Lists and quotations are nested only while this much room is left. */
 const NARROWEST = 12
+/** A longer line of prose is hard to follow. Code and tables take all the room. */
+const LONGEST_LINE = 120
 const PLACE = /^(.+):(\d{1,9})(?:-(\d{1,9}))?$/
 const CONFLICT = /^(<{7}|>{7})( |$)/m
 
@@ -41,7 +43,7 @@ function blockRows(token: MarkedToken, width: number): Row[] {
         PLACE.test(token.text) && !token.text.includes(' ')
           ? [accent(token.text)]
           : inlineCells(token.tokens ?? [token]),
-        width,
+        Math.min(width, LONGEST_LINE),
       )
     case 'code': {
       const language = token.lang?.split(/\s/)[0]?.toLowerCase()

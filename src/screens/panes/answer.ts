@@ -25,6 +25,14 @@ export async function sourceLines({ revision, citations }: Answer): Promise<Body
   return [revised && dim(oneLine(revised)), ...(await Promise.all(citations.map(citationLines))).flat()].filter(Boolean)
 }
 
+/** An answer that is made of excerpts shows each quote already, as `path:1-2` and lines behind `>`. */
+function withoutRepeat(citation: Citation, text: string): Citation {
+  const { path, from, to, quote = '' } = citation
+  const place = from === to ? `${path}:${from}` : placeOf(citation)
+  const excerpt = [place, ...quote.split('\n').map((line) => `> ${line}`.trimEnd())].join('\n')
+  return `\n${text}\n`.includes(`\n${excerpt}\n`) ? { ...citation, quote: undefined } : citation
+}
+
 export async function answerLines(answer: Answer): Promise<Body> {
   const words = ticketWords()
   const { text, confidence, source, citations, by } = answer
@@ -32,6 +40,6 @@ export async function answerLines(answer: Answer): Promise<Body> {
     words.confidenceLine(words.confidence[confidence]),
     by === 'person' && words.byPerson,
     citations.length > 0 ? words.sources : words.uncited(oneLine(source)),
-    ...(await sourceLines(answer)),
+    ...(await sourceLines({ ...answer, citations: citations.map((each) => withoutRepeat(each, text)) })),
   ])
 }

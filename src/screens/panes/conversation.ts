@@ -54,7 +54,7 @@ function byline({ origin, from, to, type, state, ts, late, group }: Message): Pa
   const mark = origin !== 'peer' && state !== 'local' && `${MARKS[state]} ${words.states[state]}`
   const facts = [
     to && words.to(to),
-    note ? words.note : type !== 'text' && type,
+    note ? words.note : type === 'case_updated' ? words.caseUpdated : type !== 'text' && type,
     dateAndTime(Date.parse(ts)),
     late && logWords().late,
     group && logWords().group(group.length),

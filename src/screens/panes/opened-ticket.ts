@@ -1,6 +1,7 @@
 // The ticket under the cursor, with its keys. It is loaded after the first frame.
 import { findTeamQuestion, type TeamQuestion } from '../../core/api/teams.ts'
 import { getTicket, isOpen, markRead, type Ticket, type TicketState } from '../../core/api/tickets.ts'
+import { clip } from '../../core/text.ts'
 import { dialogWords } from '../../i18n/screens/dialogs.ts'
 import { keyWords } from '../../i18n/screens/keys.ts'
 import type { Body } from '../ui/paragraphs.ts'
@@ -77,7 +78,7 @@ function actions({ snapshot }: PaneQuery, ticket: Ticket): (KeyAction | false)[]
     isOpen(ticket) && { key: 'r', label: words.decline, run: (context, flows) => flows.declineTicket(context, id) },
     contact.asksMe === 'approved' && {
       key: 'x',
-      label: words.revoke,
+      label: `${words.revoke} ${clip(contact.name, 12)}`,
       run: (context, flows) => flows.revokeContact(context, contact),
     },
   ]

@@ -7,7 +7,7 @@ import { teamScreenWords } from '../../i18n/screens/teams.ts'
 import { memberMarks, rosterWarning, teamLine, teamWords } from '../../i18n/teams.ts'
 import { type Snapshot, scopeNamed } from '../dashboard/snapshot.ts'
 import { type Body, indented, quoted, spaced } from '../ui/paragraphs.ts'
-import { bold, dim, warn } from '../ui/text.ts'
+import { bold, dim, padTo, warn, widthOf } from '../ui/text.ts'
 import { scopeLines } from './lines.ts'
 import type { Item } from './pane.ts'
 
@@ -15,8 +15,9 @@ function detail(snapshot: Snapshot, team: TeamView): Body {
   const words = teamScreenWords()
   const scope = team.scope !== null && scopeNamed(snapshot, team.scope)
   const warning = rosterWarning(team)
+  const widest = Math.max(...team.members.map(({ name }) => widthOf(name)))
   const members = team.members.flatMap((member) => [
-    { lead: bold(`${member.name}  `), ...dim(`${shortKey(member.pubkey)} · ${memberMarks(member)}`) },
+    { lead: bold(padTo(member.name, widest + 2)), ...dim(`${shortKey(member.pubkey)} · ${memberMarks(member)}`) },
     Boolean(member.about) && quoted(member.about),
   ])
   return spaced(

@@ -32,7 +32,8 @@ async function outcomeLines(ticket: Ticket): Promise<Body> {
     ...(note ? [ticketWords().theirReason, quoted(note)] : []),
     ...(trouble && unsent ? troubleLines(deliveryWords().theirRelay, trouble) : []),
   ]
-  return spaced(standing, answer ? [state === 'held' && warn(ticketWords().draft), ...(await answerLines(answer))] : [])
+  const lines = answer ? await answerLines(answer) : []
+  return answer && state === 'held' ? [...standing, warn(ticketWords().draft), ...lines] : spaced(standing, lines)
 }
 
 async function fileLines(home: Home, ticket: Ticket): Promise<Body> {
@@ -69,8 +70,6 @@ export async function ticketLines(home: Home, ticket: Ticket): Promise<Body> {
   const thread = await threadOf(home, ticket)
   const facts = [id.slice(0, 8), dateAndTime(createdAt), closedAt && duration(closedAt - createdAt)]
   const trail = steps.map((step) => dim(oneLine(stepLine(step))))
-  // A long trail would push the answer out of view.
-  const trailFirst = !answer || trail.length <= 4
   const turn = thread.findIndex((each) => each.id === id) + 1
   return spaced(
     [
@@ -79,9 +78,10 @@ export async function ticketLines(home: Home, ticket: Ticket): Promise<Body> {
       quoted(question),
       ...attachedLines(ticket),
     ],
-    trailFirst ? trail : [],
+    // The trail shows the progress, but would then push the answer out of view.
+    answer ? [] : trail,
     await outcomeLines(ticket),
-    trailFirst ? [] : trail,
+    answer ? trail : [],
     [
       usage && dim(words.usage(usage)),
       follows ? dim(words.follows(follows.slice(0, 8))) : undefined,

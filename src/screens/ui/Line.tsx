@@ -1,6 +1,6 @@
 import { Box, Text, type TextProps } from 'ink'
 import type { ReactNode } from 'react'
-import { type Row, rowWidth, type Tone, textOf } from './text.ts'
+import { padTo, type Row, type Tone, textOf } from './text.ts'
 
 const STYLES: Record<Tone, TextProps> = {
   dim: { dimColor: true },
@@ -30,7 +30,7 @@ interface Props {
 }
 
 export function Line({ row, bar }: Props): ReactNode {
-  if (bar) return <Text inverse>{textOf(row) + ' '.repeat(Math.max(0, bar - rowWidth(row)))}</Text>
+  if (bar) return <Text inverse>{padTo(textOf(row), bar)}</Text>
   return (
     <Box>
       {row.map(({ text, tone }, index) => (

@@ -201,4 +201,5 @@ function messageStarts(text: readonly Paragraph[]): Map<number | undefined, numb
   return new Map(text.map(({ seq }, index) => [seq, index] as const).reverse())
 }
 
-export const scrollMarks = ({ above, below }: Shown): string => `${above ? '↑' : ''}${below ? '↓' : ''}`
+export const scrollMarks = ({ above, below }: Pick<Shown, 'above' | 'below'>): string =>
+  `${above ? '↑' : ''}${below ? '↓' : ''}`

@@ -40,9 +40,10 @@ export function paragraphs(body: Body): Paragraph[] {
 function plainRows({ text, tone }: Paragraph, width: number): Row[] {
   return text.split('\n').flatMap((line) => {
     // A quotation keeps its mark on each row, as an indented text keeps its indent.
-    const indent = /^ *(?:> +)?/.exec(line.slice(0, width >> 1))?.[0] ?? ''
+    const indent = /^ *(?:> +|- )?/.exec(line.slice(0, width >> 1))?.[0] ?? ''
+    const underBullet = indent.replace('-', ' ')
     const rows = wrapRow([{ text: line.slice(indent.length), tone }], width - indent.length)
-    return rows.map((row) => [{ text: indent, tone }, ...row])
+    return rows.map((row, index) => [{ text: index === 0 ? indent : underBullet, tone }, ...row])
   })
 }
 

@@ -75,6 +75,7 @@ function cut(text: string, width: number): string {
   return widthOf(line) <= width ? line : `${line.slice(0, fitting(line, width - 1))}…`
 }
 
+export const padTo = (text: string, width: number): string => text + ' '.repeat(Math.max(0, width - widthOf(text)))
 export const rowWidth = (row: Row): number => row.reduce((sum, { text }) => sum + widthOf(text), 0)
 export const textOf = (row: Row): string => row.map(({ text }) => text).join('')
 
@@ -107,7 +108,7 @@ export function align(rows: readonly Row[], width: number): Row[] {
     row.map((cell, column) => {
       const text = texts[index]?.[column]
       if (text === undefined) return cell
-      return { text: text + ' '.repeat((widths[column] ?? 0) - widthOf(text) + gap), tone: cell.tone }
+      return { text: padTo(text, (widths[column] ?? 0) + gap), tone: cell.tone }
     }),
   )
 }
