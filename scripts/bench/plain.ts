@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { makeAuthEvent } from 'nostr-tools/nip42'
 import { type Event, finalizeEvent, getPublicKey } from 'nostr-tools/pure'
 import WebSocket from 'ws'
-import { afterAll } from './cleanup.ts'
+import { atEnd } from '../../test/support/cleanup.ts'
 
 export interface Plain {
   /** Resolves once the relay has taken it. */
@@ -13,7 +13,7 @@ export interface Plain {
 /** With `onWrap`, it signs in and resolves once the stored wraps have been handed over. */
 export async function plainClient(url: string, secretKey?: Uint8Array, onWrap?: (wrap: Event) => void): Promise<Plain> {
   const socket = new WebSocket(url).setMaxListeners(0)
-  afterAll(() => socket.terminate())
+  atEnd(() => socket.terminate())
   const send = (...frame: unknown[]): void => socket.send(JSON.stringify(frame))
   socket.on('message', (data) => {
     const [type, first, second, third] = JSON.parse(String(data))
