@@ -56,8 +56,11 @@ function parseCommand(text: string): readonly string[] | null {
 }
 
 const language = (text: string): Language | undefined => (text === 'en' || text === 'es' ? text : undefined)
-const toggle = (text: string): boolean | undefined =>
-  /^(on|true|yes|si|1)$/.test(text) ? true : /^(off|false|no|0)$/.test(text) ? false : undefined
+
+function toggle(text: string): boolean | undefined {
+  if (/^(on|true|yes|si|1)$/.test(text)) return true
+  return /^(off|false|no|0)$/.test(text) ? false : undefined
+}
 
 /** What `agentbridge config` shows and sets. */
 export const config = {

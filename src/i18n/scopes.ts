@@ -18,7 +18,7 @@ export const scopeWords = catalogue(
       no_access: 'a broken link, or no permission',
     } satisfies Record<Withheld, string>,
     warning: {
-      git: 'a git repository (its files are open; its history only with --history)',
+      git: 'a git repository (its files are open; its history only if you share that too)',
       credentials: 'names that suggest credentials (only those in the vault stay closed)',
       symlinks: 'symbolic links (followed only while they stay inside the scope)',
       node_modules: 'node_modules (readable and searched, unless ignored or excluded)',
@@ -101,7 +101,7 @@ export const scopeWords = catalogue(
       no_access: 'un enlace roto, o faltan permisos',
     },
     warning: {
-      git: 'un repositorio git (sus archivos quedan abiertos; su historial, solo con --history)',
+      git: 'un repositorio git (sus archivos quedan abiertos; su historial, solo si también lo compartes)',
       credentials: 'nombres que sugieren credenciales (solo quedan cerrados los de la bóveda)',
       symlinks: 'enlaces simbólicos (solo se siguen si no salen del ámbito)',
       node_modules: 'node_modules (se lee y se busca en él, salvo que se ignore o se excluya)',

@@ -36,9 +36,7 @@ export async function readQuestion(cli: Cli, flags: AskFlags, words: string[]): 
   const typed = words.join(' ')
   if ([typed, ...paths].filter((each) => each === '-').length > 1) throw new BridgeError('stdin_twice', {})
   const onDisk = paths.filter((path) => path !== '-')
-  const files: QuestionFile[] = await readQuestionFiles(await cli.home(), onDisk, {
-    guarded: !allowSecrets || Boolean(maskSecrets),
-  })
+  const files: QuestionFile[] = await readQuestionFiles(await cli.home(), onDisk, { allowSecrets, maskSecrets })
   if (paths.includes('-')) files.splice(paths.indexOf('-'), 0, { name: 'stdin', text: await cli.text('-') })
   return [await cli.text(typed), { files, allowSecrets, maskSecrets }]
 }

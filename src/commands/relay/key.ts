@@ -37,7 +37,8 @@ export async function keyImport(cli: Cli, _options: object, source = '-'): Promi
   const imported = await importKey(await cli.home(), opened)
   const words = keyWords()
   const { name, contacts, restored } = imported
-  cli.print(imported, !restored ? words.alreadyHere : opened.state ? words.restored(name, contacts) : words.bareKey)
+  const whatCame = opened.state ? words.restored(name, contacts) : words.bareKey
+  cli.print(imported, restored ? whatCame : words.alreadyHere)
   if (restored && opened.state) cli.say(words.onlyAsks)
 }
 

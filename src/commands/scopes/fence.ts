@@ -1,4 +1,5 @@
 import type { Home } from '../../core/api/home.ts'
+import { previewLockdown } from '../../core/api/responder.ts'
 import {
   checkScopePath,
   findScopeHolder,
@@ -17,7 +18,7 @@ import { pinLines, scopeWords } from '../../i18n/scopes.ts'
 import type { Cli } from '../cli.ts'
 import { EXIT } from '../spec.ts'
 import { table } from '../table.ts'
-import { lockdownLines, previewLockdown } from './lockdown.ts'
+import { lockdownLines } from './lockdown.ts'
 
 interface FenceOptions {
   readonly check?: string

@@ -1,8 +1,6 @@
 import type { Lockdown } from '../../core/api/responder.ts'
 import { scopeWords } from '../../i18n/scopes.ts'
 
-export { previewLockdown } from '../../core/api/responder.ts'
-
 export function lockdownLines(engine: string, lockdown: Lockdown | null): string[] {
   const words = scopeWords()
   if (!lockdown) return [words.noLockdown(engine)]

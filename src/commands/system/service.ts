@@ -8,7 +8,9 @@ import { table } from '../table.ts'
 
 function describe({ manager, name, path, installed, running, answering, log }: core.ServiceStatus): string {
   const { rows, states } = serviceWords()
-  const state = states[running ? (answering ? 'answering' : 'standingBy') : installed ? 'stopped' : 'absent']
+  const whileRunning = answering ? states.answering : states.standingBy
+  const otherwise = installed ? states.stopped : states.absent
+  const state = running ? whileRunning : otherwise
   const details = [
     [rows.name, `${name} (${manager})`],
     [rows.file, path],

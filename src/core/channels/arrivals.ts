@@ -131,7 +131,8 @@ export async function logRumor(
 ): Promise<void> {
   const parent = tagValue(rumor, 'e') ?? ''
   const group = groupOf(source, rumor)
-  const plainType = rumor.kind === FILE_KIND ? 'file' : group ? 'group_message' : 'text'
+  const chatType = group ? 'group_message' : 'text'
+  const plainType = rumor.kind === FILE_KIND ? 'file' : chatType
   await append(tx, {
     channelId: source.channel.id,
     id: rumor.id,

@@ -1,7 +1,9 @@
 // Writing to a channel. A local post loads nothing that only peers need.
+
 import { BridgeError, type NoDetails } from '../errors.ts'
 import type { SecretChoice } from '../fence/mask/outgoing.ts'
 import type { Home } from '../home.ts'
+import { sendsAsItIs } from '../secret-choice.ts'
 import type { Transaction } from '../store/store.ts'
 import { type Channel, getChannel, isDirect, lookUpChannel, openChannel } from './channels.ts'
 import { type Composed, compose, type MessageDraft } from './compose.ts'
@@ -63,8 +65,8 @@ export async function post(home: Home, name: string, posting: Posting): Promise<
 
 /** Copies its files into the home, and refuses what must not leave this machine. The caller discards `staged`. */
 export async function prepare(home: Home, posting: Posting, leaves: boolean): Promise<Prepared> {
-  const { bodyFile, paths = [], files = [], within, allowSecrets, maskSecrets } = posting
-  const guarded = leaves && !(allowSecrets && !maskSecrets)
+  const { bodyFile, paths = [], files = [], within } = posting
+  const guarded = leaves && !sendsAsItIs(posting)
   const care = { guarded, within }
   const body = bodyFile === undefined ? posting.body : await (await attachments()).readBody(home, bodyFile, care)
   const hasFiles = paths.length + files.length > 0

@@ -23,7 +23,8 @@ const LENIENT = { allowTrailingComma: true, allowEmptyContent: true }
 export function readJson(text: string): unknown {
   const errors: ParseError[] = []
   const value = parse(text, errors, LENIENT)
-  return errors.length > 0 ? undefined : value === undefined ? {} : value
+  if (errors.length > 0) return undefined
+  return value === undefined ? {} : value
 }
 
 /** Turns the text of `before` into that of `after`. What both have keeps every byte, long integers included. */

@@ -36,9 +36,12 @@ export interface InstalledPart {
 
 export const NAME = 'agentbridge'
 
-function stateOf(found: boolean, same: boolean, { args }: Launcher): PartState {
-  return !found ? 'missing' : same && existsSync(args[0] ?? '') ? 'current' : 'stale'
+export function stateOf(found: boolean, isAsWanted: boolean): PartState {
+  if (!found) return 'missing'
+  return isAsWanted ? 'current' : 'stale'
 }
+
+const canLaunch = ({ args }: Launcher): boolean => existsSync(args[0] ?? '')
 
 /** What the owner has added to our entry, or changed in it, stays. So does any Node that is still there. */
 function serverEntry({ defaults, oneList }: McpClient, found: SettingsTable, launcher: Launcher): SettingsTable {
@@ -66,7 +69,7 @@ export function serverPart(client: McpClient, launcher: Launcher): InstalledPart
   return {
     part: 'server',
     path: file.path,
-    state: foreign ? 'foreign' : stateOf(Boolean(entry), isDeepStrictEqual(entry, wanted), launcher),
+    state: foreign ? 'foreign' : stateOf(Boolean(entry), isDeepStrictEqual(entry, wanted) && canLaunch(launcher)),
     settings: { [key]: { [NAME]: wanted } },
     add: () => save(wanted),
     remove: () => save(),
@@ -128,7 +131,7 @@ export function hookPart(file: SettingsFile, launcher: Launcher): InstalledPart 
   return {
     part: 'hook',
     path: file.path,
-    state: stateOf(found, same, launcher),
+    state: stateOf(found, same && canLaunch(launcher)),
     settings: { hooks: onlyOurs },
     add: () => file.prepare(withEntry(file.value, 'hooks', added)),
     remove: () => file.prepare(withEntry(file.value, 'hooks', removed)),
@@ -157,7 +160,7 @@ export function permissionsPart(file: SettingsFile, dir: string): InstalledPart 
   return {
     part: 'permissions',
     path: file.path,
-    state: count === rules.length ? 'current' : count > 0 ? 'stale' : 'missing',
+    state: stateOf(count > 0, count === rules.length),
     settings: { permissions: { allow: rules } },
     add: () => save([...others, ...rules]),
     remove: () => save(others),

@@ -91,7 +91,9 @@ function settingsFile(
     prepare(next) {
       if (isDeepStrictEqual(next, value)) return () => {}
       const edited = edit(next, text, value)
-      const lines = (edited || (format === 'JSON' ? '{}\n' : '')).replaceAll('\n', /\r\n/.test(saved) ? '\r\n' : '\n')
+      const empty = format === 'JSON' ? '{}\n' : ''
+      const lineEnd = saved.includes('\r\n') ? '\r\n' : '\n'
+      const lines = (edited || empty).replaceAll('\n', lineEnd)
       return () => save(path, mark + lines, !edited && !isLink(path))
     },
   }

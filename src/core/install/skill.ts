@@ -1,11 +1,12 @@
 // The skill's files. A receipt says what we wrote, so that a file which the owner has changed or added is left alone.
+
 import { hash } from 'node:crypto'
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { decodeText } from '../decode.ts'
 import { packagePath } from '../package.ts'
 import { type Launcher, shellLine } from './launcher.ts'
-import { type InstalledPart, NAME } from './parts.ts'
+import { type InstalledPart, NAME, stateOf } from './parts.ts'
 
 const RECEIPT = '.installed'
 const MAIN = 'SKILL.md'
@@ -85,7 +86,7 @@ export function skillPart(path: string, launcher: Launcher): InstalledPart {
   return {
     part: 'skill',
     path,
-    state: foreign ? 'foreign' : written.size === 0 ? 'missing' : same ? 'current' : 'stale',
+    state: foreign ? 'foreign' : stateOf(written.size > 0, same),
     edited: foreign ? [] : edited.map((name) => join(path, name)),
     add: () => add,
     remove: () => remove,

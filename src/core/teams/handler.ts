@@ -17,6 +17,7 @@ import { SECOND } from '../time.ts'
 import { dueForRenewal, publishRoster, receiveDeparture, receiveJoin } from './admin.ts'
 import { receiveRoster } from './arrivals.ts'
 import { passRosterOn, routeToAdmin, teamKey, tellState } from './messages.ts'
+import type { TeamEvent } from './states.ts'
 import { getTeam, listTeammates, moveTeam, noteHeard, rosterOf, type Team, updateTeam } from './teams.ts'
 
 const readMessage = reader(
@@ -38,6 +39,12 @@ const readMessage = reader(
 )
 
 type TeamMessage = NonNullable<ReturnType<typeof readMessage>>
+
+/** The reasons for refusing a request to join that are final. */
+const REFUSALS = new Map<string, TeamEvent>([
+  ['removed', 'removal'],
+  ['ended', 'end'],
+])
 
 /** It comes before the tickets' handler, since a question names a version too. */
 export function teamsHandler(home: Home): Handler {
@@ -92,7 +99,7 @@ async function receiveMessage(
     }
     case 'team_rejected': {
       if (sender !== team.admin || message.requestId !== team.requestId) return false
-      const event = message.reason === 'removed' ? 'removal' : message.reason === 'ended' ? 'end' : 'rejection'
+      const event = REFUSALS.get(message.reason) ?? 'rejection'
       await updateTeam(tx, await moveTeam(tx, team, event), { requestId: null })
       await withdraw(tx, teamKey('team_join', team.id, team.admin))
       return true

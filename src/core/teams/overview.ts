@@ -48,8 +48,10 @@ export interface TeamView {
 }
 
 function rosterAge(team: Team): TeamView['roster'] {
-  const left = team.datedAt + ROSTER_LIFETIME - Date.now()
-  return team.state !== 'member' ? null : left < 0 ? 'expired' : left < NOTICE ? 'ageing' : 'fresh'
+  if (team.state !== 'member') return null
+  const timeLeft = team.datedAt + ROSTER_LIFETIME - Date.now()
+  if (timeLeft < 0) return 'expired'
+  return timeLeft < NOTICE ? 'ageing' : 'fresh'
 }
 
 async function membersOf(db: Reader, team: Team, me: string): Promise<TeamMemberView[]> {

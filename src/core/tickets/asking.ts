@@ -66,8 +66,8 @@ function checkSize(content: QuestionContent): QuestionContent {
   throw new BridgeError('question_too_large', { files: MAX_QUESTION_FILES, bytes: MAX_ATTACHED_BYTES })
 }
 
-export async function checkQuestion(typed: string, allowSecrets = false): Promise<string> {
-  return (await prepareQuestion(typed, { allowSecrets })).question
+export async function checkQuestion(typed: string): Promise<string> {
+  return (await prepareQuestion(typed)).question
 }
 
 export async function ask(home: Home, name: string, typed: string, options: AskOptions = {}): Promise<Ticket> {

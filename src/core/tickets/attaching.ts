@@ -1,19 +1,20 @@
 // Reads the files that the asker attaches to a question.
+
 import { readFileSync, statSync } from 'node:fs'
 import { basename } from 'node:path'
 import { decodeText } from '../decode.ts'
 import { BridgeError } from '../errors.ts'
+import type { SecretChoice } from '../fence/mask/outgoing.ts'
 import type { Home } from '../home.ts'
 import { readAttachable } from '../scopes/attaching.ts'
+import { sendsAsItIs } from '../secret-choice.ts'
 import { MAX_ATTACHED_BYTES, MAX_QUESTION_FILES } from './files.ts'
 import type { QuestionFile } from './types.ts'
 
 /** A file in UTF-16 is twice as large as the text that travels. */
 const MAX_BYTES_ON_DISK = 2 * MAX_ATTACHED_BYTES + 2
 
-export interface AttachingRules {
-  /** False lets the owner send what the vault closes. It does not apply with `projects`. */
-  readonly guarded?: boolean
+export interface AttachingRules extends SecretChoice {
   /** For an agent: the real paths of the folders in one of which each file must lie. */
   readonly projects?: readonly string[]
 }
@@ -37,8 +38,9 @@ export async function readQuestionFiles(
   return files
 }
 
-async function readBytes(home: Home, path: string, { guarded = true, projects }: AttachingRules): Promise<Buffer> {
-  if (guarded || projects) return (await readAttachable(home, path, { maxBytes: MAX_BYTES_ON_DISK, projects })).bytes
+async function readBytes(home: Home, path: string, { projects, ...choice }: AttachingRules): Promise<Buffer> {
+  if (projects || !sendsAsItIs(choice))
+    return (await readAttachable(home, path, { maxBytes: MAX_BYTES_ON_DISK, projects })).bytes
   const stats = statSync(path, { throwIfNoEntry: false })
   if (!stats?.isFile()) throw new BridgeError('not_attachable', { path, problem: 'not_a_file' })
   if (stats.size > MAX_BYTES_ON_DISK) throw new BridgeError('not_attachable', { path, problem: 'too_large' })

@@ -1,10 +1,12 @@
 // Sends one file by magic-wormhole. Both sides must be there, so it is logged only once the transfer has ended.
+
 import { statSync } from 'node:fs'
 import { enqueue, withdraw } from '../../courier/outbox.ts'
 import { createRumor, type Rumor } from '../../crypto/event.ts'
 import { BridgeError, type NoDetails } from '../../errors.ts'
 import type { Home } from '../../home.ts'
 import { findPrograms } from '../../programs.ts'
+import type { Reader } from '../../store/store.ts'
 import { SECOND } from '../../time.ts'
 import { openChannel, peerOf } from '../channels.ts'
 import { type Composed, compose, type MessageDraft } from '../compose.ts'
@@ -60,14 +62,19 @@ export async function upload(
     staged.move(file)
     const id = composed.stays ? randomId(32) : await send(home, composed, recipients[0] as Recipient, staged, transfer)
     return await store.transaction(async (tx) => {
-      const kept = await wasKept(tx, id)
+      const state = composed.stays ? 'local' : await stateOfUpload(tx, id)
       await tx.run('DELETE FROM uploads WHERE id = ?', id)
-      const state = composed.stays ? 'local' : kept === undefined ? 'sent' : kept ? 'delivered' : 'lost'
       return record(tx, { ...composed, id, state, files: staged.shelve(id) })
     })
   } finally {
     staged.discard()
   }
+}
+
+async function stateOfUpload(db: Reader, id: string): Promise<Message['state']> {
+  const kept = await wasKept(db, id)
+  if (kept === undefined) return 'sent'
+  return kept ? 'delivered' : 'lost'
 }
 
 /** Gives the id of the offer. */
