@@ -7,6 +7,8 @@ import { packagePath } from '../../../src/core/package.ts'
 import { atMost, type Cost, growth, medians, type Row, round, timed, usage } from '../harness.ts'
 
 const MAX_MEGABYTES = 250
+/** A file grows by this many bytes at a time. */
+const BLOCK = 660_000
 /** What each hostile file repeats. They pack several hundred times over. */
 const BOMBS = {
   paragraphs: '<w:p><w:r><w:t>a</w:t></w:r></w:p>',
@@ -25,25 +27,29 @@ function hostile(piece: string, size: number, unpacked: number): Buffer {
   const part = new ZipDeflate('word/document.xml')
   zip.add(part)
   part.push(strToU8('<w:document><w:body>'))
-  const block = strToU8(piece.repeat(30_000))
-  for (let written = 0; packed < size && written < unpacked; written += block.length) part.push(block.slice())
+  const block = strToU8(piece.repeat(Math.floor(BLOCK / Buffer.byteLength(piece))))
+  for (let written = block.length; packed < size && written <= unpacked; written += block.length)
+    part.push(block.slice())
   part.push(strToU8('</w:body></w:document>'), true)
   zip.end()
   return Buffer.concat(chunks)
 }
 
-async function costInChild(bytes: Buffer): Promise<Cost> {
+async function costInChild(bytes: Buffer): Promise<Cost & { isRefused: boolean }> {
   const child = fork(packagePath('dist/document-child.js'), { serialization: 'advanced', execArgv: CHILD_FLAGS })
   child.send({ format: 'docx', bytes })
-  const time = await timed(() => once(child, 'message'))
+  const reply = once(child, 'message')
+  const time = await timed(() => reply)
+  const [{ problem }] = await reply
   const { peak } = usage(child.pid as number)
   child.kill()
-  return { time, peak }
+  return { time, peak, isRefused: problem === 'too_large' || problem === 'damaged' }
 }
 
+/** The row says whether the large file was read or refused, since a refusal may come before any work. */
 async function bombRow(work: string, large: Buffer, against: string, small: Buffer): Promise<Row> {
   const cost = await costInChild(large)
-  const row = growth(work, cost, against, await costInChild(small))
+  const row = growth(`${work}, ${cost.isRefused ? 'refused' : 'read'}`, cost, against, await costInChild(small))
   return { ...row, target: `${row.target}, and under ${MAX_MEGABYTES} MB`, met: row.met && cost.peak < MAX_MEGABYTES }
 }
 

@@ -104,7 +104,7 @@ export function matchesGlob(glob: Glob, text: string): boolean {
 
 /** Pieces of text that every match holds. */
 export function literalsOf(glob: Glob): string[] {
-  return glob.flatMap((token) => (typeof token === 'string' ? token.split('/').filter(Boolean) : []))
+  return glob.filter((token) => typeof token === 'string')
 }
 
 /** The pattern that matches this very path. */

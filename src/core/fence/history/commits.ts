@@ -35,19 +35,22 @@ export interface CommitRange {
   readonly paths: readonly string[]
   /** No commit comes before all of its children have. Git must then go through the whole history first. */
   readonly inOrder: boolean
+  /** Dates, authors and messages are left empty, which saves git a third of its work. */
+  readonly onlyChanges?: boolean
 }
 
 const KEPT_RANGES = 12
 const KEPT_COMMITS = 30_000
 const HEADER = ['%H', '%at', '%ct', '%P', '%an', '%B']
+const BARE_HEADER = ['%H', '', '', '%P', '', '']
 const OPTIONS = ['-z', '--raw', '-c', '--root', '--no-abbrev', '--no-renames', '--encoding=UTF-8']
 
 /** `:100644 100644 <old> <new> M`, with one more colon, mode and id for each further parent. */
 function parseChange(line: string, path: string): RawChange {
-  const words = line.replace(/^:+/, '').split(' ')
+  const words = line.slice(line.lastIndexOf(':') + 1).split(' ')
   const sides = (words.length - 1) / 2
   const blobs = words.slice(sides, -1).map((id, side) => (isFileMode(words[side] ?? '') ? id : undefined))
-  return { path, blob: blobs.at(-1), earlier: blobs.slice(0, -1) }
+  return { path, blob: blobs.pop(), earlier: blobs }
 }
 
 function parseHeader([
@@ -62,9 +65,10 @@ function parseHeader([
   return { id, writtenAt, committedAt, isMerge: parents.includes(' '), author, message, changes: [] }
 }
 
-function logArguments({ tip, after, since, paths, inOrder }: CommitRange, skip: number): string[] {
+function logArguments({ tip, after, since, paths, inOrder, onlyChanges }: CommitRange, skip: number): string[] {
+  const header = onlyChanges ? BARE_HEADER : HEADER
   return [
-    ...['log', ...OPTIONS, `--skip=${skip}`, `--format=${HEADER.join('%x00')}`],
+    ...['log', ...OPTIONS, `--skip=${skip}`, `--format=${header.join('%x00')}`],
     ...(inOrder ? ['--date-order'] : []),
     ...(since ? [`--max-age=${toSeconds(since)}`] : []),
     ...(after ? [tip, `^${after}`] : [tip]),

@@ -41,6 +41,7 @@ export interface PastRequest {
   /** A commit whose own past is left out. */
   readonly after?: string
   readonly inOrder?: boolean
+  readonly onlyChanges?: boolean
 }
 
 interface OpenToday {
@@ -127,7 +128,7 @@ export class Past {
   #judge(
     raw: RawCommit,
     isWanted: (gitPath: string) => boolean,
-    versions: Map<string, Set<string>>,
+    versions: Map<OpenToday, Set<string>>,
   ): { commit: OpenCommit; hasStray: boolean } {
     const wanted = raw.changes.filter(({ path }) => isWanted(path))
     const movedAway = this.#movedAway(raw, wanted)
@@ -136,10 +137,12 @@ export class Past {
     for (const { path: gitPath, blob, earlier: parents } of wanted) {
       const today = this.#openAt(gitPath)
       if (!today || !blob) continue
-      const leading = versions.get(gitPath) ?? new Set([today.blob])
-      versions.set(gitPath, leading)
-      hasStray ||= !leading.has(blob)
-      if (!leading.has(blob)) continue
+      const leading = versions.get(today) ?? new Set([today.blob])
+      versions.set(today, leading)
+      if (!leading.has(blob)) {
+        hasStray = true
+        continue
+      }
       // Where the old text went somewhere closed, it is a new file that took its name.
       const earlier = parents.map((old) => (movedAway?.has(old) ? undefined : old))
       for (const old of earlier) if (old) leading.add(old)
@@ -154,12 +157,12 @@ export class Past {
 
   /** The commits that change something open, newest first, for as long as `pace` allows. */
   async *commits(request: PastRequest, pace: Pace, given = new Set<string>()): AsyncGenerator<OpenCommit> {
-    const { within, after, inOrder = false } = request
+    const { within, after, inOrder = false, onlyChanges } = request
     const paths = (within ?? this.#folders).map((each) => pathInRepository(this.repository, each))
     const starts = paths.map((path) => path && `${Buffer.from(path).toString('latin1')}/`)
-    const isWanted = (gitPath: string): boolean => starts.some((start) => `${gitPath}/`.startsWith(start))
-    const range: CommitRange = { tip: this.commit, after, since: this.since, paths, inOrder }
-    const versions = new Map<string, Set<string>>()
+    const isWanted = (gitPath: string): boolean => starts.some((start) => !start || `${gitPath}/`.startsWith(start))
+    const range: CommitRange = { tip: this.commit, after, since: this.since, paths, inOrder, onlyChanges }
+    const versions = new Map<OpenToday, Set<string>>()
     let isInDoubt = false
     for await (const raw of rawCommits(this.repository, range)) {
       if (!(await pace.goOn())) return
@@ -174,7 +177,10 @@ export class Past {
     if (isInDoubt) yield* this.commits({ ...request, inOrder: true }, pace, given)
   }
 
-  /** Judges again, with all their files, those commits from a search `within` some paths that may be all open. */
+  /**
+   * Judges again, with all their files, those commits from a search `within` some paths that may be all open. It takes
+   * every later commit to know that none of those files was deleted, and another given its name.
+   */
   async completed(commits: readonly OpenCommit[], pace: Pace): Promise<Map<string, OpenCommit>> {
     const mayBeAllOpen = ({ raw, isAllOpen }: OpenCommit): boolean =>
       !isAllOpen && !raw.isMerge && raw.changes.every(({ path, blob }) => blob && this.#openAt(path))
@@ -182,9 +188,11 @@ export class Past {
     const whole = new Map(commits.map((commit) => [commit.raw.id, commit]))
     if (unsure.length === 0) return whole
     const files = new Set(unsure.flatMap((raw) => raw.changes.flatMap(({ path }) => this.#openAt(path)?.real ?? [])))
+    const within = files.size <= MAX_NAMED_FILES ? [...files] : undefined
     const waiting = new Set(unsure.map((raw) => raw.id))
-    for await (const commit of this.commits({ within: files.size <= MAX_NAMED_FILES ? [...files] : undefined }, pace)) {
-      if (waiting.delete(commit.raw.id)) whole.set(commit.raw.id, commit)
+    for await (const { raw, changes, isAllOpen } of this.commits({ within, onlyChanges: true }, pace)) {
+      const known = waiting.delete(raw.id) && whole.get(raw.id)
+      if (known) whole.set(raw.id, { ...known, changes, isAllOpen })
       if (waiting.size === 0) break
     }
     return whole
