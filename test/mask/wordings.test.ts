@@ -1,5 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are other languages' placeholders
+import { gzipSync, strToU8, zipSync } from 'fflate'
 import { expect, test } from 'vitest'
+import { screenOutgoing } from '../../src/core/fence/mask/outgoing.ts'
 import { maskSecrets, SECRET_HINT } from '../../src/core/fence/mask/secrets.ts'
 import { FILLER, fenceOver } from '../fence/tree.ts'
 import { folder } from '../support/files.ts'
@@ -224,9 +226,30 @@ test.each(['$uper5ecret', '$uperSecret1x', '$unshine', 'Summer(2024)'])('%s is a
   expect(await maskSecrets(`PASSWORD='${value}'`, 'a.sh')).toBe("PASSWORD='[masked]'")
 })
 
-test('a run of comments is got through', async () => {
-  const text = `INSERT INTO users (name, password) ${'/**/'.repeat(500)} x;\npassword = "sunshine"`
-  expect(await maskSecrets(text, 'a.sql')).not.toContain('sunshine')
+// An asker's attachment is masked too, so none may take for ever.
+test.each([
+  ['a run of comments', 'a.sql', `INSERT INTO users (name, password) ${'/**/'.repeat(500)} x;`],
+  ['keys inside keys', 'a.yml', `token: none\nb: ${'{'.repeat(60)}a${'}'.repeat(60)}`],
+  ['a run of empty lines', 'a.txt', `token: none${'\n'.repeat(100_000)} x`],
+])('%s is got through', async (_, file, text) => {
+  expect(await maskSecrets(`${text}\npassword: sunshine`, file)).not.toContain('sunshine')
+})
+
+test.each([
+  ['project.zip', zipSync({ 'app/.env': strToU8('DB_PASSWORD=sunshine\n') })],
+  ['settings.yml.gz', gzipSync(strToU8('password: sunshine\n'))],
+])('a secret inside %s is not sent', async (name, bytes) => {
+  const refusal = { code: 'holds_secret', details: { place: name } }
+  await expect(screenOutgoing({ files: [{ name, bytes }] }, { maskSecrets: true })).rejects.toMatchObject(refusal)
+})
+
+test('an archive with no secret is sent as it is, and so is a damaged one', async () => {
+  const bytes = zipSync({ 'notes.md': strToU8('Nothing to hide.') })
+  const files = [bytes, bytes.subarray(0, 40), gzipSync(bytes).subarray(0, 30)].map((each) => ({
+    name: 'a.zip',
+    bytes: each,
+  }))
+  expect((await screenOutgoing({ files })).files).toEqual(files)
 })
 
 test('a file that is named for its secret is masked, and a search confirms no guess at it', async () => {

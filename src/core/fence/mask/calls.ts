@@ -100,7 +100,7 @@ function* dumpedRows(text: string): Generator<Span> {
 function* copiedRows(text: string, position: number, secrets: [number, string][]): Generator<Span> {
   let row = matchAt(/ FROM stdin;\r?\n/iy, text, position)
   while (row) {
-    row = matchAt(/(?!\\\.|COPY ).+(?:\r?\n|$)/y, text, row.index + row[0].length)
+    row = matchAt(/(?!\\\.|.* FROM stdin;).+(?:\r?\n|$)/iy, text, row.index + row[0].length)
     const cells = row?.[0].trimEnd().split('\t') ?? []
     for (const [column, name] of secrets) {
       const start = (row?.index ?? 0) + cells.slice(0, column).join('').length + column

@@ -1,7 +1,8 @@
-// Finds the secrets in a file that is about to be sent: text, a document, or anything else with some text in it.
+// Finds the secrets in a file that is about to be sent: text, a document, an archive, or anything else with some text in it.
 import { open } from 'node:fs/promises'
 import { decodeText } from '../../decode.ts'
 import { formatOf, isJson, isMarkup, MAX_DOCUMENT_BYTES, unescapeJson } from '../documents/formats.ts'
+import { unpacked } from './archives.ts'
 import { type FoundSecret, findSecrets, maskSecrets } from './secrets.ts'
 
 /** One given by its path is read in pieces, so give the private copy that will be sent. */
@@ -76,8 +77,18 @@ async function findInDocument(bytes: Buffer, name: string): Promise<FoundSecret[
   return (await findSecrets(text)).map(({ kind }) => ({ kind }))
 }
 
+async function findInArchive(bytes: Buffer, name: string): Promise<FoundSecret[]> {
+  const found: FoundSecret[] = []
+  for (const entry of await unpacked(bytes, name))
+    for (const { kind } of await findInBytes(entry.bytes, entry.name))
+      if (found.length < MAX_FOUND) found.push({ kind })
+  return found
+}
+
 async function scanWhole(bytes: Buffer, name: string): Promise<FileScan> {
   const format = formatOf(name)
+  const inArchive = format ? [] : await findInArchive(bytes, name)
+  if (inArchive.length > 0) return { found: inArchive }
   const inBytes = await findInBytes(bytes, name)
   const inDocument = await findInDocument(bytes, name)
   const found = inDocument.length > inBytes.length ? inDocument : inBytes

@@ -90,8 +90,8 @@ async function* treesIn(whole: string, dialect: Dialect): AsyncGenerator<Field> 
     const run = text.slice(start, end)
     // In prose, a line or two with a colon are for the rules that know sentences.
     const isYaml =
-      dialect === 'settings' || /^\s*[\w"'.-]+:(?: [|>&].*)?\r?\n\s+\S|^\s*(?:- )?(?:name|key|value): /m.test(run)
-    if (isYaml && !/^\s*"[^"]*": .*[,{[]\r?$/m.test(run) && NAMES_SECRET.test(run))
+      dialect === 'settings' || /^[ \t]*[\w"'.-]+:(?: [|>&].*)?\r?\n\s+\S|^[ \t]*(?:- )?(?:name|key|value): /m.test(run)
+    if (isYaml && !/^[ \t]*"[^"]*": .*[,{[]\r?$/m.test(run) && NAMES_SECRET.test(run))
       yield (await import('./yaml-tree.ts')).yamlTree(run, start, dialect)
   }
 }

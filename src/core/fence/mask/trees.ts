@@ -27,6 +27,9 @@ const NAMING =
 const HOLDING =
   /^(?:|(?:.*[_:-])?(?:value|val|default|defaultvalue|content|text|data|string|plain|plaintext|valor|wert)s?|v)$|Value$/i
 
+/** One record that describes one thing has no more. */
+const MAX_FIELDS = 100
+
 function* masked(name: string, { value, start }: Field, meaning: ReturnType<typeof meaningOf>): Generator<Span> {
   if (value !== undefined && isSecretLiteral(name, value, meaning))
     yield { kind: 'password', start, end: start + value.length }
@@ -61,14 +64,16 @@ function* named(field: Field, parent: Field, isBesideValue: boolean): Generator<
 function* siblings({ children }: Field, dialect: Dialect): Generator<Span> {
   const namers = children.filter(({ name, value }) => value !== undefined && NAMING.test(name))
   const isFlatList = new Set(namers.map(({ name }) => name)).size < namers.length
+  const holdersAmong = (fields: readonly Field[]): Field[] =>
+    fields.filter((other) => HOLDING.test(other.name)).flatMap(holdersOf)
+  const ofRecord = namers.length > 0 ? holdersAmong(children.slice(0, MAX_FIELDS)).slice(0, MAX_FIELDS) : []
   for (const [index, field] of children.entries()) {
     const name = field.value?.trim() ?? ''
     const isFlag = field.name === '' && /^--[\w-]+$/.test(name) && !children[index + 1]?.value?.startsWith('-')
     const meaning = isFlag || NAMING.test(field.name) ? meaningOf(name, dialect) : undefined
     if (!meaning) continue
-    const beside = isFlatList || isFlag ? children.slice(index + 1, index + 2) : children.slice(0, 100)
-    for (const holder of beside.filter((other) => HOLDING.test(other.name)).flatMap(holdersOf))
-      yield* masked(name, holder, meaning)
+    const holders = isFlatList || isFlag ? holdersAmong(children.slice(index + 1, index + 2)) : ofRecord
+    for (const holder of holders) yield* masked(name, holder, meaning)
   }
 }
 
@@ -109,8 +114,8 @@ function* definitions({ children }: Field, dialect: Dialect): Generator<Span> {
 function* titledRows({ children }: Field, dialect: Dialect): Generator<Span> {
   const titles = children.find(({ name }) => /^(?:columns|cols|fields|headers?)$/i.test(name))
   if (!titles) return
-  for (const list of children.filter(({ name }) => /^(?:data|rows|values|records|results)$/i.test(name)))
-    yield* rows({ ...list, children: [titles, ...list.children] }, dialect)
+  const lists = children.filter(({ name }) => /^(?:data|rows|values|records|results)$/i.test(name))
+  yield* rows(branch('', [titles, ...lists.flatMap((list) => list.children)]), dialect)
 }
 
 export function* treeSpans(root: Field, dialect: Dialect): Generator<Span> {

@@ -5,6 +5,9 @@ import { isCode } from './values.ts'
 
 const MAX_DEPTH = 200
 
+/** A key may itself be a list or a map. Written out, one that nests would double in length at each level. */
+const nameOf = (key: unknown): string => (isScalar(key) ? String(key.value) : '')
+
 /** `offset` is where this text stands in a longer one. */
 export function yamlTree(text: string, offset: number, dialect: Dialect): Field {
   const anchors = new Map<string, Field>()
@@ -15,7 +18,7 @@ export function yamlTree(text: string, offset: number, dialect: Dialect): Field 
     if (node.anchor) anchors.set(node.anchor, field)
     for (const item of isCollection(node) ? node.items : [])
       field.children.push(
-        isPair(item) ? fieldOf(String(item.key), item.value, depth + 1) : fieldOf('', item, depth + 1),
+        isPair(item) ? fieldOf(nameOf(item.key), item.value, depth + 1) : fieldOf('', item, depth + 1),
       )
     return field
   }
