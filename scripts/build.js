@@ -1,5 +1,5 @@
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { basename, join, relative } from 'node:path'
+import { join, relative } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
 import { licenceNotices } from './licences.js'
@@ -25,9 +25,8 @@ const sharedStart = {
   name: 'shared start',
   setup({ onResolve, onLoad }) {
     const imports = START.map((path) => `import ${JSON.stringify(join(src, path))}\n`).join('')
-    onResolve({ filter: /^\..*\.tsx?$/ }, ({ path, kind, importer, resolveDir }) => {
-      if (kind === 'dynamic-import' && !workers.includes(importer))
-        return { path: relative(src, join(resolveDir, path)), namespace: 'lazy' }
+    onResolve({ filter: /^\..*\.tsx?$/ }, ({ path, kind, resolveDir }) => {
+      if (kind === 'dynamic-import') return { path: relative(src, join(resolveDir, path)), namespace: 'lazy' }
     })
     onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => ({
       contents: `${imports}export * from ${JSON.stringify(join(src, path))}`,
@@ -42,8 +41,8 @@ const sharedStart = {
 
 const options = {
   absWorkingDir: fileURLToPath(root),
-  entryPoints: { main: 'src/main.ts', ...Object.fromEntries(workers.map((path) => [basename(path, '.ts'), path])) },
   outdir: 'dist',
+  entryNames: '[name]',
   bundle: true,
   splitting: true,
   format: 'esm',
@@ -71,13 +70,17 @@ const options = {
   banner: {
     js: "import{createRequire as __require_from}from'node:module';const require=__require_from(import.meta.url);",
   },
-  plugins: [sharedStart],
   metafile: true,
   logLevel: 'warning',
 }
 
 rmSync(new URL('dist', root), { recursive: true, force: true })
-const { inputs } = (await build(options)).metafile
+// Apart, since whatever the command shared with a worker would be one more chunk to load.
+const builds = await Promise.all([
+  build({ ...options, entryPoints: ['src/main.ts'], plugins: [sharedStart] }),
+  build({ ...options, entryPoints: workers, chunkNames: 'worker-[hash]' }),
+])
+const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs))
 // PDFs in Chinese, Japanese and Korean need pdf.js's character maps, which unpdf leaves out.
 cpSync(new URL('node_modules/pdfjs-dist/cmaps', root), new URL('dist/cmaps', root), { recursive: true })
-writeFileSync(new URL('dist/LICENSES.txt', root), licenceNotices(fileURLToPath(root), Object.keys(inputs)))
+writeFileSync(new URL('dist/LICENSES.txt', root), licenceNotices(fileURLToPath(root), inputs))
