@@ -23,7 +23,7 @@ export { projectsAmong } from '../scopes/attaching.ts'
 export { DEFAULT_SCOPE, parseScopeName } from '../scopes/scopes.ts'
 export type { Passage, PathVerdict, Place, Scope, ScopeOverview }
 
-export interface ScopeView extends Omit<Scope, 'anchors'> {
+export interface ScopeView extends Omit<Scope, 'anchors' | 'vaulted'> {
   /** The names of those who have it. */
   readonly contacts: readonly string[]
   /** Left out when there is none. */
@@ -41,7 +41,7 @@ export function scopeReaders({ store }: Home, name: string): Promise<ScopeReader
 }
 
 /** As `--json` shows it. */
-export function plainScope({ anchors: _, ...scope }: Scope): Omit<Scope, 'anchors'> {
+export function plainScope({ anchors: _, vaulted: __, ...scope }: Scope): Omit<Scope, 'anchors' | 'vaulted'> {
   return scope
 }
 

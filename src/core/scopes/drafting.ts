@@ -3,7 +3,7 @@ import { resolve } from 'node:path'
 import { BridgeError, type NoDetails } from '../errors.ts'
 import { auditFolder, type FolderAudit, typedPath } from '../fence/audit.ts'
 import { below, inspect, realPath } from '../fence/gate/disk.ts'
-import { personalFolder } from '../fence/gate/vault.ts'
+import { movedPlaces, personalFolder } from '../fence/gate/vault.ts'
 import type { Scope, Surroundings } from '../fence/types.ts'
 import { addExclusion, anchorExclusions, findExclusion, removeExclusion } from './excluding.ts'
 import { type PinChoice, pinFolders } from './pinning.ts'
@@ -89,6 +89,12 @@ function refuseSpreadPattern({ folders }: Scope, added: readonly string[], exclu
     throw new BridgeError('folder_refused', { path: inner, problem: 'spread_pattern' })
 }
 
+function rememberMovedPlaces(scope: Scope, env: NodeJS.ProcessEnv): Scope {
+  const places = movedPlaces(env).map((place) => realPath(place) ?? place)
+  const inside = places.filter((place) => scope.folders.some((folder) => below(folder, place)))
+  return inside.length > 0 ? { ...scope, vaulted: [...new Set([...(scope.vaulted ?? []), ...inside])] } : scope
+}
+
 export async function draftChange(
   before: Scope | undefined,
   change: ScopeChange,
@@ -107,5 +113,5 @@ export async function draftChange(
   if (change.drop !== undefined) scope = without(scope, change.drop, env)
   for (const typed of change.exclude ?? []) scope = addExclusion(scope, typed, env)
   scope = await pinFolders(before, scope, added, change, surroundings)
-  return { scope, audits: audits.filter((audit) => audit.warnings.length > 0) }
+  return { scope: rememberMovedPlaces(scope, env), audits: audits.filter((audit) => audit.warnings.length > 0) }
 }

@@ -38,7 +38,11 @@ function placesNamed(text: string, folders: readonly string[]): string[] {
 function patternFromHere(text: string, folders: readonly string[]): string[] {
   if (text.startsWith('!') || !/\/./.test(text)) return []
   const path = settled(resolve(text))
+  // In `./api/*/drafts`, the wildcard may stand for the shared folder itself.
+  const [, fixed, wildcards] = /^([^*?[]+)\/([^/]*[*?].*)$/.exec(text) ?? []
+  const start = fixed && realPath(fixed)
   return folders.flatMap((folder) => {
+    if (start && below(start, folder)) return anchoredIn(start, `/${wildcards}`) ?? []
     const inside = below(folder, path)
     return (inside && anchoredIn(folder, `/${inside}`)) || []
   })

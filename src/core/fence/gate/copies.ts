@@ -21,6 +21,8 @@ const SHAPES = [
   String.raw`(.+?)[._](?:backup|base|local|remote)[._]\d+${EXTENSIONS}`,
   String.raw`(.+?)[._-](?:bak|backup|old|orig)(\.\w+)`,
   String.raw`(.+\.\w+)\.(?:bak|backup|old|orig)\.\w+`,
+  // Packed, or saved again by an editor that adds its own extension.
+  String.raw`(.+\.\w+)\.(?:gz|bz2|xz|zst|zip|txt)`,
   // File managers, browsers and programs that sync. OneDrive adds the computer's name.
   String.raw`(.+?)(?: - | |_|-)(?:${COPY})(?: ?\d+| \(\d+\))?${EXTENSIONS}`,
   String.raw`(.+?) ?\((?:\d+|(?:${COPY})(?: \d+)?|[^()]*conflict[^()]*)\)${EXTENSIONS}`,

@@ -94,7 +94,8 @@ export class Gate {
   constructor(scope: Scope | undefined, surroundings: Surroundings, { tips, attachments = [] }: OtherSources = {}) {
     this.roots = scope ? rootsOf(scope, surroundings, tips) : []
     this.#byDepth = this.roots.toSorted((one, other) => other.folder.length - one.folder.length)
-    const vaulted = vaultOf(surroundings, scope?.folders)
+    const ours = [...surroundings.ours, ...(scope?.vaulted ?? [])]
+    const vaulted = vaultOf({ ...surroundings, ours }, scope?.folders)
     this.#closures = new Closures(this.roots, (path, isFolder) => vaulted(path) || (isFolder && isVersionStore(path)))
     this.#attached = askerSource(attachments)
   }

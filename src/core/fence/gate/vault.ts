@@ -52,17 +52,21 @@ function targetsOf(place: string): string[] {
   return [real, ...links.flatMap((link) => realPath(join(real, link.name)) ?? [])]
 }
 
-/** The places of the vault that only this machine knows: ours, what a variable has moved, and what a link leads to. */
-function localPlaces({ ours, env }: Surroundings): string[] {
-  const home = personalFolder(env)
-  const expand = (path: string): string => resolve(path.replace(/^~(?=[/\\])/, () => home))
-  const moved = [
-    ...ours,
+/** Where variables such as KUBECONFIG have moved places of the vault. */
+export function movedPlaces(env: NodeJS.ProcessEnv): string[] {
+  const expand = (path: string): string => resolve(path.replace(/^~(?=[/\\])/, () => personalFolder(env)))
+  return [
     ...VARIABLES.flatMap((name) => env[name]?.split(delimiter).filter(Boolean) ?? []),
     ...Object.entries(PARENTS).flatMap(([name, entries]) =>
       env[name] ? entries.map((entry) => join(env[name] ?? '', entry)) : [],
     ),
   ].map(expand)
+}
+
+/** The places of the vault that only this machine knows: ours, what a variable has moved, and what a link leads to. */
+function localPlaces({ ours, env }: Surroundings): string[] {
+  const home = personalFolder(env)
+  const moved = [...ours.map((path) => resolve(path)), ...movedPlaces(env)]
   const present = entriesOf(home) ?? []
   const names = new Set(present.map((entry) => entry.name))
   const usual = [
