@@ -40,16 +40,17 @@ export type Phrases = (typeof PHRASES)['en']
 
 /** Words for the shared files as a whole, and words that ask what they are. */
 const THE_WHOLE =
-  /^(repo|repository|repositorio|project|proyecto|codebase|code|base|codigo|folder|carpeta|package|paquete|library|biblioteca|libreria|app)$/
+  /^(repo|repository|repositorio|project|proyecto|codebase|code|base|codigo|folder|carpeta|package|paquete|library|biblioteca|libreria|app|application|tool|software)$/
 const ASKING =
-  /^(overview|summary|summari[sz]e|describe|explain|purpose|give|whole|short|brief|briefly|trata|va|sirve|resumen|resume|explica|dame)$/
+  /^(overview|summary|summari[sz]e|describe|explain|purpose|give|whole|short|brief|briefly|high|level|main|goal|point|trata|va|sirve|resumen|resume|explica|dame)$/
 
 /** Such as "What is this repo about?", in which no word says what to search for. */
 export function asksForOverview(question: string): boolean {
   const words = wordsIn(question)
   const telling = words.filter((word) => !ENGLISH.has(word) && !SPANISH.has(word))
   const isAboutWhole =
-    telling.some((word) => THE_WHOLE.test(word)) || /\b(this (all )?about|trata esto)\b/i.test(question)
+    telling.some((word) => THE_WHOLE.test(word)) ||
+    /\b(this (all )?about|trata esto|(what is|what's) this\W*$|es esto\W*$)/i.test(question)
   const asksElse = words.some((word) => /^(how|who|when|where|why|which|como|quien|cuando|donde)$/.test(word))
   return isAboutWhole && !asksElse && telling.every((word) => THE_WHOLE.test(word) || ASKING.test(word))
 }

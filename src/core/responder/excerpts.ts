@@ -1,12 +1,14 @@
 // Answers with no model: quotes the passages that best match the question, or says that there are none.
 import { columnTitles } from '../fence/documents/titles.ts'
-import { cutAround, occurrences, sum } from '../fence/ranking/measure.ts'
+import { cutAround, occurrences } from '../fence/ranking/measure.ts'
 import { definitionAt } from '../fence/ranking/outline.ts'
 import { parseQuery, type Query } from '../fence/ranking/query.ts'
+import { sum } from '../fence/ranking/sum.ts'
 import type { Hit, Skipped } from '../fence/search/types.ts'
 import type { Passage } from '../fence/types.ts'
 import { clip } from '../text.ts'
 import { asksForOverview, type Phrases, phrasesFor } from './excerpt-words.ts'
+import { introductions } from './excerpts-overview.ts'
 import { findPassages, isRelevant } from './passages.ts'
 import { type Reply, rangeOf, type Tools } from './tools.ts'
 
@@ -15,7 +17,6 @@ const EXCERPT_LINES = 10
 const EXCERPT_LENGTH = 700
 /** The coverage from which a passage probably answers the question, and is not merely about the same things. */
 const CONVINCING = 0.58
-const OPENING_LINES = 40
 
 export async function quoteBest(tools: Tools): Promise<void> {
   const question = await tools.question()
@@ -33,24 +34,8 @@ export async function quoteBest(tools: Tools): Promise<void> {
   )
 }
 
-/** No search finds what a folder is about, but its README opens with that. */
 async function overview(tools: Tools, phrases: Phrases): Promise<Reply> {
-  const { entries } = await tools.list({ glob: '{readme,léeme,leeme}*', depth: 2 })
-  const level = (name: string): number => name.split('/').length
-  const files = entries.filter(({ kind }) => kind === 'file').map(({ name }) => name)
-  const top = await tools.list({})
-  // Among several shared folders, each has its README one level down.
-  const depth = top.entries.some(({ kind }) => kind === 'file') ? 1 : 2
-  const passages: Passage[] = []
-  for (const path of files.filter((name) => level(name) === depth).slice(0, MAX_EXCERPTS)) {
-    const page = await tools.read({ path, to: OPENING_LINES }).catch(() => undefined)
-    const lines = page?.text.split('\n') ?? []
-    const sentence = lines.findIndex((line) => /^[>*_\s]*\p{L}.{20}/u.test(line))
-    const blank = lines.findIndex((line, index) => index > sentence && !line.trim())
-    const [start, end] = [sentence <= 2 ? 0 : sentence, blank < 0 ? lines.length : blank]
-    const text = clip(lines.slice(start, end).join('\n'), 2 * EXCERPT_LENGTH)
-    if (sentence >= 0) passages.push({ path, from: start + 1, to: end, text })
-  }
+  const passages = await introductions(tools, MAX_EXCERPTS)
   return passages.length > 0 ? quoting(phrases.found, passages, 'likely') : nothing(phrases)
 }
 
@@ -74,7 +59,9 @@ function choose(hits: readonly Hit[]): Hit[] {
   const top = Math.max(...hits.map((hit) => hit.coverage ?? 1))
   // Beside a passage that holds nearly the whole question, one that holds half of it is only padding.
   const least = top * (top >= 0.9 ? 0.7 : 0.4)
-  const close = hits.filter((hit) => (hit.coverage ?? 1) >= least)
+  // Nor is one worth quoting that both ranks below the first and holds far less.
+  const besideFirst = (hits[0]?.coverage ?? 1) * 0.55
+  const close = hits.filter((hit) => (hit.coverage ?? 1) >= Math.max(least, besideFirst))
   const firsts = close.filter((hit) => hit === close.find((other) => other.path === hit.path))
   return [...new Set([...firsts, ...close])].slice(0, MAX_EXCERPTS)
 }

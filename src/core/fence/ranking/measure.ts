@@ -4,9 +4,11 @@ import { linesOf } from '../documents/contents.ts'
 import { MASK } from '../mask/secrets.ts'
 import { hitOf } from '../search/hit.ts'
 import type { Hit, MaskedFile } from '../search/types.ts'
+import { isMajor } from './outline.ts'
 import { openingOf, type Section, sectionsOf, withinOf } from './passages.ts'
 import { isProse, matchName, type NameMatch } from './paths.ts'
 import type { Query } from './query.ts'
+import { sum } from './sum.ts'
 import { plain, stem, type Term } from './words.ts'
 
 /** Each list of numbers has one for each term. */
@@ -26,6 +28,8 @@ export interface MeasuredFile extends NameMatch {
   readonly length: number
   readonly sections: number
   readonly opening: readonly number[]
+  /** In the names of the types, functions and constants that it defines. */
+  readonly outline: readonly number[]
   readonly passages: readonly MeasuredPassage[]
 }
 
@@ -40,7 +44,6 @@ const NEAR = { synonym: 0.4, prefix: 0.4, inner: 0.05, together: 0.8 }
 const OTHER_CASE = 0.5
 const LETTER = /[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d]/u
 
-export const sum = (numbers: readonly number[]): number => numbers.reduce((total, number) => total + number, 0)
 const variety = ({ body, defines }: MeasuredPassage): number =>
   body.filter((count) => count > NEAR.inner).length + defines
 
@@ -146,6 +149,7 @@ export function measure({ path, text }: MaskedFile, query: Query, synonyms: read
     passages.push({ hit, body, headings, neighbours, defines: definesSymbol(section, query) })
   }
   if (passages.length > PASSAGES_PER_FILE) passages.sort((one, other) => variety(other) - variety(one))
+  const outline = sections.flatMap(({ defines }) => defines.filter(isMajor).map(({ name }) => name))
   return {
     ...matchName(path, terms),
     path,
@@ -153,6 +157,7 @@ export function measure({ path, text }: MaskedFile, query: Query, synonyms: read
     sections: sections.length,
     // Source opens with its licence and its imports, which say what it uses and not what it is.
     opening: count(isProse(path) ? visible(openingOf(text)) : ''),
+    outline: count(visible(outline.join('\n'))),
     passages: passages.slice(0, PASSAGES_PER_FILE),
   }
 }

@@ -1,6 +1,6 @@
 // Cuts a file into passages that can stand alone: prose at its headings, and source at its definitions.
 import { clip } from '../../text.ts'
-import { type Definition, definitionAt, indentOf } from './outline.ts'
+import { type Definition, definitionAt, indentOf, memberIn } from './outline.ts'
 import { isCode, isProse } from './paths.ts'
 
 /** A run of lines, counted from 0, with `to` the first line after it. */
@@ -31,14 +31,19 @@ const MAX_WITHIN = 200
 /** A comment, a decorator or an attribute, which belongs to the definition below it. */
 const PREAMBLE = /^\s*(?:\/\/|\/?\*|#|--|@|\[\w)/
 const MAX_PREAMBLE = 25
+const UNDERLINE = /^(?:={3,}|-{3,}|([~^*+])\1{3,})\s*$/
+const UNDERLINE_LEVELS = '=-~^*+'
 
 function headingAt(lines: readonly string[], index: number): { level: number; text: string } | undefined {
   const line = lines[index] ?? ''
-  const marked = /^(#{1,6}) +(\S.{0,200})/.exec(line)
+  const marked = /^(#{1,6}|={1,6}) +([^\s=].{0,200})/.exec(line)
   if (marked) return { level: marked[1]?.length ?? 1, text: marked[2] ?? '' }
-  const underline = /^(?:(=){3,}|-{3,}|~{4,})\s*$/.exec(lines[index + 1] ?? '')
-  const stands = underline && line.trim() && line.length < 200 && !lines[index - 1]?.trim()
-  return stands ? { level: underline[1] ? 1 : 2, text: line } : undefined
+  const [above = '', below = ''] = [lines[index - 1], lines[index + 1]]
+  if (!UNDERLINE.test(below) || !line.trim() || line.length >= 200) return undefined
+  // reStructuredText may draw the same line above a title too, where a Markdown file has its front matter.
+  const isOverlined = above === below && below.length > 3
+  if (above.trim() && !isOverlined) return undefined
+  return { level: UNDERLINE_LEVELS.indexOf(below.charAt(0)) + 1, text: line.trim() }
 }
 
 function proseLandmarks(lines: readonly string[]): Landmark[] {
@@ -58,17 +63,19 @@ function proseLandmarks(lines: readonly string[]): Landmark[] {
 /** A definition lasts until the next line that is indented no further, but for the brackets that end its signature. */
 function codeLandmarks(lines: readonly string[]): Landmark[] {
   const landmarks: Landmark[] = []
-  let open: { name: string; indent: number }[] = []
+  let open: { name: string; indent: number; line: string }[] = []
   let trail: string[] = []
   let inDocstring = false
   for (const [index, line] of lines.entries()) {
     const indent = indentOf(line)
     const isQuoted = inDocstring
-    if (line.split('"""').length % 2 === 0) inDocstring = !inDocstring
-    const defines = isQuoted ? undefined : definitionAt(lines, index)
+    if (line.includes('"""') && line.split('"""').length % 2 === 0) inDocstring = !inDocstring
+    const parent = open.findLast((each) => each.indent < indent)?.line ?? ''
+    const defines = isQuoted ? undefined : (definitionAt(lines, index) ?? memberIn(line, parent))
     const goesOn = isQuoted || indent === line.length || /^\s*(?:[){>]|where\b|#|\w+:$)/.test(line)
     if (defines || (!goesOn && indent <= (open.at(-1)?.indent ?? -1))) {
-      open = [...open.filter((each) => each.indent < indent), ...(defines ? [{ name: defines.name, indent }] : [])]
+      open = open.filter((each) => each.indent < indent)
+      if (defines) open.push({ name: defines.name, indent, line })
       trail = open.map(({ name }) => name)
     }
     landmarks.push({ trail, starts: false, defines, inBlock: isQuoted })

@@ -46,23 +46,38 @@ const SEEKS_DEFINITION = [
   `\\b(?:definition of|declaration of|defines?|declares?|declara|definid[oa]|definición de) ${NAMED}`,
   `^(?:where is|what is|what does|dónde está|qué es|qué hace) ${NAMED}(?: (?:${KIND}|do))?$`,
 ].map((source) => new RegExp(source, 'iu'))
+/** "What is retryCount?" is answered by its definition, but "What is Puma?" by a sentence that says "Puma is a". */
+const WHAT_IS_WORD = /^¿?(?:[Ww]hat is|[Qq]ué es) (?:(?:an?|una?) )?(\p{L}\p{Ll}+) ?\??$/u
+const IS_A = ['is a', 'is an', 'is the', 'es un', 'es una']
+
+const ASKS_HOW_TO = /\?|¿|\b(?:I|we|you|my|our)\b/
+const ASKS_FOR_SOURCE =
+  /\b(?:implement\w*|internal\w*|(?:which|what) (?:function|method|class))\b|\bin the (?:code|source)\b/i
 
 const FRAME =
-  /^\s*(?:at\s+\S+(?: \S+){0,3}$|File ".*", line \d|from \S+:\d|#?\d+[:\s]+\S*(?:::|\.\w+[(:]|0x)|\S+\.\w+:\d+(?::in\b| \+0x|$)|[\w./]+\.[\w(*).]+\(.*\)$)/
+  /^\s*(?:at\s+\S+(?: \S+){0,3}$|at [\w.<>`+]+\(|File ".*", line \d|from \S+:\d|#?\d+[:\s]+\S*(?:::|\.\w+[(:]|0x)|\S+\.\w+:\d+(?::in\b| \+0x|$)|[\w./]+\.[\w(*).]+\(.*\)$)/
 const FOREIGN =
-  /node_modules|\bnode:|site-packages|\/usr\/(?:local\/)?(?:lib|go)|\/gems\/|\bat (?:javax?|jdk|sun|org\.spring\w+|System|Microsoft)\.|^\s*(?:Traceback \(most|goroutine \d|stack backtrace|\.\.\. \d+ more)/
+  /node_modules|\bnode:|site-packages|\/usr\/(?:local\/)?(?:lib|go)|\/gems\/|\bat (?:javax?|jdk|sun|org\.spring\w+|System|Microsoft)\./
+/** What a runtime prints around every trace. */
+const FURNITURE =
+  /^\s*(?:Traceback \(most|goroutine \d|[Ss]tack (?:back)?trace:|\.\.\. \d+ more|--- End of |note: .*RUST_BACKTRACE)/
+/** A trace may be pasted on one line, and Ruby puts its message on the line of the first frame. */
+const BETWEEN_LINES = /\r?\n|(?<!\s)\s+(?=at \S+(?: \S+)? ?\(\S+:\d)|(?<=:\d+:in [`'][^'\n]{1,100}'): /
 
 /** Parts a pasted error from its stack trace, and drops the frames of libraries, which are nobody's shared files. */
 function splitTrace(query: string): { message: string; frames: string } {
-  const lines = query.split(/\r?\n|(?<!\s)\s+(?=at \S+(?: \S+)? ?\(\S+:\d)/)
+  const lines = query.split(BETWEEN_LINES)
   if (lines.length === 1) return { message: query, frames: '' }
   const message: string[] = []
   const frames: string[] = []
   for (const [index, line] of lines.entries()) {
     // Python repeats a frame's source below it.
     const frame = /^\s*File "/.test(lines[index - 1] ?? '') && /^\s/.test(line) ? `${lines[index - 1]} ${line}` : line
-    if (FOREIGN.test(frame)) continue
-    if (FRAME.test(frame)) frames.push(line.replace(/[^\s("]*[\\/]|:\d+|, line \d+|^\s*(?:at|File)\b/g, ' '))
+    const isFrame = FRAME.test(frame)
+    // A message may name a library too, and is still the message.
+    const isSentence = !isFrame && /\S \S+ \S/.test(line)
+    if (FURNITURE.test(line) || (FOREIGN.test(frame) && !isSentence)) continue
+    if (isFrame) frames.push(line.replace(/[^\s("]*[\\/]|:\d+|, line \d+|^\s*(?:at|File)\b/g, ' '))
     else message.push(line)
   }
   return frames.length > 0 || message.length > 0
@@ -106,7 +121,8 @@ function definitionNeedles(names: readonly string[]): Needle[] {
 
 export function parseQuery(text: string): Query {
   const { message, frames } = splitTrace(text)
-  const sought = soughtIn(message)
+  const toExplain = WHAT_IS_WORD.exec(message.trim())?.[1]
+  const sought = toExplain ? undefined : soughtIn(message)
   const lastPart = (name: string): string => name.split(/\.|::|#|\\/).at(-1) ?? ''
   // In "Where is X defined?", only X is in the answer. "Where is the refund policy defined?" is an ordinary question.
   const subject = sought ?? message
@@ -129,6 +145,7 @@ export function parseQuery(text: string): Query {
     if (!literals.has(folded)) literals.set(folded, { ...termFor(folded, true), ...traits })
   }
   addLiteral(entire, { whole: true, ...(codes.includes(entire) && { exact: true }) })
+  for (const isA of toExplain ? IS_A : []) addLiteral(`${toExplain} ${isA}`, { whole: true })
   for (const code of codes) addLiteral(code, { exact: true, isCode: frames !== '' || !BRAND.test(code) })
   for (const phrase of [...quoted, ...(subject.match(IDENTIFIER) ?? [])]) addLiteral(phrase, {})
   for (const code of codesIn(frames)) addLiteral(code, { exact: true, isCode: true, weight: IN_FRAME })
@@ -153,6 +170,6 @@ export function parseQuery(text: string): Query {
     terms: terms.sort((one, other) => other.text.length - one.text.length),
     symbols,
     definitions: symbols.length > 0 && !isLoneWord ? definitionNeedles(symbols.map(({ name }) => name)) : [],
-    asksHowTo: !sought && /\?|¿|\b(?:I|we|you|my|our)\b/.test(message),
+    asksHowTo: !sought && ASKS_HOW_TO.test(message) && !ASKS_FOR_SOURCE.test(message),
   }
 }

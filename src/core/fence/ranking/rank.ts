@@ -2,27 +2,33 @@
 // from the masked text of the shortlist and nothing else.
 import { byPath } from '../gate/walk.ts'
 import type { Hit, Hits, MaskedFile } from '../search/types.ts'
-import { type MeasuredFile, type MeasuredPassage, measure, sum } from './measure.ts'
+import { type MeasuredFile, type MeasuredPassage, measure } from './measure.ts'
 import { isCode, priorOf } from './paths.ts'
 import type { Query } from './query.ts'
-import { synonymsOf } from './words.ts'
+import { sum } from './sum.ts'
+import { synonymsOf, type Term } from './words.ts'
 
 /** Below this coverage, a passage only happens to hold a word or two of the query. */
 export const RELEVANT = 0.4
 
 const MAX_HITS = 10
-const K1 = { passage: 1.2, file: 2.5 }
+const K1 = { passage: 1.2, file: 2.5, outline: 2 }
 const B = { passage: 0.5, file: 0.75 }
 /** In a question, the rarest word is often just the asker's own turn of phrase. */
 const RARITY_DAMPING = 0.75
 /** Imagined texts that match nothing. Without them, in a tiny scope every absent word would seem decisive. */
 const PRIOR = { passages: 200, files: 10 }
 /** What a term adds, by where it stands. */
-const WEIGHT = { heading: 1, file: 1.2, opening: 2.5, folder: 0.7, literal: 1.5 }
+const WEIGHT = { heading: 1, near: 0.4, file: 0.4, outline: 0.5, opening: 1.5, folder: 1.2, literal: 1.5 }
 /** Prose says what it is about in its opening. Source has only its name and the names that it defines. */
-const BY_KIND = { code: { name: 2.5, outline: 1 }, other: { name: 1, outline: 0 } }
-/** What a passage's score is multiplied by, beyond once. */
-const BOOST = { whole: 2, exact: 1, mentioned: 0.5, sought: 12 }
+const IN_NAME = { code: 3, other: 1 }
+/** A file that returns to a subject is about it, so its next best passages lend some of their score. */
+const SUPPORT = { passages: 3, weight: 0.2 }
+/** What a passage's score is multiplied by, beyond once. A few words stand together by chance, and many do not. */
+const BOOST = { shortPhrase: 0.5, whole: 2, exact: 1, mentioned: 0.3, sought: 12 }
+const SHORT_PHRASE = 3
+/** What is left of a source file's score for each word of its name that the query lacks: `Route` beats `RouteGroup`. */
+const UNASKED = { word: 0.92, most: 3 }
 /** Each further passage of a file counts for this much of the one before. */
 const FURTHER = 0.5
 
@@ -81,50 +87,73 @@ function coverageOf({ body, headings }: MeasuredPassage, file: MeasuredFile, sha
   return Math.round(covered * (inPassing ? 50 : 100)) / 100
 }
 
-function scoreFile(file: MeasuredFile, query: Query, statistics: Statistics): Scored[] {
-  const { weights, shares, originality } = statistics
-  const weigh = (value: (index: number) => number): number => sum(weights.map((weight, index) => weight * value(index)))
-  const kind = isCode(file.path) ? BY_KIND.code : BY_KIND.other
-  const fileNorm = 1 - B.file + (B.file * file.length) / statistics.fileLength
-  const context = weigh((index) => {
-    const count = sum(file.passages.map((each) => originality(each) * (each.body[index] ?? 0)))
-    const inOutline = file.passages.some(({ headings }) => has(headings, index) === 1)
+/** The sum of a value for each term, by what the terms are worth. */
+function weigh({ weights }: Statistics, value: (index: number) => number): number {
+  return sum(weights.map((weight, index) => weight * value(index)))
+}
+
+/** What the file as a whole adds to each of its passages. */
+function contextOf(file: MeasuredFile, statistics: Statistics): number {
+  const norm = 1 - B.file + (B.file * file.length) / statistics.fileLength
+  const nameWeight = isCode(file.path) ? IN_NAME.code : IN_NAME.other
+  return weigh(statistics, (index) => {
+    const count = sum(file.passages.map((each) => statistics.originality(each) * (each.body[index] ?? 0)))
     // A name that says only what the query says is a better match than one that says more besides.
-    const inName = (has(file.inName, index) * (1 + 4 * file.named)) / 5
+    const inName = has(file.inName, index) * (0.4 + 0.6 * file.named)
     return (
-      WEIGHT.file * saturate(count / fileNorm, K1.file) +
+      WEIGHT.file * saturate(count / norm, K1.file) +
       WEIGHT.opening * has(file.opening, index) +
-      kind.outline * Number(inOutline) +
-      Math.max(kind.name * inName, WEIGHT.folder * has(file.inFolders, index))
+      WEIGHT.outline * saturate(file.outline[index] ?? 0, K1.outline) +
+      Math.max(nameWeight * inName, WEIGHT.folder * has(file.inFolders, index))
     )
   })
-  const prior = priorOf(file.path, query)
+}
+
+function matchOf(passage: MeasuredPassage, statistics: Statistics): number {
+  const { hit, body, headings } = passage
+  const norm = 1 - B.passage + (B.passage * hit.text.length) / statistics.passageLength
+  const count = (index: number): number => (body[index] ?? 0) / norm + WEIGHT.heading * has(headings, index)
+  return weigh(statistics, (index) => saturate(count(index), K1.passage)) * statistics.originality(passage)
+}
+
+/** A word gains what its neighbours weigh, and at most its own weight again. */
+function nearnessOf(passage: MeasuredPassage, { weights, originality }: Statistics): number {
+  const weightOf = (index: number): number => weights[index] ?? 0
+  const gains = passage.neighbours.map((others, index) => Math.min(weightOf(index), sum(others.map(weightOf))))
+  return WEIGHT.near * sum(gains) * originality(passage)
+}
+
+/** `held` are the terms that the passage holds. */
+function boostOf(held: readonly Term[], defines: number, isSought: boolean): number {
+  const whole = held.find((term) => term.whole)
+  const isShort = whole && !whole.exact && whole.text.split(' ').length <= SHORT_PHRASE
+  const forWhole = isShort ? BOOST.shortPhrase : BOOST.whole
+  const exactness = Math.max(0, ...held.map(({ exact, weight }) => (exact ? weight : 0)))
+  const forDefinition = isSought ? BOOST.sought * defines ** 2 : BOOST.mentioned * defines
+  return (1 + (whole ? forWhole : 0) + BOOST.exact * exactness) * (1 + forDefinition)
+}
+
+function scoreFile(file: MeasuredFile, query: Query, statistics: Statistics): Scored[] {
+  const passages = file.passages.filter(({ body }, _, all) => sum(body) > 0 || all.length === 1)
+  const matches = passages.map((passage) => matchOf(passage, statistics))
+  const nextBest = matches.toSorted((one, other) => other - one).slice(1, 1 + SUPPORT.passages)
+  const context = contextOf(file, statistics) + SUPPORT.weight * sum(nextBest)
+  const unasked = isCode(file.path) ? Math.min(file.unasked, UNASKED.most) : 0
+  const prior = priorOf(file.path, query) * UNASKED.word ** unasked
   const isSought = query.symbols.some(({ sought }) => sought)
 
-  const scorePassage = (passage: MeasuredPassage): Scored => {
-    const { hit, body, headings, neighbours, defines } = passage
-    const norm = 1 - B.passage + (B.passage * hit.text.length) / statistics.passageLength
-    const match = weigh((index) =>
-      saturate((body[index] ?? 0) / norm + WEIGHT.heading * has(headings, index), K1.passage),
-    )
-    // A word gains what its neighbours weigh, and at most its own weight again.
-    const nearness = sum(
-      neighbours.map((others, index) => Math.min(weights[index] ?? 0, sum(others.map((other) => weights[other] ?? 0)))),
-    )
+  const scorePassage = (passage: MeasuredPassage, place: number): Scored => {
+    const { hit, body, defines } = passage
     const held = query.terms.filter((_, index) => has(body, index) === 1)
-    const isWhole = held.some(({ whole }) => whole)
-    const exactness = Math.max(0, ...held.map(({ exact, weight }) => (exact ? weight : 0)))
-    const boost =
-      (1 + BOOST.whole * Number(isWhole) + BOOST.exact * exactness) *
-      (1 + (isSought ? BOOST.sought * defines ** 2 : BOOST.mentioned * defines))
-    const covered = coverageOf(passage, file, shares)
+    const own = (matches[place] ?? 0) + nearnessOf(passage, statistics)
+    const covered = coverageOf(passage, file, statistics.shares)
     // A code or a name that is found to the letter is what was asked about, whatever was pasted around it.
     const pasted = Math.max(0, ...held.map((term) => (term.isCode ? term.weight : 0)))
-    const coverage = isWhole || (isSought && defines > 0) ? 1 : covered + (pasted * (1 - covered)) / 2
-    return { hit: { ...hit, coverage }, score: ((match + nearness) * originality(passage) + context) * boost * prior }
+    const isSure = held.some(({ whole }) => whole) || (isSought && defines > 0)
+    const coverage = isSure ? 1 : covered + (pasted * (1 - covered)) / 2
+    return { hit: { ...hit, coverage }, score: (own + context) * boostOf(held, defines, isSought) * prior }
   }
-  return file.passages
-    .filter(({ body }, _, all) => sum(body) > 0 || all.length === 1)
+  return passages
     .map(scorePassage)
     .sort((one, other) => other.score - one.score)
     .map(({ hit, score }, place) => ({ hit, score: score * FURTHER ** place }))

@@ -42,15 +42,26 @@ export const FRAMING = set(`
   aplica aplican dura duran funciona funcionan llama pasa significa suele tarda tardan tiempo
 `)
 
-const ENDINGS =
-  /(?:enc(?:y|e|es|ies|ias?)|ents?|abl[ey]|aciones|acion|amientos?|amente|ations?|[aei]mos|ando|iendo|[ai]d[ao]s?|ments?|ions?|ings?|ies|ied|ed|ly|[aei]r|ers|[aeo]s|(?<!s)s|[aeoy])$/
+const PLURAL = /(?<=..[^s])s$/
+const ENDING =
+  /(?:enc(?:y|e|ie|ia)|ent|abl[ey]|acione?|amiento|amente|ation|[aei]mo|ando|iendo|[ai]d[ao]|ment|ion|ing|ie[dr]?|ed|ly|[aei]r|(?<=[st])or|[aeoy])$/
+/** What may be left once an ending is gone: `rendering` must come to the same as `render`. */
+const INNER_ENDING = /(?:ment|ent|ion|er|(?<=[st])or)$/
+/** Where the forms of a word part: verify and verification, define and definition, tokenise and tokenizer. */
+const FORK = /(?<=..if)ication$|(?<=.{5})ition$|(?<=.{4}i)[sz](?:e[dr]?|ing|ation)$/
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u
+
+function without(ending: RegExp, word: string): string {
+  const keep = word.length > 5 && !/^.?.?[aeiou].?.?ing$/.test(word) ? 4 : 3
+  return word.slice(0, keep) + word.slice(keep).replace(ending, '')
+}
 
 /** A light stemmer for English and Spanish at once. It only ever cuts, so a stem can be searched for as it is. */
 export function stem(word: string): string {
-  const keep = word.length > 5 && !/^.?.?[aeiou].?.?ing$/.test(word) ? 4 : 3
-  const cut = word.slice(0, keep) + word.slice(keep).replace(ENDINGS, '')
-  return cut.length > 3 ? cut.replace(/([bdgmnprt])\1$/, '$1').replace(/(?<=.{5})at$/, '') : cut
+  const singular = word.replace(PLURAL, '')
+  if (FORK.test(singular)) return singular.replace(FORK, '')
+  const root = without(ENDING, singular).replace(/(?<=.{4})(?<!form)at$/, '')
+  return without(INNER_ENDING, root).replace(/(?<=..)([bdgmnprt])\1$/, '$1')
 }
 
 /** Folded, with camelCase taken apart. Scripts written without spaces go in overlapping pairs. */
