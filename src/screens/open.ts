@@ -4,7 +4,7 @@ import { deliveryCounts, parseRelays } from '../core/api/delivery.ts'
 import type { Home } from '../core/api/home.ts'
 import { offerImport } from '../core/api/moving.ts'
 import { dashboardWords } from '../i18n/screens/dashboard.ts'
-import { runDashboard, runDemo } from './dashboard/run.ts'
+import { runDashboard } from './dashboard/run.ts'
 import type { GuideOptions } from './setup/steps.ts'
 import type { Stage } from './stage.ts'
 import { inTerminal } from './terminal/terminal.ts'
@@ -47,6 +47,7 @@ export async function setup(cli: Caller, options: GuideOptions): Promise<void> {
   return open(cli, (stage, home) => guide(stage, home, options))
 }
 
-export function demo(_cli: Caller, { engine }: { engine?: string }, folder?: string): Promise<void> {
+export async function demo(_cli: Caller, { engine }: { engine?: string }, folder?: string): Promise<void> {
+  const { runDemo } = await import('./dashboard/demo.ts')
   return inTerminal((stage) => runDemo(stage, { folder, engine }))
 }

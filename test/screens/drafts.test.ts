@@ -1,6 +1,8 @@
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { folder } from '../support/files.ts'
 import { introduce, person } from '../support/people.ts'
-import { dashboard, ENTER, ESC } from './screen.ts'
+import { dashboard, ENTER, ESC, TAB } from './screen.ts'
 
 const CTRL_C = '\x03'
 
@@ -43,4 +45,14 @@ test('a draft that was sent holds nothing up', async () => {
   await screen.press(ENTER, 'Asked ana')
   await screen.press('q')
   expect(await screen.ended).toBe(false)
+})
+
+test('Tab lists what a path may go on with, until more is typed', async () => {
+  const screen = await writing()
+  await screen.press('\x0f', 'Attach a file')
+  screen.paste(join(folder({ 'notes.md': '', 'numbers.csv': '' }), 'n'))
+  await screen.press(TAB, 'notes.md · numbers.csv')
+  await screen.press('u')
+  await screen.press(TAB, /numbers\.csv/)
+  await expect.poll(screen.text).not.toContain('notes.md')
 })

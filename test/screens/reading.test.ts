@@ -198,3 +198,10 @@ test('the focused pane grows, empty ones take one row, and rows that no pane nee
   await screen.press('5', '┏ 5 Channels')
   expect(heightOf('5 Channels')).toBeGreaterThan(2 * heightOf('3 Tickets'))
 })
+
+test('code that would take a grammar long is shown without colours', async () => {
+  const tones = async (text: string) => allRows(await code(text, 'c'), 80).flatMap((row) => row.map(({ tone }) => tone))
+  expect(await tones('return 1;')).toContain('keyword')
+  expect(await tones(`return ${'a('.repeat(300)}`)).not.toContain('keyword')
+  expect(await tones(`return ${'a\n'.repeat(600)}`)).not.toContain('keyword')
+})

@@ -9,8 +9,11 @@ import { sendAnswer } from '../../src/core/tickets/answering.ts'
 import { ask } from '../../src/core/tickets/asking.ts'
 import { getTicket, moveTicket, recordSteps } from '../../src/core/tickets/tickets.ts'
 import type { Ticket } from '../../src/core/tickets/types.ts'
+import { answerLines } from '../../src/screens/panes/answer.ts'
 import { FIRST } from '../../src/screens/panes/pane.ts'
 import { ticketsPane } from '../../src/screens/panes/tickets.ts'
+import { allRows } from '../../src/screens/ui/paragraphs.ts'
+import { textOf } from '../../src/screens/ui/text.ts'
 import { folder } from '../support/files.ts'
 import { carry, introduce, online, person } from '../support/people.ts'
 import { testRelay } from '../support/relay.ts'
@@ -245,4 +248,27 @@ test('Enter gives the keys to a long detail, which scrolls to its end and back',
   await screen.press('G', 'line 89')
   await screen.press('g', 'line 0')
   await screen.press(ESC, '┏ 3 Tickets')
+})
+
+test('a opens an edit that was left for later, and not the answer that it replaces', async () => {
+  const home = await person('olga')
+  const id = await (await asked(home)).send()
+  const answer = { text: 'Tuesdays, says Bo', confidence: 'likely', source: 'd', citations: [] } as const
+  await changing(home, id)((tx, ticket) => moveTicket(tx, ticket, 'start'))
+  await changing(home, id)((tx, ticket) => moveTicket(tx, ticket, 'hold', { answer }))
+  const screen = await dashboard(home, { columns: 80, rows: 24 }, 'Draft, not sent: Tuesdays, says Bo')
+  await screen.press('e', '› Tuesdays, says Bo')
+  await screen.press('\x17\x17', /› Tuesdays, (?!says)/)
+  await screen.press(ESC, 'Your draft is kept')
+  await screen.press('a', /Answer ana.*› Tuesdays, (?!says)/)
+})
+
+test('a quote that the answer already shows as an excerpt is not shown again', async () => {
+  const citations = [{ path: 'a.md', from: 1, to: 2, verified: true, quote: 'One\nTwo' }]
+  const shown = async (text: string) =>
+    allRows(await answerLines({ text, confidence: 'sure', source: 'a.md', citations }), 60)
+      .map(textOf)
+      .join('\n')
+  expect((await shown('a.md:1-2\n> One\n> Two')).match(/Two/g)).toHaveLength(1)
+  expect(await shown('a.md:1-2\n> One\n> Three')).toContain('2  Two')
 })

@@ -23,6 +23,8 @@ import { courierHealth, type RelaysUnread, relaysUnread } from './delivery.ts'
 import { describeEngine, responderHealth } from './responder.ts'
 import { type AttendedChannel, listAttended } from './wake.ts'
 
+export { DEFAULT_SCOPE } from '../scopes/scopes.ts'
+
 /** The whole home at a glance, except what grows without bound: tickets and messages. */
 export interface Overview {
   readonly name: string
@@ -87,25 +89,45 @@ export async function readChangeMark(home: Home): Promise<string> {
 /** `activity` counts from the start of today. */
 export async function readOverview(home: Home): Promise<Overview> {
   const { store } = home
-  const [status, scopes] = [await readStatus(home), await listScopes(store)]
+  // Each query is a trip to another thread, so the parts are read side by side.
+  const [status, scopes, activity, people, conversations] = await Promise.all([
+    readStatus(home),
+    listScopes(store),
+    readActivity(store, new Date().setHours(0, 0, 0, 0)),
+    readPeople(home),
+    readConversations(home),
+  ])
   const byHand = describeEngine(status.responder.engine).answersByHand
   return {
-    name: await config.name.read(store),
-    pubkey: home.keys.pubkey,
+    ...people,
+    ...conversations,
     status,
-    activity: await readActivity(store, new Date().setHours(0, 0, 0, 0)),
-    contacts: await listContacts(home),
+    activity,
     requests: status.onlyAsks ? [] : await listRequests(store),
-    approvals: await recentApprovals(home),
-    invitations: await listInvitations(home),
-    channels: await channelsWithCases(home),
-    attended: await listAttended(home),
-    transfers: await listTransfers(store),
-    teams: await Promise.all((await listTeams(store)).map((team) => viewTeam(home, team))),
-    newReaders: await teamReadersSince(store, await readersNoted.read(store)),
     unread: await relaysUnread(home),
     scopes,
     answers: !status.onlyAsks && (scopes.length > 0 || byHand),
     paused: await responderPaused.read(store),
+  }
+}
+
+async function readPeople(home: Home) {
+  const { store } = home
+  return {
+    name: await config.name.read(store),
+    pubkey: home.keys.pubkey,
+    contacts: await listContacts(home),
+    teams: await Promise.all((await listTeams(store)).map((team) => viewTeam(home, team))),
+    newReaders: await teamReadersSince(store, await readersNoted.read(store)),
+  }
+}
+
+async function readConversations(home: Home) {
+  return {
+    approvals: await recentApprovals(home),
+    invitations: await listInvitations(home),
+    channels: await channelsWithCases(home),
+    attended: await listAttended(home),
+    transfers: await listTransfers(home.store),
   }
 }

@@ -95,10 +95,8 @@ export function hints(view: View, width: number): Row {
   const { focus, reading, detail, snapshot } = view
   const { selected, filter } = view.lists[focus]
   const filtered = detail.filter || (filter && !reading)
-  const first = [
-    filtered ? { key: 'esc', label: words.unfilter } : reading && { key: 'esc', label: words.back },
-    !filtered && !reading && focus === 'tickets' && snapshot.activity.held > 0 && { key: 'h', label: words.held },
-  ]
+  const leaving = filtered ? { key: 'esc', label: words.unfilter } : reading && { key: 'esc', label: words.back }
+  const hasHeld = !leaving && focus === 'tickets' && snapshot.activity.held > 0
   const browsing = [
     { key: 'z', label: words.zoom },
     (!reading || Boolean(selected?.conversation)) && { key: '/', label: words.filter },
@@ -113,9 +111,10 @@ export function hints(view: View, width: number): Row {
   const rest = actions.filter((action) => !isOwn(action))
   const general = rest.findIndex(({ key }) => key === 'c')
   const offered = [
-    ...first,
+    leaving,
     ...actions.filter(isOwn),
     zoom ?? false,
+    hasHeld && { key: 'h', label: words.held },
     ...rest.slice(0, general),
     ...others,
     ...rest.slice(general),

@@ -3,7 +3,6 @@ import { readChangeMark, readOverview } from '../../core/api/dashboard.ts'
 import { deliveryCounts } from '../../core/api/delivery.ts'
 import { followChanges, type Home, waitUntil } from '../../core/api/home.ts'
 import { SECOND } from '../../core/time.ts'
-import { demoWords } from '../../i18n/demo.ts'
 import type { Stage } from '../stage.ts'
 import { Controller } from './controller.ts'
 import { Notifier } from './notifier.ts'
@@ -64,12 +63,4 @@ export async function runDashboard(stage: Stage, home: Home, options: DashboardO
     options.offline || options.demo || (await deliveryCounts(home)).unsent === 0
   await waitUntil(home, sent, { timeout: LAST_CALL, signal: stage.signal }).finally(() => work.stop())
   return work.answering
-}
-
-export async function runDemo(stage: Stage, options: { folder?: string; engine?: string } = {}): Promise<void> {
-  const demo = await (await import('../../core/api/demo.ts')).openLiveDemo({
-    ...options,
-    askAbout: demoWords().askAbout,
-  })
-  await runDashboard(stage, demo.home, { demo: true }).finally(demo.close)
 }

@@ -1,6 +1,5 @@
-import type { Overview } from '../../core/api/dashboard.ts'
+import { DEFAULT_SCOPE, type Overview } from '../../core/api/dashboard.ts'
 import type { Scope } from '../../core/api/scopes.ts'
-import { DEFAULT_SCOPE } from '../../core/api/scopes.ts'
 import { fold } from '../../core/text.ts'
 
 export type Snapshot = Overview

@@ -106,7 +106,8 @@ export class Dialogs {
   async write<Result>(page: EditorPage, accept: Accept<Result>): Promise<Result> {
     const { initial, external, keys } = page
     const kept = this.hasDraft(page.draft) ? this.#drafts.get(page.draft)?.draft : undefined
-    const draft = kept ?? new TextDraft(initial, page.document ? 0 : undefined)
+    // A text of many lines is read before it is changed, so it opens at its start.
+    const draft = kept ?? new TextDraft(initial, initial?.includes('\n') ? 0 : undefined)
     this.#drafts.set(page.draft, { title: page.title, draft })
     const options = { ...page, external: Boolean(external) }
     let problem: Body | undefined

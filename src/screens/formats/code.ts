@@ -19,9 +19,14 @@ function diffTone(line: string): Tone | undefined {
   return ({ '+': 'good', '-': 'bad', '@': 'accent' } as const)[line.charAt(0)]
 }
 
+/** A grammar may take the square of the time on a long line, or on a long run of bare words. Real code has neither. */
+function isCostly(code: string): boolean {
+  return code.split('\n').some((line) => line.length > 500) || code.split(/[^\w\s]/).some((run) => run.length > 1000)
+}
+
 function coloured(code: string, language?: string): Row[] {
   const isDiff = language === 'diff' || language === 'patch'
-  const known = language && !isDiff ? highlight?.(code, language) : undefined
+  const known = language && !isDiff && !isCostly(code) ? highlight?.(code, language) : undefined
   return known ?? code.split('\n').map((text) => [{ text, tone: isDiff ? diffTone(text) : undefined }])
 }
 

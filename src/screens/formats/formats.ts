@@ -54,7 +54,7 @@ export async function markdown(text: string, margin = MARGIN): Promise<Paragraph
 }
 
 const asCode: Paragraph['format'] = (paragraph, width) =>
-  promptly(paragraph, () => codeRows(paragraph, width)) ?? codeRows({ ...paragraph, language: undefined }, width)
+  promptly(paragraph.text, () => codeRows(paragraph, width)) ?? codeRows({ ...paragraph, language: undefined }, width)
 
 /** `language` is a name or a file's extension. With `firstLine`, the lines are numbered. */
 export async function code(text: string, language?: string, firstLine?: number): Promise<Paragraph[]> {

@@ -84,7 +84,7 @@ export function markdownRows(paragraph: Paragraph, width: number): Row[] | undef
   const { text, fence } = paragraph
   // A merge's marks would pass for a heading and a quotation.
   if (CONFLICT.test(text)) return undefined
-  const rows = promptly(paragraph, () => blocksRows(Lexer.lex(fence ? `${fence}\n${text}` : text), width))
+  const rows = promptly(text, () => blocksRows(Lexer.lex(fence ? `${fence}\n${text}` : text), width))
   // A long text was cut at this empty line, which parts it from the next piece.
   return rows && text.endsWith('\n') ? [...rows, []] : rows
 }

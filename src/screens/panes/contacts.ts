@@ -1,5 +1,5 @@
 import { type Contact, requestProgress, shortKey } from '../../core/api/contacts.ts'
-import { DEFAULT_SCOPE } from '../../core/api/scopes.ts'
+import { DEFAULT_SCOPE } from '../../core/api/dashboard.ts'
 import { permissionsLine } from '../../i18n/contacts.ts'
 import { deliveryWords } from '../../i18n/delivery.ts'
 import { dialogWords } from '../../i18n/screens/dialogs.ts'

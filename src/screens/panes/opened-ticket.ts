@@ -78,7 +78,7 @@ function actions({ snapshot }: PaneQuery, ticket: Ticket): (KeyAction | false)[]
     isOpen(ticket) && { key: 'r', label: words.decline, run: (context, flows) => flows.declineTicket(context, id) },
     contact.asksMe === 'approved' && {
       key: 'x',
-      label: `${words.revoke} ${clip(contact.name, 12)}`,
+      label: words.revokeAsker(clip(contact.name, 12)),
       run: (context, flows) => flows.revokeContact(context, contact),
     },
   ]

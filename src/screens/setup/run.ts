@@ -1,6 +1,5 @@
 import type { Home } from '../../core/api/home.ts'
 import { setupWords } from '../../i18n/screens/setup.ts'
-import { runDemo } from '../dashboard/run.ts'
 import { Cancelled, orBack, problemOf } from '../dialogs/dialogs.ts'
 import type { Stage } from '../stage.ts'
 import { blank, type Drawn, drawBar } from '../ui/draw.tsx'
@@ -39,6 +38,7 @@ export async function runSetup(stage: Stage, home: Home, options: GuideOptions =
       const outcome = await STEPS[step]?.(guide)
       if (outcome === 'demo') {
         dialogs.close()
+        const { runDemo } = await import('../dashboard/demo.ts')
         await runDemo(stage)
         continue
       }
