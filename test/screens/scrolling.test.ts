@@ -9,7 +9,7 @@ const [COUNT, REACH] = [200, 24]
 const AREA = { width: 40, height: 19 }
 const ALL = Array.from({ length: COUNT }, (_, index) => index + 1)
 const STEPS = fc.array(fc.constantFrom(1, 1, -1, 3, -3, AREA.height, -AREA.height, Infinity, -Infinity), {
-  size: 'large',
+  minLength: 20,
 })
 
 const within = (value: number, last: number) => Math.max(0, Math.min(value, last))

@@ -154,7 +154,8 @@ describe.skipIf(!hasTmux)('the built command in tmux', () => {
       await shell.press('Enter', 'OSC 52')
       expect(shell.tmux('show-buffer')).toBe(LONG_ANSWER)
 
-      await shell.press('e', /configuración\.\s*┃\n┃ +It ends here\./)
+      await shell.press('e', '› # Retries for card reads')
+      await shell.press('C-End', /configuración\.\s*┃\n┃ +It ends here\./)
       await shell.run(' Truly.', '▎ # Retries for card reads')
       await shell.press('y', sent)
       expect((await listTickets(home))[0].answer?.text).toBe(`${LONG_ANSWER} Truly.`)

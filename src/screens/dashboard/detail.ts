@@ -17,7 +17,7 @@ export class DetailPane {
   #key?: string
   #body: Body = []
   #reach = 1
-  /** How many rows have been scrolled since the messages were read. */
+  /** How many rows have been scrolled, up or down, since the messages were read. */
   #drift = 0
 
   /** `key` says whether this is still the same item, whose place is then kept. */
@@ -37,11 +37,11 @@ export class DetailPane {
     const { pager } = this
     if (!this.item?.conversation) return pager.scroll(step)
     // A message takes two rows or more, so those that are held last for a screen of scrolling.
-    const runsShort = Number.isFinite(step) && Math.abs(this.#drift + step) > this.#reach
+    const runsShort = Number.isFinite(step) && this.#drift + Math.abs(step) > this.#reach
     if (runsShort) await this.#readAround(pager.seq)
     const before = pager.seq
     pager.scroll(step)
-    this.#drift += step
+    this.#drift += Math.abs(step)
     if (pager.seq === before) return
     const jumped = !Number.isFinite(step) || pager.seq === Infinity
     if (jumped || paragraphs(this.#body).some(({ partial }) => partial)) await this.#readAround(pager.seq)

@@ -20,7 +20,7 @@ export class List {
   page = 1
   /** The cursor's row in the pane. */
   #row = 0
-  /** How far the cursor has moved since the items were read. */
+  /** How far the cursor has moved, up or down, since the items were read. */
   #drift = 0
 
   constructor(readonly pane: Pane) {}
@@ -40,13 +40,13 @@ export class List {
 
   /** Whether `reach` items on each side, as they were last read, still fill a page wherever the cursor goes next. */
   hasEnough(reach: number): boolean {
-    return Math.abs(this.#drift) + this.page < reach
+    return this.#drift + this.page < reach - 1
   }
 
   move(step: number): void {
     const index = this.#index + step
     this.#row += step
-    this.#drift += step
+    this.#drift += Math.abs(step)
     this.#key = index <= 0 ? FIRST : LAST
     // An end of the list may lie beyond the items that are held, and is found when they are read again.
     if (Number.isFinite(step)) this.#select(index)

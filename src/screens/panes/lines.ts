@@ -47,7 +47,7 @@ export function helpLines(first?: PaneName): Body {
   const ordered = [...names.filter((name) => name === first), ...names.filter((name) => name !== first)]
   const blocks = ordered.map((name) => {
     const [heading, ...keys] = sections[name]
-    return [bold(heading), ...keys.map(([key, what]) => ({ lead: accent(`  ${key.padEnd(15)}`), text: what }))]
+    return [bold(heading), ...keys.map(([key, what]) => ({ lead: accent(`  ${key.padEnd(16)}`), text: what }))]
   })
   return spaced(...blocks)
 }
