@@ -10,6 +10,14 @@ const HINT = new RegExp(SECRET_HINT, 'i')
 
 /** `§` is the secret. */
 const WORDINGS = [
+  ['a.txt', 'system, user, password, notes, owner\nwiki, shop, §, rotated yearly, ana'],
+  ['a.txt', 'System, User, Password (current), Notes\nwiki, shop, §, rotated yearly'],
+  ['a.md', '| Box | Notes |\n|---|---|\n| wiki | the password is § |'],
+  ['a.md', '    Box,User,Password\n    wiki,ana,§'],
+  ['a.txt', 'Here is your password: §. Please change it.'],
+  ['a.txt', 'The password (case sensitive) is § on both servers.'],
+  ['a.txt', 'ŞİFRE: §'],
+  ['a.txt', 'WIFI:S:Office;T:WPA;P:§;;'],
   ['a.js', 'const password = /* prod */ "§"'],
   ['a.js', "password: /* rotate */ '§',"],
   ['a.js', 'const password = // prod\n  "§"'],
@@ -212,7 +220,8 @@ const HARMLESS = [
 test.each(WORDINGS)('in %j, the value in %j is masked, however plain', async (file, form) => {
   for (const value of ['Hs4kPq9zLm2Rw7', 'sunshine', 'hunter2']) {
     const text = form.replaceAll('§', value)
-    expect(await maskSecrets(text, file)).not.toContain(value)
+    for (const lineEnd of ['\n', '\r\n', '\r'])
+      expect(await maskSecrets(text.replaceAll('\n', lineEnd), file)).not.toContain(value)
     expect(text.split('\n').some((line) => HINT.test(line))).toBe(true)
   }
 })

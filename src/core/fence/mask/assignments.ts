@@ -57,7 +57,7 @@ const ENDS = {
 }
 
 /** A word with a remark after it: "hunter2 (expires in May)", "hunter2, ask Ana" or "hunter2 / Host: db". */
-const REMARKED = /^[^\s(]+(?:, | [-–—/|] | \()/
+const REMARKED = /^[^\s(]+(?:[,.] | [-–—/|] | \()/
 
 function surroundingsOf({ before, dialect }: NameMention, rest: string, sign: string): keyof typeof ENDS {
   if (before.endsWith('${')) return 'fallback'

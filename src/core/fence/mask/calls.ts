@@ -14,10 +14,14 @@ const KNOWN: readonly (readonly [names: string, position: number])[] = [
     1,
   ],
   [
-    'createHmac|jwt[.](?:sign|verify|encode|decode)|WiFi[.]begin|username_pw_set|withEmailAndPassword|AuthenticationToken|store[.]load|Oracle[.]connect',
+    'createHmac|jwt[.](?:sign|verify|encode|decode)|WiFi[.]begin|username_pw_set|withEmailAndPassword|AuthenticationToken|(?:store|ks)[.]load|store[.]getKey|X509Certificate2|Oracle[.]connect',
     1,
   ],
-  ['getConnection|connect|mysqli|PDO|Sequelize|PlainAuth|FTP|FTP_TLS|ldap_bind|hash_hmac|DataSource|newInstance', 2],
+  [
+    'getConnection|connect|mysqli|PDO|Sequelize|PlainAuth|FTP|FTP_TLS|FTP[.]open|S(?:ftp|sh)Client|ldap_bind|hash_hmac|DataSource|newInstance',
+    2,
+  ],
+  ['mysql_real_connect', 3],
   ['ClientSecretCredential|create_(?:super)?user', 2],
 ]
 /** Any of these, or a client, is also given what looks like a key in any position. */

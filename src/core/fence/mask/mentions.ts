@@ -30,7 +30,7 @@ const CONTEXT = 120
 
 /** What may follow a name to say which one it is: "(staging)", or "for the wiki". */
 export const PURPOSE =
-  / ?\([^()\n]{1,40}\)(?=[*"']{0,2} ?[:=])| (?:for|of|to|on|at|del?|d[aou]|para|für|pour|per|voor|от|для) [^\n:=,;"']{1,40}?/u
+  / ?\([^()\n]{1,40}\)(?=[*"']{0,2} ?[:=]| is )| (?:for|of|to|on|at|del?|d[aou]|para|für|pour|per|voor|от|для) [^\n:=,;"']{1,40}?/u
     .source
 export const LINE_BREAK = /\\?\r?\n\s{0,200}/y
 const JOINER = /\s{0,80}[+.\\]?\s{0,80}/y

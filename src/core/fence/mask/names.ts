@@ -24,7 +24,9 @@ const TRANSLATED = [
   ...'contraseña contrasenia contrasenya contrasinal clave secreto senha segredo passwort paßwort kennwort geheimnis'.split(
     ' ',
   ),
-  ...'zugangscode wachtwoord lösenord passord adgangskode kodeord salasana hasło heslo jelszó parola şifre'.split(' '),
+  ...'zugangscode wachtwoord lösenord passord adgangskode kodeord salasana hasło heslo jelszó parola şifre şİfre'.split(
+    ' ',
+  ),
   ...'lozinka geslo slaptažodis sandi mdp пароль парола κωδικός סיסמה पासवर्ड รหัสผ่าน'.split(' '),
   ...'密码 密碼 口令 密钥 密鑰 秘钥 令牌 パスワード 暗証番号 비밀번호 패스워드 암호'.split(' '),
   ...['mot de passe', 'palavra passe', 'mật khẩu', 'كلمة المرور', 'كلمة السر'],

@@ -2,7 +2,7 @@
 import { parse } from 'csv-parse/sync'
 import { matchAt } from './literals.ts'
 import { meaningOf, NAMES_SECRET, SHEET } from './names.ts'
-import { type TableCell, TableJudge } from './tables.ts'
+import { type TableCell, TableJudge, USES_VARIABLE } from './tables.ts'
 import type { Span } from './values.ts'
 
 /** Gets a row and where the next begins, and says whether the table goes on. */
@@ -22,7 +22,9 @@ const CELL_MARK = /[|│,;\t]| {2}/
 const BARE_TITLES = /^(?:user(?:name)?|login|e-?mail|account|usuario)([: ])\p{L}+$/iu
 const LINE = /(.*)\r?\n?/y
 const CODE_OR_PROSE =
-  /[={}<]|\([^()]*,|\w\(['")]|[()>][,;]$|[.:]$|^[+-]? +[\w-]+: |^[+-]?\s*- \w+: |[.?!] {2}|^\s+["'\w].*,|, \w+,$|, \S+ \S+ \S+ |^[^,|;\t]+ \S+ \S+ \S+ \S+, /
+  /[={}<]|\([^()]*,|\w\(['")]|[()>][,;]$|[.:]$|^[+-]? +[\w-]+: |^[+-]?\s*- \w+: |[.?!] {2}|^\s+["'\w].*,(?: |$)|, \w+,$/
+/** A comma with a space after it parts clauses, unless all that it parts is as short as a title. */
+const CLAUSES = /^(?=.*, [a-z]|.*, \S+ \S+ \S+ )(?:.*, )?(?:[^\s,|;]+ +){3}[^\s,|;]/
 const BORDER = /^[-+=─┼├┤ ]+$/
 const UNDERLINE = /[ \t]*\|? ?:?-{2,}:? ?\|/y
 const DOUBLED_BARS = /\|\|(?:[^|\n]+\|\|)+[ \r]*$/my
@@ -30,7 +32,7 @@ const DOUBLED_BARS = /\|\|(?:[^|\n]+\|\|)+[ \r]*$/my
 const ENDED = new Error('The table has ended.')
 
 const isSecretName = (cell: string): boolean =>
-  cell.trim().split(' ').length <= 8 && meaningOf(cell, 'prose') !== undefined
+  cell.trim().split(' ').length <= 8 && !USES_VARIABLE.test(cell) && meaningOf(cell, 'prose') !== undefined
 
 /** A cell with no spaces, quotes or emphasis around it. */
 function cellOf(text: string, from: number, to: number): TableCell {
@@ -101,7 +103,8 @@ function delimiterOf(line: string, isSheet: boolean): string | undefined {
     .sort((one, other) => count(other) - count(one))
   if (isSheet) return most ?? (line.trim().includes(' ') ? undefined : ',')
   const delimiter = most ?? (bare.trim().includes(SPACES) ? SPACES : undefined)
-  return delimiter && !CODE_OR_PROSE.test(line.trimEnd().slice(-300)) ? delimiter : undefined
+  const tail = line.trimEnd().slice(-300)
+  return delimiter && !CODE_OR_PROSE.test(tail) && !CLAUSES.test(tail) ? delimiter : undefined
 }
 
 /** A sheet never ends. Within other text, only quoted cells may have blank lines between their rows. */

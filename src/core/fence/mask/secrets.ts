@@ -74,7 +74,8 @@ function repeats(text: string, known: readonly string[]): Span[] {
 
 /** In order, and with no overlaps. No word is left half masked, so none that is searched for can lie partly in a secret. */
 async function secretSpans(text: string, file: string, source = ''): Promise<Span[]> {
-  const spans = await ruleSpans(text, file)
+  // Old Macs end a line with a lone CR. A LF in its place keeps every position.
+  const spans = await ruleSpans(text.replace(/\r(?!\n)/g, '\n'), file)
   // To mask every use of a plain word would give it away, so only a generated one is followed through its own text.
   const known = valuesOf(text, spans)
     .filter(isGenerated)

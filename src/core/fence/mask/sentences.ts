@@ -26,17 +26,17 @@ const STATED_FIRST =
 const PASSWORD = /(?:password|passphrase|contraseña|senha|passwort|passe)$/i
 const WORD = /[^\s"'`。，、\p{sc=Hiragana}]+/uy
 const CLAUSE_END =
-  /\*{0,2}(?:[.,;!)。](?:\s|$)|[ \t]*(?:\r?\n|$)| (?:and|but|for|until|since|now|today|yesterday|y|e|und|et|[-–—])[ .]| \(|です)/y
+  /\*{0,2}(?:[.,;!)。](?:\s|$)|[ \t]*(?:\r?\n|$)| \|| (?:and|but|for|until|if|on|since|now|today|yesterday|y|e|und|et|[-–—])[ .]| \(|です)/y
 
 /** What is said about a password, and so is not one: participles, adverbs, and the usual adjectives. */
 const PREDICATE = new RegExp(
   `^(?:.{2,}(?:ed|ly|[ai]ble|less|ive|ful|[ai]d[oa]s?|ée?|mente|lich|ig)|.{4,}ing|ge.+t|(?:per|case|read|one|single|user)-.+|(?:in|un|non-?)?(?:${alternatives(`
-    correct valid known safe secure set sent shown given chosen taken written forgotten lost kept built read met found done
+    correct valid known safe secure set sent shown given chosen taken written forgotten lost kept built read met meant found done
     necessary sufficient important different present secret private public personal unique random mandatory temporary
     permanent blank wrong right weak strong short long new old bad good fine okay ready simple easy hard complex common clear
     plain plaintext same that this these those here there below above over out gone being what which why how not also only
     something anything nothing everything one mine yours ours enough stale equal identical similar opaque current absent
-    confidential critical essential crucial vital static constant numeric alphanumeric due use login access instead again first
+    confidential critical essential crucial vital static constant numeric alphanumeric due use login access instead again first somewhere elsewhere
     correct[oa] obligatori[oa] obrigatóri[oa] necesari[oa] segur[oa] débil fuerte larga corta nueva igual esta otra opcional
     falsch leer richtig sicher kurz lang obligatoire requis faux vide invalide errata`)}))$`,
   'iu',

@@ -77,7 +77,7 @@ const SHAPES: readonly Shape[] = [
   {
     kind: 'token',
     hint: '(?:Bearer|Basic) [a-z0-9_.~+/-]{8}|Authorization',
-    pattern: String.raw`(?:Authorization["']?[:=,] ?["']?(?:Bearer|Basic|Token) |"Bearer (?=\w+")|\b(?:Bearer|Basic) (?=[\w.~+/-]{0,200}[\d=])(?=\S{16}))(?<value>[\w.~+/-]{8,}=*)`,
+    pattern: String.raw`(?:Authorization["']?[:=,] ?["']?(?:Bearer|Basic|Token) |"Bearer (?=\w+")|\b(?:Bearer|Basic) (?=[\w.~+/-]{0,200}[\d=])(?=\S{16}))(?<value>[\w.~+/-]{6,}=*)`,
     accepts: (value) => !/token|credential|auth/i.test(value),
   },
   { kind: 'token', hint: '[0-9]:AA[a-z0-9_-]{33}', pattern: String.raw`\d{8}:(?<value>AA[\w-]{33})(?![\w-])` }, // Telegram
@@ -104,7 +104,7 @@ const SHAPES: readonly Shape[] = [
     hint: ' (?:-u|--user)[ =][^ ]+:',
     pattern: String.raw` (?:-u|--user)[ =]["']?[\w.@-]{1,200}:(?<value>[^\s"'\x60]{4,300})`,
     // `docker run -u` takes a user and a group in the same way.
-    accepts: (value) => isNoExample(value) && !/^(?:\d{1,5}|root|group|node|nogroup|www-data)$/.test(value),
+    accepts: (value) => isNoExample(value) && !/^(?:\d{1,5}|root|group|node|nogroup|www-data|\\.*)$/.test(value),
   },
   {
     kind: 'login',
@@ -150,6 +150,12 @@ const SHAPES: readonly Shape[] = [
     hint: ':(?:543[0-9]|6432|[*]):',
     pattern: String.raw`^[ \t]{0,8}[\w.*-]{1,200}:(?:543\d|6432|\*):[\w*-]{1,63}:[\w.@*-]{1,63}:(?<value>\S{4,300})\r?$`,
     flags: 'm',
+  },
+  // What a QR code for a wireless network holds.
+  {
+    kind: 'password',
+    hint: 'WIFI:[STP]:',
+    pattern: String.raw`WIFI:(?:[STH]:[^;\n]{0,100};){0,3}P:(?<value>[^;\n]{4,100});`,
   },
   { kind: 'login', hint: '@tcp[(]', pattern: String.raw`\w:(?<value>[^\s:"']{4,300})@tcp\(`, accepts: isNoExample },
   {

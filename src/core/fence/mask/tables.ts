@@ -8,6 +8,8 @@ export interface TableCell {
 }
 
 const TITLE = /^[^={}"]{0,120}$/
+/** `echo $PWD` is a command, and names nothing. */
+export const USES_VARIABLE = /\$\{?[a-z]/i
 /** Beside one of these, "Password" is a column's title, not a row's. */
 const USUAL_TITLE =
   /^(?:user ?(?:name)?|login|account|e-?mail|url|host|site|system|service|notes?|owner|type|description|meaning|usuario|benutzer)$/i
@@ -38,7 +40,9 @@ export class TableJudge {
   *judge(row: readonly TableCell[], isMarked = false): Generator<Span> {
     const values = row.map((cell) => cell.value).filter(Boolean)
     const meanings = row.map(({ value }) =>
-      NAMES_SECRET.test(value) && TITLE.test(value) ? meaningOf(value, this.dialect) : undefined,
+      NAMES_SECRET.test(value) && TITLE.test(value) && !USES_VARIABLE.test(value)
+        ? meaningOf(value, this.dialect)
+        : undefined,
     )
     // A table that opens with "Token" is about tokens, as a grammar's is.
     if (/^token$/i.test(values[0] ?? '') && isMarked) meanings[meanings.indexOf('secret')] = 'maybe'

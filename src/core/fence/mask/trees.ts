@@ -25,7 +25,7 @@ export const blank = (part: string): string => ' '.repeat(part.length)
 const NAMING =
   /^(?:.*[_:-])?(?:name|key|id|label|field|variable|var|env|property|param|setting|type|nombre|clave|k)$|(?:Name|Key)$/i
 const HOLDING =
-  /^(?:|(?:.*[_:-])?(?:value|val|default|defaultvalue|content|text|data|string|plain|plaintext|valor|wert)s?|v)$|Value$/i
+  /^(?:|(?:.*[_:-])?(?:value|val|default|defaultvalue|content|text|data|string|plain|plaintext|raw|valor|wert)s?|v)$|Value$/i
 
 /** One record that describes one thing has no more. */
 const MAX_FIELDS = 100
@@ -79,9 +79,9 @@ function* siblings({ children }: Field, dialect: Dialect): Generator<Span> {
 
 /** All the data of a Kubernetes Secret is secret, whatever its names. */
 function* kubernetes({ children }: Field): Generator<Span> {
-  if (!children.some(({ name, value }) => name === 'kind' && value === 'Secret')) return
+  if (!children.some(({ name, value }) => /^kind$/i.test(name) && /^secret$/i.test(value ?? ''))) return
   for (const { name, children: entries } of children)
-    if (name === 'data' || name === 'stringData') for (const entry of entries) yield* masked('', entry, 'secret')
+    if (/^(?:string)?data$/i.test(name)) for (const entry of entries) yield* masked('', entry, 'secret')
 }
 
 /** A record may say of itself that its value is secret. */
