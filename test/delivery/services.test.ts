@@ -86,14 +86,14 @@ test('rows of a topic that waits for reading stay until one of my own relays has
   await expect.poll(() => held(theirs, olga, 'careful').length).toBe(1)
 })
 
-test('everything for one recipient can be withdrawn, but for the topics named', async () => {
+test('everything for one recipient can be withdrawn, and no other row', async () => {
   const { ana, olga } = await couple()
   await ana.store.transaction(async (tx) => {
-    for (const type of ['one', 'kept']) await enqueue(tx, { ...word(ana, olga, type), policy: 'repeat' })
+    for (const type of ['one', 'two']) await enqueue(tx, { ...word(ana, olga, type), policy: 'repeat' })
     await enqueue(tx, { ...word(ana, ana, 'mine'), policy: 'once' })
-    await withdrawEverything(tx, olga.keys.pubkey, ['kept'])
+    await withdrawEverything(tx, olga.keys.pubkey)
   })
-  expect((await outboxOf(ana)).map(({ topic }) => topic)).toEqual(['kept', 'mine'])
+  expect((await outboxOf(ana)).map(({ topic }) => topic)).toEqual(['mine'])
 })
 
 test('a parcel arrives whole though a relay loses some of its chunks, and only those go again', async () => {

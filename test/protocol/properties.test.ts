@@ -1,7 +1,6 @@
 import fc from 'fast-check'
 import { encrypt } from 'nostr-tools/nip44'
 import { expect, test } from 'vitest'
-import { listTickets } from '../../src/core/api/tickets.ts'
 import { handlersFor } from '../../src/core/bridge.ts'
 import { setConfig } from '../../src/core/config.ts'
 import { getContact } from '../../src/core/contacts/contacts.ts'
@@ -15,6 +14,7 @@ import { BridgeError } from '../../src/core/errors.ts'
 import { usableRelays } from '../../src/core/relays/url.ts'
 import type { Transaction } from '../../src/core/store/store.ts'
 import { ask } from '../../src/core/tickets/asking.ts'
+import { searchTickets } from '../../src/core/tickets/history.ts'
 import { befriend, introduce, person } from '../support/people.ts'
 
 const seeded = (numRuns: number) => ({ seed: 1059, numRuns })
@@ -195,7 +195,7 @@ test("any order and repetition of a contact's messages ends in the same state", 
   ]
   const look = async (tx: Transaction) => ({
     contact: await getContact(tx, ana.keys.pubkey),
-    tickets: (await listTickets(tx))
+    tickets: (await searchTickets(tx))
       .map(({ question, direction, state, reason, answer }) =>
         [question, direction, state, reason, answer?.text].join(' ').trim(),
       )
