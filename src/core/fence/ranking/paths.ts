@@ -1,6 +1,6 @@
 // What a file's path says about it.
 import { isDocument } from '../documents/formats.ts'
-import type { Query } from './query.ts'
+import type { Query, QueryKind } from './query.ts'
 import { sum } from './sum.ts'
 import { stem, type Term, wordsIn } from './words.ts'
 
@@ -62,7 +62,11 @@ const ENTRY_POINT = /^(?:index|mod|lib|main|__init__|readme)$/i
 /** Where `XMLParser` and `Sha256Digest` part. */
 const AFTER_ACRONYM = /(?<=[A-Z\d])(?=[A-Z][a-z]{2})/g
 /** Documents say how to use something, and source how it is built. The kind that was not asked for counts less. */
-const OTHER_KIND = { code: 0.8, other: 0.55 }
+const KIND_PRIORS: Record<QueryKind, { code: number; other: number }> = {
+  howTo: { code: 0.8, other: 1 },
+  source: { code: 1, other: 0.35 },
+  words: { code: 1, other: 0.55 },
+}
 const LONGEST_NAME = 200
 
 export function isProse(path: string): boolean {
@@ -81,7 +85,7 @@ export function sidePriorOf(path: string, { text }: Query): number {
 
 /** What a file is worth by its kind, from 0 to 1. */
 export function priorOf(path: string, query: Query): number {
-  const [code, other] = query.asksHowTo ? [OTHER_KIND.code, 1] : [1, OTHER_KIND.other]
+  const { code, other } = KIND_PRIORS[query.asks]
   return (isCode(path) ? code : other) * sidePriorOf(path, query)
 }
 

@@ -10,6 +10,9 @@ export interface QuerySymbol {
   readonly sought: boolean
 }
 
+/** A person's question on how to do something, one that says it is about the source, or just words to look up. */
+export type QueryKind = 'howTo' | 'source' | 'words'
+
 export interface Query {
   readonly text: string
   /** Longest first, so that in an alternation a word wins over its own beginning. */
@@ -17,8 +20,7 @@ export interface Query {
   readonly symbols: readonly QuerySymbol[]
   /** Patterns for lines that may define a symbol, so that its file is not crowded out by those that use it. */
   readonly definitions: readonly Needle[]
-  /** It is a person's question, which documents answer as well as source does. */
-  readonly asksHowTo: boolean
+  readonly asks: QueryKind
 }
 
 const MAX_WORDS = 24
@@ -107,6 +109,11 @@ function soughtIn(message: string): string | undefined {
   return found.find((name) => name && (name === bare || !ENGLISH.has(name)))
 }
 
+function kindOf(message: string): QueryKind {
+  if (ASKS_FOR_SOURCE.test(message)) return 'source'
+  return ASKS_HOW_TO.test(message) ? 'howTo' : 'words'
+}
+
 /** Like any needle, these match neither a line's end nor a NUL. */
 function definitionNeedles(names: readonly string[]): Needle[] {
   const name = `(?:${names.map(escapeRegex).join('|')})`
@@ -170,6 +177,6 @@ export function parseQuery(text: string): Query {
     terms: terms.sort((one, other) => other.text.length - one.text.length),
     symbols,
     definitions: symbols.length > 0 && !isLoneWord ? definitionNeedles(symbols.map(({ name }) => name)) : [],
-    asksHowTo: !sought && ASKS_HOW_TO.test(message) && !ASKS_FOR_SOURCE.test(message),
+    asks: sought ? 'words' : kindOf(message),
   }
 }

@@ -93,13 +93,15 @@ function weigh({ weights }: Statistics, value: (index: number) => number): numbe
 }
 
 /** What the file as a whole adds to each of its passages. */
-function contextOf(file: MeasuredFile, statistics: Statistics): number {
+function contextOf(file: MeasuredFile, { terms }: Query, statistics: Statistics): number {
   const norm = 1 - B.file + (B.file * file.length) / statistics.fileLength
   const nameWeight = isCode(file.path) ? IN_NAME.code : IN_NAME.other
   return weigh(statistics, (index) => {
     const count = sum(file.passages.map((each) => statistics.originality(each) * (each.body[index] ?? 0)))
     // A name that says only what the query says is a better match than one that says more besides.
-    const inName = has(file.inName, index) * (0.4 + 0.6 * file.named)
+    const likeness = has(file.inName, index) * (0.4 + 0.6 * file.named)
+    // Every frame of a trace spells out a file's name, so that says little.
+    const inName = likeness * (terms[index]?.weight ?? 1)
     return (
       WEIGHT.file * saturate(count / norm, K1.file) +
       WEIGHT.opening * has(file.opening, index) +
@@ -137,7 +139,7 @@ function scoreFile(file: MeasuredFile, query: Query, statistics: Statistics): Sc
   const passages = file.passages.filter(({ body }, _, all) => sum(body) > 0 || all.length === 1)
   const matches = passages.map((passage) => matchOf(passage, statistics))
   const nextBest = matches.toSorted((one, other) => other - one).slice(1, 1 + SUPPORT.passages)
-  const context = contextOf(file, statistics) + SUPPORT.weight * sum(nextBest)
+  const context = contextOf(file, query, statistics) + SUPPORT.weight * sum(nextBest)
   const unasked = isCode(file.path) ? Math.min(file.unasked, UNASKED.most) : 0
   const prior = priorOf(file.path, query) * UNASKED.word ** unasked
   const isSought = query.symbols.some(({ sought }) => sought)
