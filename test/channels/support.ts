@@ -80,7 +80,7 @@ export const at = (to: Home, n: number, floor = 1, stream = '0'.repeat(16)) => [
 export async function tidy(home: Home) {
   const handlers = await handlersFor(home)
   await home.store.transaction(async (tx) => {
-    for (const handler of handlers) await handler.tidy?.(tx)
+    for (const handler of handlers) await handler.tidy?.(tx, Date.now())
   })
 }
 

@@ -110,6 +110,22 @@ test('the date that a relay gave before a jump does not confirm the clock after 
   expect(await stateOf(ana, id)).toBe('sent')
 })
 
+test('a clock that jumps ahead in the middle of the housekeeping gives nothing up', async () => {
+  const quirks = { clockOffset: 0 }
+  const { ana, olga } = await couple(await quirkyRelay(quirks))
+  await befriend(ana, olga)
+  await post(ana, '@olga', { reader: 'agent', body: 'Unacknowledged' })
+  const jump = vi.fn(async () => {
+    quirks.clockOffset = -10 * DAY
+    moveClock(10 * DAY)
+  })
+  const courier = await deliverFor(ana, { receive: async () => false, tidy: jump })
+  await expect.poll(() => jump.mock.calls.length).toBe(1)
+  await courier.stop()
+  const [message] = await readLog(ana.store, (await lookUpChannel(ana.store, '@olga')).id)
+  expect(message.state).toMatch(/^(sending|sent)$/)
+})
+
 test("with no relay's date, a day of running with no jump confirms the clock", () => {
   vi.useFakeTimers({ toFake: ['Date', 'performance'] })
   const clock = new ClockWatch()

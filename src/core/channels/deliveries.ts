@@ -180,10 +180,10 @@ export async function stopSending(tx: Transaction, channel: number, pubkey: stri
 }
 
 /** Gives up on what is too old. The next sync has a higher floor, which tells the member to stop waiting for it. */
-export async function expireDeliveries(tx: Transaction, home: Home): Promise<void> {
+export async function expireDeliveries(tx: Transaction, home: Home, now: number): Promise<void> {
   const sql = 'SELECT * FROM out_streams WHERE id IN (SELECT stream FROM deliveries)'
   for (const stream of await tx.all<OutgoingStream>(sql)) {
-    const expired = await awaitedBefore(tx, stream.id, Date.now() - LIFETIME)
+    const expired = await awaitedBefore(tx, stream.id, now - LIFETIME)
     await endDeliveries(tx, stream, expired, 'lost')
     const hasSync = await progressOf(tx, syncKey(stream))
     if (expired.length > 0 || !hasSync) await restartSync(tx, home, stream)

@@ -31,15 +31,15 @@ export function channelsHandler(home: Home, listeners: Listeners): Handler {
     expired: (tx, key) => renewRoster(tx, home, key),
     isDue: async (db) => (await hasGapDue(db)) && claimed.read(db),
     tick: (tx) => releaseGaps(tx, home, listeners),
-    async tidy(tx) {
-      await expireDeliveries(tx, home)
-      await prune(tx, home)
-      await tidyFiles(tx, home)
+    async tidy(tx, now) {
+      await expireDeliveries(tx, home, now)
+      await prune(tx, home, now)
+      await tidyFiles(tx, home, now)
       if (!(await claimed.read(tx))) return
-      await dropOverdue(tx, home, listeners)
+      await dropOverdue(tx, home, listeners, now)
       await announceChanges(tx, home)
       await announceReturn(tx, home)
-      await forgetPromises(tx)
+      await forgetPromises(tx, now)
     },
   }
 }

@@ -34,10 +34,10 @@ async function readThrough(tx: Transaction, { channel, audience, author }: Addre
 }
 
 /** What its addressee has not read, and what is still being sent, is kept however old. `seq` never starts again. */
-export async function prune(tx: Transaction, home: Home): Promise<void> {
+export async function prune(tx: Transaction, home: Home, now: number): Promise<void> {
   const days = await config['history-days'].read(tx)
   if (days === 0) return
-  const before = Date.now() - days * DAY
+  const before = now - days * DAY
   const isOld = 'at < ?1 AND id NOT IN (SELECT id FROM parcels)'
   const remove = (where: string, ...values: (string | number | null)[]): Promise<{ id: string; at: number }[]> =>
     tx.all(`DELETE FROM messages WHERE ${isOld} AND ${where} RETURNING id, at`, before, ...values)
@@ -63,9 +63,9 @@ const boot = setting('boot', { at: 0, uptime: 0 })
 export async function pruneLocal(home: Home): Promise<void> {
   const { store } = home
   if (home.hasIdentity || (await config['history-days'].read(store)) === 0) return
-  const up = uptime() * SECOND
-  const [known, now] = [await boot.read(store), { at: Date.now() - up, uptime: up }]
-  const hasJumped = Math.abs(now.at - known.at) > 5 * MINUTE
-  if (hasJumped) await store.transaction((tx) => boot.write(tx, now))
-  else if (now.uptime - known.uptime >= DAY) await store.transaction((tx) => prune(tx, home))
+  const known = await boot.read(store)
+  const [now, up] = [Date.now(), uptime() * SECOND]
+  const hasJumped = Math.abs(now - up - known.at) > 5 * MINUTE
+  if (hasJumped) await store.transaction((tx) => boot.write(tx, { at: now - up, uptime: up }))
+  else if (up - known.uptime >= DAY) await store.transaction((tx) => prune(tx, home, now))
 }

@@ -150,7 +150,7 @@ export async function announceChanges(tx: Transaction, home: Home): Promise<void
 }
 
 /** An invitation that pairing promised, and that has not come in a week, never will. */
-export async function forgetPromises(tx: Transaction): Promise<void> {
-  const overdue = await selectChannels(tx, "state = 'expected' AND active_at < ?", Date.now() - LIFETIME)
+export async function forgetPromises(tx: Transaction, now: number): Promise<void> {
+  const overdue = await selectChannels(tx, "state = 'expected' AND active_at < ?", now - LIFETIME)
   for (const { id } of overdue) await moveChannel(tx, id, 'expiry')
 }

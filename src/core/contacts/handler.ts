@@ -26,8 +26,8 @@ export function contactsHandler(home: Home): Handler {
       const contact = topic === requestKey(recipient).topic && (await getContact(tx, recipient))
       if (contact) await closeRequest(tx, contact, 'expiry')
     },
-    async tidy(tx) {
-      await forgetOldRequests(tx)
+    async tidy(tx, now) {
+      await forgetOldRequests(tx, now)
       await greetAfterUpgrade(tx, home)
     },
   }

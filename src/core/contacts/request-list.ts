@@ -160,6 +160,6 @@ export function dropRequest(tx: Transaction, pubkey: string, team = ''): Promise
   return tx.run('DELETE FROM requests WHERE pubkey = ? AND team = ?', pubkey, team)
 }
 
-export function forgetOldRequests(tx: Transaction): Promise<void> {
-  return tx.run('DELETE FROM requests WHERE at <= ?', Date.now() - LIFETIME)
+export function forgetOldRequests(tx: Transaction, now: number): Promise<void> {
+  return tx.run('DELETE FROM requests WHERE at <= ?', now - LIFETIME)
 }

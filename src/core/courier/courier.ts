@@ -245,12 +245,13 @@ export class Courier implements Running {
     this.#tidiedAt = Date.now()
     if (!isFirst) this.#listening.prove().catch(this.#fail)
     await this.home.store.transaction(async (tx) => {
-      // The clock may have jumped while this waited for the store.
+      // The clock can jump at any moment, so it is read once, and that reading is confirmed before it is used.
+      const now = Date.now()
       if (!this.#mayGiveUp()) return
-      await expireRows(tx, this.handlers)
-      for (const handler of this.handlers) await handler.tidy?.(tx)
-      await forgetSetAside(tx)
-      await forgetFormerRelays(tx)
+      await expireRows(tx, this.handlers, now)
+      for (const handler of this.handlers) await handler.tidy?.(tx, now)
+      await forgetSetAside(tx, now)
+      await forgetFormerRelays(tx, now)
       await trimSeen(tx)
     })
     await this.#listening.save()

@@ -73,9 +73,9 @@ export async function retrySetAside(tx: Transaction, handlers: readonly Handler[
 export const byDate = (one: Incoming, other: Incoming): number => one.rumor.created_at - other.rumor.created_at
 
 /** Lets go of what is too old for its sender to be waiting. */
-export function forgetSetAside(tx: Transaction): Promise<void> {
+export function forgetSetAside(tx: Transaction, now: number): Promise<void> {
   const sql = "DELETE FROM set_aside WHERE at < ? OR rumor ->> '$.rumor.created_at' < ?"
-  return tx.run(sql, Date.now() - LIFETIME, toSeconds(Date.now() - 2 * LIFETIME))
+  return tx.run(sql, now - LIFETIME, toSeconds(now - 2 * LIFETIME))
 }
 
 /** The sender's clock has been put right, so what it dated up to that second need not wait. */

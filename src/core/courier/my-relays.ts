@@ -31,8 +31,8 @@ export async function replaceRelays(tx: Transaction, relays: readonly string[], 
 }
 
 /** Only once the relays have been read, or an absence would cost what was sent to the old ones. */
-export async function forgetFormerRelays(tx: Transaction): Promise<void> {
+export async function forgetFormerRelays(tx: Transaction, now: number): Promise<void> {
   const former = Object.entries(await formerRelays.read(tx))
-  const recent = former.filter(([, until]) => until > Date.now())
+  const recent = former.filter(([, until]) => until > now)
   if (recent.length < former.length) await formerRelays.write(tx, Object.fromEntries(recent))
 }

@@ -121,8 +121,8 @@ export async function receiveChunk(
   return undefined
 }
 
-export function forgetOldParts(tx: Transaction): Promise<void> {
-  return tx.run('DELETE FROM held_parts WHERE at < ?', Date.now() - LIFETIME)
+export function forgetOldParts(tx: Transaction, now: number): Promise<void> {
+  return tx.run('DELETE FROM held_parts WHERE at < ?', now - LIFETIME)
 }
 
 function missingRumor(keys: Keys, id: string, held: number[]): Rumor {

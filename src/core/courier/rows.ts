@@ -52,7 +52,7 @@ export function noteFailure(tx: Transaction, row: OutboxRow, trouble: RelayTroub
   )
 }
 
-export async function expireRows(tx: Transaction, handlers: readonly Handler[]): Promise<void> {
+export async function expireRows(tx: Transaction, handlers: readonly Handler[], now: number): Promise<void> {
   const sql = 'SELECT id, policy, sends, topic, subject, recipient FROM outbox WHERE expires_at <= ? ORDER BY id'
-  for (const row of await tx.all<MovingRow>(sql, Date.now())) await move(tx, handlers, row, 'expiry')
+  for (const row of await tx.all<MovingRow>(sql, now)) await move(tx, handlers, row, 'expiry')
 }

@@ -84,11 +84,11 @@ export function ticketsHandler(home: Home): Handler {
       const decided = await ticketOf(tx, key, 'outcome')
       if (decided) await stopAnswer(tx, decided, { reason: 'expired' })
     },
-    async tidy(tx) {
+    async tidy(tx, now) {
       for (const ticket of await openTickets(tx, 'in')) {
-        if (ticket.createdAt < Date.now() - LIFETIME) await refuse(tx, home, ticket, 'expired')
+        if (ticket.createdAt < now - LIFETIME) await refuse(tx, home, ticket, 'expired')
       }
-      await pruneHistory(tx)
+      await pruneHistory(tx, now)
     },
   }
 }

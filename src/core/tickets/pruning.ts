@@ -13,14 +13,14 @@ export async function markAnswersRead(store: Store, tickets: readonly Ticket[]):
 }
 
 /** Text goes and the decision stays. What I answered is kept for as long as its asker may still repeat the question. */
-export async function pruneHistory(tx: Transaction): Promise<void> {
+export async function pruneHistory(tx: Transaction, now: number): Promise<void> {
   const kept = (await config['history-days'].read(tx)) * DAY
   if (kept === 0) return
   const pruned = await tx.all<{ id: string }>(
     `UPDATE tickets INDEXED BY tickets_closed SET question = '', answer = NULL, note = NULL, provenance = NULL, pruned = 1
      WHERE NOT pruned AND closed_at < ? AND NOT unread AND (direction = 'out' OR closed_at < ?) RETURNING id`,
-    Date.now() - kept,
-    Date.now() - LIFETIME,
+    now - kept,
+    now - LIFETIME,
   )
   for (const table of ['steps', 'ticket_files']) {
     await tx.run(

@@ -8,11 +8,11 @@ import { storedBytes, storedFiles } from '../messages.ts'
 import { discard, draftsOf, MB } from './shelf.ts'
 
 /** Clears what a crash left half written, and gives a heavy sender back the room of files that the owner deleted. */
-export async function tidyFiles(tx: Transaction, home: Home): Promise<void> {
+export async function tidyFiles(tx: Transaction, home: Home, now: number): Promise<void> {
   const drafts = draftsOf(home.dir)
   for (const name of existsSync(drafts) ? readdirSync(drafts) : []) {
     const made = statSync(join(drafts, name), { throwIfNoEntry: false })?.mtimeMs ?? 0
-    if (made < Date.now() - DAY) discard(join(drafts, name))
+    if (made < now - DAY) discard(join(drafts, name))
   }
   const heavy = await tx.all<{ key: number; author: string; files: string; bytes: number; text: number }>(
     `SELECT m.rowid AS key, author, files, m.bytes, length(CAST(body AS BLOB)) AS text FROM disk_use d CROSS JOIN messages m
@@ -20,12 +20,12 @@ export async function tidyFiles(tx: Transaction, home: Home): Promise<void> {
     512 * MB,
   )
   for (const { key, author, files, bytes, text } of heavy) {
-    const now = storedBytes(
+    const left = storedBytes(
       text,
       storedFiles(tx, files).filter(({ path }) => path && existsSync(path)),
     )
-    if (now === bytes) continue
-    await tx.run('UPDATE messages SET bytes = ? WHERE rowid = ?', now, key)
-    await tx.run('UPDATE disk_use SET bytes = bytes + ? WHERE pubkey = ?', now - bytes, author)
+    if (left === bytes) continue
+    await tx.run('UPDATE messages SET bytes = ? WHERE rowid = ?', left, key)
+    await tx.run('UPDATE disk_use SET bytes = bytes + ? WHERE pubkey = ?', left - bytes, author)
   }
 }

@@ -180,8 +180,8 @@ export async function releaseGaps(tx: Transaction, home: Home, listeners: Listen
 }
 
 /** After a week the sender has given up, so a message that is still incomplete becomes a gap, and its parts go. */
-export async function dropOverdue(tx: Transaction, home: Home, listeners: Listeners): Promise<void> {
-  const overdue = Date.now() - LIFETIME
+export async function dropOverdue(tx: Transaction, home: Home, listeners: Listeners, now: number): Promise<void> {
+  const overdue = now - LIFETIME
   const sql =
     'SELECT key, id, pubkey, channel, max(n) AS n FROM parts JOIN in_streams ON key = stream WHERE at < ? GROUP BY key'
   for (const owner of await tx.all<StreamOwner & { n: number }>(sql, overdue)) {
