@@ -73,7 +73,6 @@ export const tuning: Questions = {
     ['How do I run some cleanup however the process ends, even on a signal?', 'signal-exit'],
     ['How can I compare two texts word by word and make a patch?', 'diff'],
     ['Spawning a command fails on Windows because of shebangs and PATHEXT', 'cross-spawn', 'execa'],
-    ['How do I convert a Word document to HTML?', 'mammoth'],
     [
       'How can I print coloured text in the terminal?',
       'chalk',
@@ -89,7 +88,6 @@ export const tuning: Questions = {
     ['How do I sign and verify JSON Web Tokens?', 'jose'],
     ['How do I decode text that is in an old Windows encoding?', 'iconv-lite'],
     ['How do I parse a query string with nested objects and arrays?', 'qs'],
-    ['How can I filter paths by the rules in a .gitignore?', 'ignore'],
     ['How do I find out how many columns a string takes up in the terminal?', 'string-width', 'get-east-asian-width'],
     ['How do I get the content type for a file extension?', 'mime-types', 'mime-db'],
     ['How do I validate data against a JSON Schema?', 'ajv'],

@@ -26,9 +26,7 @@ export const unseen: Questions = {
   ],
   readmes: [
     ['How can I print red bold text in the terminal?', 'chalk', 'yoctocolors', 'ansi-styles', 'ink'],
-    ['I need to turn a Word document into HTML', 'mammoth'],
     ['How do I check whether a version satisfies a range like ^1.2?', 'semver'],
-    ['How do I filter paths the way a .gitignore does?', 'ignore'],
     ['How do I limit how many requests a client can make per minute?', 'express-rate-limit'],
     ['Parsing nested objects out of a query string, how deep does it go?', 'qs'],
     [

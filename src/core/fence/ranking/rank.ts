@@ -19,11 +19,16 @@ const RARITY_DAMPING = 0.75
 /** Imagined texts that match nothing. Without them, in a tiny scope every absent word would seem decisive. */
 const PRIOR = { passages: 200, files: 10 }
 /** What a term adds, by where it stands. */
-const WEIGHT = { heading: 1, near: 0.4, file: 0.4, outline: 0.5, opening: 1.5, folder: 1.2, literal: 1.5 }
-/** Prose says what it is about in its opening. Source has only its name and the names that it defines. */
-const IN_NAME = { code: 3, other: 1 }
-/** A file that returns to a subject is about it, so its next best passages lend some of their score. */
-const SUPPORT = { passages: 3, weight: 0.2 }
+const WEIGHT = { heading: 1, near: 0.8, outline: 0.5, folder: 1.2, literal: 1.5 }
+/**
+ * How a file shows what it is about. Prose says so in its opening. Source has its name, and returns to its subject, so
+ * its next best passages lend `support`. In prose that would only favour long pages.
+ */
+const BY_KIND = {
+  code: { name: 3, opening: 1.5, body: 0.4, support: 0.2 },
+  other: { name: 1, opening: 2.5, body: 0.6, support: 0 },
+}
+const SUPPORTING_PASSAGES = 3
 /** What a passage's score is multiplied by, beyond once. A few words stand together by chance, and many do not. */
 const BOOST = { shortPhrase: 0.5, whole: 2, exact: 1, mentioned: 0.3, sought: 12 }
 const SHORT_PHRASE = 3
@@ -48,6 +53,7 @@ interface Statistics {
   originality(passage: MeasuredPassage): number
 }
 
+const weightsFor = ({ path }: MeasuredFile): typeof BY_KIND.code => (isCode(path) ? BY_KIND.code : BY_KIND.other)
 const saturate = (count: number, k1: number): number => (count * (k1 + 1)) / (count + k1)
 const has = (counts: readonly number[], index: number): number => Math.min(1, counts[index] ?? 0)
 
@@ -95,7 +101,7 @@ function weigh({ weights }: Statistics, value: (index: number) => number): numbe
 /** What the file as a whole adds to each of its passages. */
 function contextOf(file: MeasuredFile, { terms }: Query, statistics: Statistics): number {
   const norm = 1 - B.file + (B.file * file.length) / statistics.fileLength
-  const nameWeight = isCode(file.path) ? IN_NAME.code : IN_NAME.other
+  const kind = weightsFor(file)
   return weigh(statistics, (index) => {
     const count = sum(file.passages.map((each) => statistics.originality(each) * (each.body[index] ?? 0)))
     // A name that says only what the query says is a better match than one that says more besides.
@@ -103,10 +109,10 @@ function contextOf(file: MeasuredFile, { terms }: Query, statistics: Statistics)
     // Every frame of a trace spells out a file's name, so that says little.
     const inName = likeness * (terms[index]?.weight ?? 1)
     return (
-      WEIGHT.file * saturate(count / norm, K1.file) +
-      WEIGHT.opening * has(file.opening, index) +
+      kind.body * saturate(count / norm, K1.file) +
+      kind.opening * has(file.opening, index) +
       WEIGHT.outline * saturate(file.outline[index] ?? 0, K1.outline) +
-      Math.max(nameWeight * inName, WEIGHT.folder * has(file.inFolders, index))
+      Math.max(kind.name * inName, WEIGHT.folder * has(file.inFolders, index))
     )
   })
 }
@@ -138,8 +144,8 @@ function boostOf(held: readonly Term[], defines: number, isSought: boolean): num
 function scoreFile(file: MeasuredFile, query: Query, statistics: Statistics): Scored[] {
   const passages = file.passages.filter(({ body }, _, all) => sum(body) > 0 || all.length === 1)
   const matches = passages.map((passage) => matchOf(passage, statistics))
-  const nextBest = matches.toSorted((one, other) => other - one).slice(1, 1 + SUPPORT.passages)
-  const context = contextOf(file, query, statistics) + SUPPORT.weight * sum(nextBest)
+  const nextBest = matches.toSorted((one, other) => other - one).slice(1, 1 + SUPPORTING_PASSAGES)
+  const context = contextOf(file, query, statistics) + weightsFor(file).support * sum(nextBest)
   const unasked = isCode(file.path) ? Math.min(file.unasked, UNASKED.most) : 0
   const prior = priorOf(file.path, query) * UNASKED.word ** unasked
   const isSought = query.symbols.some(({ sought }) => sought)
