@@ -1,8 +1,10 @@
 import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
 import type { Fence } from '../../../src/core/fence/fence.ts'
+import type { Pin } from '../../../src/core/fence/types.ts'
 import { git, history, type Step } from '../../../test/fence/git.ts'
 import { pinnedFence } from '../../../test/history/repos.ts'
+import { folder } from '../../../test/support/files.ts'
 import { atMost, medians, type Row } from '../harness.ts'
 
 const COMMITS = 10_000
@@ -31,6 +33,9 @@ function steps(): Step[] {
 export default async function gitRows(): Promise<Row[]> {
   const { dir } = history(steps())
   git(dir, 'gc', '--quiet')
+  // As in a responder, every question has its own fence, and all share one home.
+  const home = folder()
+  const fenceOver = (pin: Partial<Pin>): Fence => pinnedFence(dir, pin, [], home)
   const bare = (...args: string[]) => promisify(execFile)('git', args, { cwd: dir, maxBuffer: 1e9 })
   const tools: [string, (fence: Fence) => Promise<{ commits: readonly unknown[] }>, string[]][] = [
     ['The newest 20', (fence) => fence.log({}), ['log', '-20', '--name-only']],
@@ -41,7 +46,7 @@ export default async function gitRows(): Promise<Row[]> {
   let fresh = 0
   for (const [work, use, args] of tools) {
     const ask = async (since?: number): Promise<void> => {
-      if ((await use(pinnedFence(dir, { since }))).commits.length < 2) throw new Error(`${work} found nothing.`)
+      if ((await use(fenceOver({ since }))).commits.length < 2) throw new Error(`${work} found nothing.`)
     }
     // Commits are remembered by the date that history starts at, so a new one, long before the first, starts afresh.
     const [first, again, baseline] = await medians(
@@ -56,7 +61,7 @@ export default async function gitRows(): Promise<Row[]> {
     )
   }
   const search = async (files: 'ref' | 'working'): Promise<void> => {
-    const { hits } = await pinnedFence(dir, { files }).search({ query: 'commit 9951' })
+    const { hits } = await fenceOver({ files }).search({ query: 'commit 9951' })
     if (hits[0]?.path !== BUSY) throw new Error('The search missed its file.')
   }
   const [ofRef, onDisk] = await medians(
