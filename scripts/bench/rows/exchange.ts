@@ -55,7 +55,8 @@ export default async function exchange(): Promise<Row[]> {
     if (!checked.answer?.text.includes(FACT)) throw new Error(`Not answered: ${JSON.stringify(checked)}`)
   }
   const [ours, bare] = await medians(100, question, await bareExchange(url, wrapEvent))
-  const [again, mined] = await medians(9, question, await bareExchange(url, minedWrap))
+  // The time to mine is a matter of luck, so it takes many rounds for its median to settle.
+  const [again, mined] = await medians(41, question, await bareExchange(url, minedWrap))
   return [
     atMost(0.75, 'Question to answer, from MCP through `excerpts`', ours, 'a bare nostr-tools exchange', bare),
     {
