@@ -145,6 +145,7 @@ test('a held answer is sent, edited or declined', async () => {
   const sent = await hold()
   await screen.press('a', /Send this to ana\?.*1 citation and 1 quote.*deploy\.md:\d-\d ✓ verified.* 3 Staging is/)
   await screen.press('y', 'Answered ana')
+  expect(screen.frames.filter((frame) => frame.includes('Answered ana') && frame.includes('not sent'))).toEqual([])
   await expect.poll(async () => (await ana.outcome(sent))?.answer?.text).toContain('Tuesday')
 
   const edited = await hold()

@@ -231,6 +231,8 @@ export class Controller implements Screen {
     const done = await stage.dialogs.run(label, async () => run(context, await import('../flows/index.ts')))
     if (stage.dialogs.unsent.length > draftsBefore) this.say(dim(dashboardWords().draftKept))
     if (!done) return
+    // Or "Answered" could stand beside a draft that still says "not sent".
+    await this.refresh()
     this.say(good(done))
     if (!asks) return
     await this.#turn(() => {
