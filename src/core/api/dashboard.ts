@@ -23,6 +23,7 @@ import { courierHealth, type RelaysUnread, relaysUnread } from './delivery.ts'
 import { describeEngine, responderHealth } from './responder.ts'
 import { type AttendedChannel, listAttended } from './wake.ts'
 
+// Also in scopes.ts, which the first frame would otherwise have to load for this alone.
 export { DEFAULT_SCOPE } from '../scopes/scopes.ts'
 
 /** The whole home at a glance, except what grows without bound: tickets and messages. */
@@ -111,7 +112,9 @@ export async function readOverview(home: Home): Promise<Overview> {
   }
 }
 
-async function readPeople(home: Home) {
+async function readPeople(
+  home: Home,
+): Promise<Pick<Overview, 'name' | 'pubkey' | 'contacts' | 'teams' | 'newReaders'>> {
   const { store } = home
   return {
     name: await config.name.read(store),
@@ -122,7 +125,9 @@ async function readPeople(home: Home) {
   }
 }
 
-async function readConversations(home: Home) {
+async function readConversations(
+  home: Home,
+): Promise<Pick<Overview, 'approvals' | 'invitations' | 'channels' | 'attended' | 'transfers'>> {
   return {
     approvals: await recentApprovals(home),
     invitations: await listInvitations(home),

@@ -19,14 +19,14 @@ const RARITY_DAMPING = 0.75
 /** Imagined texts that match nothing. Without them, in a tiny scope every absent word would seem decisive. */
 const PRIOR = { passages: 200, files: 10 }
 /** What a term adds, by where it stands. */
-const WEIGHT = { heading: 1, near: 0.8, outline: 0.5, folder: 1.2, literal: 1.5 }
+const WEIGHT = { heading: 1, near: 0.8, opening: 2.5, outline: 0.5, folder: 1.2, literal: 1.5 }
 /**
- * How a file shows what it is about. Prose says so in its opening. Source has its name, and returns to its subject, so
- * its next best passages lend `support`. In prose that would only favour long pages.
+ * Source has no opening that says what it is about. Its name does, and it returns to its subject, so its next best
+ * passages lend `support`. In prose that would only favour long pages.
  */
 const BY_KIND = {
-  code: { name: 3, opening: 1.5, body: 0.4, support: 0.2 },
-  other: { name: 1, opening: 2.5, body: 0.6, support: 0 },
+  code: { name: 3, body: 0.4, support: 0.2 },
+  other: { name: 1, body: 0.6, support: 0 },
 }
 const SUPPORTING_PASSAGES = 3
 /** What a passage's score is multiplied by, beyond once. A few words stand together by chance, and many do not. */
@@ -110,7 +110,7 @@ function contextOf(file: MeasuredFile, { terms }: Query, statistics: Statistics)
     const inName = likeness * (terms[index]?.weight ?? 1)
     return (
       kind.body * saturate(count / norm, K1.file) +
-      kind.opening * has(file.opening, index) +
+      WEIGHT.opening * has(file.opening, index) +
       WEIGHT.outline * saturate(file.outline[index] ?? 0, K1.outline) +
       Math.max(kind.name * inName, WEIGHT.folder * has(file.inFolders, index))
     )
