@@ -12,6 +12,7 @@ import { listUnread, markAllRead } from '../../src/core/channels/unread.ts'
 import { checkWaking } from '../../src/core/doctor/waking.ts'
 import { pendingEvents } from '../../src/core/events/events.ts'
 import { noteAwaited } from '../../src/core/wake/awaited.ts'
+import { claudeState } from '../../src/core/wake/claude-state.ts'
 import { becomeWaiter, dismissWaiter, WAKE_TIMING } from '../../src/core/wake/waiter.ts'
 import { describeFinding } from '../../src/i18n/doctor.ts'
 import { pair, say, settle } from '../channels/support.ts'
@@ -211,10 +212,41 @@ test('the hook makes no home, and no trouble of its own wakes the agent', async 
   expect(await Promise.all(runs.map(async (where) => (await run(where, 'hook')).code))).toEqual([1, 1, 1])
 })
 
-test('a session that is idle already is woken for a channel that the owner attends afterwards', async () => {
+/** Starts waiting, and comes back once the waiter has finished its first look. */
+async function afterFirstLook(home, session, begun, state) {
+  const wait = await becomeWaiter(home.store, { id: session, project: PROJECT }, begun)
+  let looks = 0
+  let ended = false
+  const counted = () => {
+    looks += 1
+    return state()
+  }
+  const waiting = wait({ signal: new AbortController().signal, state: counted }).finally(() => {
+    ended = true
+  })
+  const lookAgain = () => {
+    home.store.doorbell.ring()
+    return ended || looks > 1
+  }
+  await expect.poll(lookAgain).toBe(true)
+  return { waiting }
+}
+
+test('a turn that its program still calls idle is woken for what it goes on to await', async () => {
+  const { waiting } = await afterFirstLook(home, 'late', { idle: false }, () => 'idle')
+  const id = await awaitingApproval('late')
+  await decideApproval(store, id, 'approved', 'dashboard')
+  expect(await waiting).toEqual([{ kind: 'approval', id }])
+})
+
+test.each([
+  ['says that it is idle', { [`sessions/${process.pid}.json`]: '{"status":"idle"}' }],
+  ['has yet to write its state', { [`sessions/${process.pid}.json`]: '{}' }],
+  ['has yet to make its file', {}],
+])('a session that %s is woken for a channel that the owner attends afterwards', async (_, files) => {
   const { ana, ben } = await pair()
-  const waiting = forEver(await becomeWaiter(ana.store, { id: 'early', project: PROJECT }, { idle: true }), 'idle')
-  await sleep(50)
+  const state = claudeState({ CLAUDE_PID: String(process.pid), CLAUDE_CONFIG_DIR: folder(files) })
+  const { waiting } = await afterFirstLook(ana, 'early', { idle: true }, state)
   await attend(ana, '@ben', PROJECT, true)
   await say(ben, '@ana', 'hello')
   await settle(ben, ana)

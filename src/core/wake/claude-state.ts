@@ -15,17 +15,23 @@ function isAlive(pid: number): boolean {
   }
 }
 
-/** For a hook. That file is not documented, so whatever is missing or unknown in it means only "cannot tell". */
+/** That file is not documented, and a new session fills it in late, so what it lacks means only "cannot tell". */
+function stateIn(file: string): 'idle' | 'busy' | undefined {
+  try {
+    return STATES[JSON.parse(readFileSync(file, 'utf8')).status]
+  } catch {
+    return undefined
+  }
+}
+
+/** For a hook. */
 export function claudeState(env: NodeJS.ProcessEnv): WaitWatch['state'] {
   const parent = process.ppid
   const pid = Number(env.CLAUDE_PID)
   const file = join(env.CLAUDE_CONFIG_DIR || join(userFolder(env), '.claude'), 'sessions', `${pid}.json`)
   return () => {
-    if (process.ppid !== parent || (pid > 0 && !isAlive(pid))) return 'gone'
-    try {
-      return STATES[JSON.parse(readFileSync(file, 'utf8')).status]
-    } catch {
-      return undefined
-    }
+    if (process.ppid !== parent) return 'gone'
+    if (!(pid > 0)) return undefined
+    return isAlive(pid) ? (stateIn(file) ?? 'running') : 'gone'
   }
 }

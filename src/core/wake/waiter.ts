@@ -18,8 +18,11 @@ export interface WaitStart {
 
 export interface WaitWatch {
   readonly signal: AbortSignal
-  /** What the agent's program says of itself, where it does. Once it is `gone`, what arrives is left for later. */
-  state(): 'idle' | 'busy' | 'gone' | undefined
+  /**
+   * What is known of the agent's program. `running` is all that can be said of one that has yet to tell its state.
+   * Once it is `gone`, what arrives is left for later.
+   */
+  state(): 'idle' | 'busy' | 'running' | 'gone' | undefined
   /** Called when something may come through a relay. */
   goOnline?(): Promise<unknown>
 }
@@ -63,18 +66,20 @@ export async function becomeWaiter(
     })
 
   return async ({ signal, state, goOnline }) => {
-    let tellsItsState = false
     const look = async (): Promise<WakeNotice[] | false> => {
       for (let waited = 0; ; waited += WAKE_TIMING.again) {
         const mine = await store.get<{ idle: number }>(MINE, session.id, waiter)
         const told = state()
         if (!mine || told === 'gone') return []
-        tellsItsState ||= told !== undefined
         const now = mine.idle ? 'idle' : told
         const { waits, remote, news } = await lookAhead(store, session)
-        // A turn that is under way may yet start to wait for something, and then be interrupted.
-        // An owner who has peers may yet attend a channel, so then it stays, if it can tell when to end.
-        if (!waits && now === 'idle' && !(tellsItsState && (await hasPeers(store)))) return []
+        // A turn that has begun may yet start to wait for something, and then be interrupted. The program tells its
+        // state a moment after it starts a hook, so only the hook for the turn's end shows that the turn is over.
+        if (!waits && mine.idle) {
+          // An owner who has peers may yet attend a channel, so then it stays, if it can tell when to end.
+          const stays = told !== undefined && (await hasPeers(store))
+          if (!stays) return []
+        }
         if (remote) await goOnline?.()
         if (news.length === 0) return false
         const patience = ({ yields }: WakeNews): number =>
