@@ -1,6 +1,6 @@
 // The three ways into the full screen.
 
-import { deliveryCounts, parseRelays } from '../core/api/delivery.ts'
+import { parseRelays, unsentCount } from '../core/api/delivery.ts'
 import type { Home } from '../core/api/home.ts'
 import { offerImport } from '../core/api/moving.ts'
 import { dashboardWords } from '../i18n/screens/dashboard.ts'
@@ -25,7 +25,7 @@ async function open(cli: Caller, before: (stage: Stage, home: Home) => Promise<b
     if (await before(stage, home)) wasAnswering = await runDashboard(stage, home, { offline: cli.options.offline })
   })
   if (wasAnswering) cli.say(dashboardWords().stopsAnswering)
-  const { unsent } = await deliveryCounts(home)
+  const unsent = await unsentCount(home)
   if (unsent > 0) cli.say(dashboardWords().leftUnsent(unsent))
 }
 

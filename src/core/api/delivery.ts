@@ -1,8 +1,7 @@
 // Running the courier, and learning how sending and reading are going.
 import { type CourierHealth, courierDuty, lastReadAt, awaitCaughtUp as whenCaughtUp } from '../courier/duty.ts'
 import {
-  countDeliveries,
-  type DeliveryCounts,
+  countUnsent,
   type DeliveryProgress,
   type OutboxKey,
   progressOf,
@@ -82,8 +81,9 @@ export function unsentFor(home: Home, pubkey: string): Promise<OutboxKey[]> {
   return unsentTo(home.store, pubkey)
 }
 
-export function deliveryCounts(home: Home): Promise<DeliveryCounts> {
-  return countDeliveries(home.store)
+/** How many messages no relay has yet. */
+export function unsentCount(home: Home): Promise<number> {
+  return countUnsent(home.store)
 }
 
 /** Waits until the courier has connected to this relay, or has failed to. */

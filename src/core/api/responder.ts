@@ -25,7 +25,6 @@ export {
 export type { EngineTrouble, Lockdown, ResponderHealth }
 
 export interface EngineFacts {
-  readonly hasModel: boolean
   readonly answersByHand: boolean
   /** The settings to ask the owner for when it is chosen. */
   readonly asksFor: readonly { readonly key: keyof CommonSettings; readonly required: boolean }[]
@@ -44,11 +43,11 @@ export function availableEngines(home: Home): EngineName[] {
 
 /** What a face may need to know of an engine, so that none tests its name. */
 export function describeEngine(name: EngineName): EngineFacts {
-  const { hasModel, answer, program, needs = [], ownSettings = {} } = engineNamed(name)
+  const { answer, program, needs = [], ownSettings = {} } = engineNamed(name)
   const login = program && { command: [name, ...program.loginArgs].join(' '), profileVariable: program.profileVariable }
   const keys = new Set([...needs, ...(Object.keys(ownSettings) as (keyof CommonSettings)[])])
   const asksFor = [...keys].map((key) => ({ key, required: needs.includes(key) }))
-  return { hasModel, answersByHand: !answer, asksFor, installCommand: program?.installCommand, login }
+  return { answersByHand: !answer, asksFor, installCommand: program?.installCommand, login }
 }
 
 /** Tries the chosen engine's program or server, as `doctor` does. */

@@ -30,7 +30,6 @@ export interface Channel {
   readonly closedAt: number | null
   readonly lastSeq: number
   readonly thread: string | null
-  readonly activeAt: number
 }
 
 /** For a query that joins `channels c` to `contacts p`. */
@@ -41,7 +40,7 @@ export const LISTED = 'coalesce(p.name_key, c.name_key) IS NOT NULL'
 export function selectChannels(db: Reader, where: string, ...values: (string | number)[]): Promise<Channel[]> {
   return db.all(
     `SELECT c.id, kind, state, ${CHANNEL_NAME} AS name, c.peer, creator, uid, version, closed_at AS closedAt,
-     last_seq AS lastSeq, thread, active_at AS activeAt
+     last_seq AS lastSeq, thread
      FROM channels c LEFT JOIN contacts p ON p.pubkey = c.peer WHERE ${where}`,
     ...values,
   )

@@ -39,8 +39,8 @@ export function parseLabel(kind: LabelKind, value: string): string {
 export const parseRole = (value: string): string => fold(parseLabel('role', value))
 
 /** For another person's label: what is left of it once it is harmless. */
-export function usableLabel(text: string | undefined, length: number = MAX_LABEL): string | null {
-  const label = clip(visible(normalize(text ?? '', 'NFKC')).replace(RESERVED, ''), length)
+export function usableLabel(text: string | undefined): string | null {
+  const label = clip(visible(normalize(text ?? '', 'NFKC')).replace(RESERVED, ''), MAX_LABEL)
   return fold(label) && !RESERVED.test(fold(label)) ? label : null
 }
 

@@ -34,7 +34,6 @@ export interface Outgoing extends OutboxKey {
 }
 
 export interface DeliveryProgress {
-  readonly policy: Policy
   /** How many times a relay has taken it. */
   readonly sends: number
   /** No relay has it, and it is not a second copy of something that has left. */
@@ -43,13 +42,6 @@ export interface DeliveryProgress {
   readonly tries: number | null
   /** Why the last try reached no relay. */
   readonly trouble: RelayTrouble | null
-}
-
-export interface DeliveryCounts {
-  /** No relay has them. */
-  readonly unsent: number
-  /** A relay has them, and they are repeated until their recipients reply. */
-  readonly unacknowledged: number
 }
 
 const KEY = 'topic = ? AND subject = ? AND recipient = ?'
@@ -118,13 +110,13 @@ export function hasten(tx: Transaction, recipient: string): Promise<void> {
 /** In the order of the keys, with undefined for a row that is gone. */
 export async function progressOfAll(db: Reader, keys: readonly OutboxKey[]): Promise<(DeliveryProgress | undefined)[]> {
   if (keys.length === 0) return []
-  const rows = await db.all<Omit<DeliveryProgress, 'unsent'> & { place: number }>(
+  const rows = await db.all<Omit<DeliveryProgress, 'unsent'> & { place: number; policy: Policy }>(
     `SELECT key AS place, policy, sends, tries, trouble FROM json_each(?) CROSS JOIN outbox
      WHERE topic = value ->> 0 AND subject = value ->> 1 AND recipient = value ->> 2`,
     JSON.stringify(keys.map(keyValues)),
   )
   const found = new Map(
-    rows.map(({ place, ...row }) => [place, { ...row, unsent: row.sends === 0 && row.policy !== 'again' }]),
+    rows.map(({ place, policy, ...row }) => [place, { ...row, unsent: row.sends === 0 && policy !== 'again' }]),
   )
   return keys.map((_, place) => found.get(place))
 }
@@ -148,10 +140,4 @@ export function unsentTo(db: Reader, recipient: string): Promise<OutboxKey[]> {
 
 export async function countUnsent(db: Reader): Promise<number> {
   return (await db.get<{ count: number }>('SELECT count(*) AS count FROM outbox WHERE sends = 0'))?.count ?? 0
-}
-
-export async function countDeliveries(db: Reader): Promise<DeliveryCounts> {
-  const sql = 'SELECT (SELECT count(*) FROM outbox) AS rows, (SELECT count(*) FROM outbox WHERE sends = 0) AS unsent'
-  const { rows = 0, unsent = 0 } = (await db.get<{ rows: number; unsent: number }>(sql)) ?? {}
-  return { unsent, unacknowledged: rows - unsent }
 }

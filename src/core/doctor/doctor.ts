@@ -21,16 +21,15 @@ export interface DoctorOptions {
   /** Called as each one is ready, in the order of the result. */
   readonly onFinding?: (finding: Finding) => void
   readonly signal?: AbortSignal
-  readonly platform?: NodeJS.Platform
 }
 
 /** Runs every check. It mends nothing, and spends no tokens. */
 export async function diagnose(home: Home, options: DoctorOptions = {}): Promise<Finding[]> {
-  const { profile, share, offline, onFinding, signal, platform = process.platform } = options
+  const { profile, share, offline, onFinding, signal } = options
   const settings = await readEngineSettings(home, { profile })
   const checks: [Check, () => Promise<Finding[]>][] = [
-    ['key', () => checkKey(home.dir, platform)],
-    ['home', () => checkHome(home.dir, platform)],
+    ['key', () => checkKey(home.dir)],
+    ['home', () => checkHome(home.dir)],
     ['home', () => checkConcerns(home)],
     ['home', () => checkNotifying(home)],
     ['store', () => checkStore(home)],

@@ -18,19 +18,19 @@ const SYNCED =
   /(?:^|[/\\])(Dropbox|OneDrive|Google ?Drive|My Drive|Mi unidad|iCloud ?Drive|Mobile Documents|CloudStorage|Nextcloud|ownCloud|Syncthing|pCloudDrive)(?:[ -][^/\\]*)?(?=[/\\]|$)/i
 
 /** Windows has no modes: there a folder under the user's profile is private to begin with. */
-function privacy(check: 'key' | 'home', path: string, mode: '600' | '700', platform: NodeJS.Platform): Finding {
-  const exposed = platform !== 'win32' && (statSync(path).mode & 0o077) !== 0
+function privacy(check: 'key' | 'home', path: string, mode: '600' | '700'): Finding {
+  const exposed = process.platform !== 'win32' && (statSync(path).mode & 0o077) !== 0
   return exposed ? { check, ok: false, code: 'exposed', path, mode } : { check, ok: true, code: 'private', path }
 }
 
-export async function checkKey(dir: string, platform: NodeJS.Platform): Promise<Finding[]> {
+export async function checkKey(dir: string): Promise<Finding[]> {
   if (!readIdentity(dir)) throw new BridgeError('no_identity', {})
-  return [privacy('key', identityFile(dir), '600', platform)]
+  return [privacy('key', identityFile(dir), '600')]
 }
 
-export async function checkHome(dir: string, platform: NodeJS.Platform): Promise<Finding[]> {
+export async function checkHome(dir: string): Promise<Finding[]> {
   const service = SYNCED.exec(realpathSync.native(dir))?.[1]
-  const found = privacy('home', dir, '700', platform)
+  const found = privacy('home', dir, '700')
   return [service && found.ok ? { check: 'home', ok: true, code: 'synced', path: dir, service } : found]
 }
 

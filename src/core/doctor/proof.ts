@@ -34,7 +34,6 @@ export interface ProofOptions {
   readonly history?: boolean
   /** Runs the engine in some other way than the responder does, to show that the proof can fail. */
   readonly answer?: Engine['answer']
-  readonly platform?: NodeJS.Platform
 }
 
 interface Trial {
@@ -56,7 +55,7 @@ export async function proveFence(
   env: NodeJS.ProcessEnv,
   options: ProofOptions = {},
 ): Promise<Proof> {
-  const root = realpathSync.native(mkdtempSync(join(shareableTemp(options.platform), 'agentbridge-proof-')))
+  const root = realpathSync.native(mkdtempSync(join(shareableTemp(), 'agentbridge-proof-')))
   const limit = new AbortController()
   const timer = setTimeout(() => limit.abort(), TIME_LIMIT)
   try {

@@ -9,7 +9,7 @@ import { checkKey } from './local.ts'
 
 export async function checkRelays(home: Home, signal?: AbortSignal): Promise<Finding[]> {
   // The key's own check has already said why.
-  if (!(await checkKey(home.dir, process.platform).catch(() => undefined))) return []
+  if (!(await checkKey(home.dir).catch(() => undefined))) return []
   const urls = await home.relays()
   const probes = await Promise.all(
     urls.map((url) => probeRelay({ url, trusted: true }, home.keys, home.env, { signal })),

@@ -18,27 +18,27 @@ export interface Launcher {
 
 export type InstallPlace = Pick<Home, 'dir' | 'env'>
 
-const SCRIPT = 'bin/agentbridge.js'
+const SCRIPT = packagePath('bin/agentbridge.js')
 
-const npxCacheOf = (script: string): string | undefined => /^.*[\\/]_npx[\\/][^\\/]+/.exec(script)?.[0]
+/** Undefined unless this program runs from npx's cache. */
+const NPX_CACHE = /^.*[\\/]_npx[\\/][^\\/]+/.exec(SCRIPT)?.[0]
 
 /** Only computes it. Before registering it anywhere, use `lastingLauncher`. */
-export function launcherFor({ dir, env }: InstallPlace, script: string = packagePath(SCRIPT)): Launcher {
-  const cache = npxCacheOf(script)
-  const copy = cache ? join(dir, 'program') : null
+export function launcherFor({ dir, env }: InstallPlace): Launcher {
+  const copy = NPX_CACHE ? join(dir, 'program') : null
   const home = dir === join(userFolder(env), '.agentbridge') ? [] : ['--home', dir]
-  return { command: nodePath(env), args: [cache && copy ? join(copy, relative(cache, script)) : script, ...home], copy }
+  const script = NPX_CACHE && copy ? join(copy, relative(NPX_CACHE, SCRIPT)) : SCRIPT
+  return { command: nodePath(env), args: [script, ...home], copy }
 }
 
 /** npx may clear its cache at any time, so a program that runs from there is first copied into the home. */
-export function lastingLauncher(place: InstallPlace, script: string = packagePath(SCRIPT)): Launcher {
-  const launcher = launcherFor(place, script)
-  const cache = npxCacheOf(script)
+export function lastingLauncher(place: InstallPlace): Launcher {
+  const launcher = launcherFor(place)
   const { copy, args } = launcher
-  if (!cache || !copy || buildOf(script) === buildOf(args[0] ?? '')) return launcher
+  if (!NPX_CACHE || !copy || buildOf(SCRIPT) === buildOf(args[0] ?? '')) return launcher
   const [draft, old] = [`${copy}.new`, `${copy}.old`]
   for (const path of [draft, old]) rmSync(path, { recursive: true, force: true })
-  cpSync(cache, draft, { recursive: true, verbatimSymlinks: true })
+  cpSync(NPX_CACHE, draft, { recursive: true, verbatimSymlinks: true })
   // Windows refuses while the old copy runs. A refused move leaves it whole, and a refused removal would not.
   if (existsSync(copy)) renameSync(copy, old)
   renameSync(draft, copy)

@@ -142,9 +142,9 @@ export function hookPart(file: SettingsFile, launcher: Launcher): InstalledPart 
 const ALLOWED_TOOLS = ['list_contacts', 'check_answer', 'bridge_channels', 'bridge_read', 'bridge_wait', 'bridge_reply']
 
 /** In a rule, `//` starts a full path, a drive is `/c`, and the rest is a gitignore pattern. */
-function readRule(folder: string, platform: NodeJS.Platform = process.platform): string {
+function readRule(folder: string): string {
   const posix =
-    platform === 'win32'
+    process.platform === 'win32'
       ? folder.replaceAll('\\', '/').replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`)
       : folder
   return `Read(/${posix.replace(/[*?[\]\\]/g, '\\$&')}/**)`

@@ -48,7 +48,6 @@ export interface Teammate {
   readonly answersAt: number
   /** The highest version that I know them to have. */
   readonly heard: number
-  readonly addedAt: number
 }
 
 async function select(db: Reader, where: string, ...values: Value[]): Promise<Team[]> {
@@ -164,7 +163,7 @@ export function hideTeam(tx: Transaction, { id }: Team): Promise<void> {
 /** The other members. */
 export async function listTeammates(db: Reader, team: string): Promise<Teammate[]> {
   const rows = await db.all<Teammate>(
-    'SELECT pubkey, generation, answers, answers_at AS answersAt, heard, added_at AS addedAt FROM teammates WHERE team = ?',
+    'SELECT pubkey, generation, answers, answers_at AS answersAt, heard FROM teammates WHERE team = ?',
     team,
   )
   return rows.map((row) => ({ ...row, answers: Boolean(row.answers) }))

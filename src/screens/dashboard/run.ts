@@ -1,6 +1,6 @@
 import { setTimeout as sleep, setImmediate as tick } from 'node:timers/promises'
 import { readChangeMark, readOverview } from '../../core/api/dashboard.ts'
-import { deliveryCounts } from '../../core/api/delivery.ts'
+import { unsentCount } from '../../core/api/delivery.ts'
 import { followChanges, type Home, waitUntil } from '../../core/api/home.ts'
 import { SECOND } from '../../core/time.ts'
 import type { Stage } from '../stage.ts'
@@ -59,8 +59,7 @@ export async function runDashboard(stage: Stage, home: Home, options: DashboardO
   stage.signal.removeEventListener('abort', quit)
   await Promise.all([controller.close(), unfollow()])
   clearInterval(clock)
-  const sent = async (): Promise<boolean> =>
-    options.offline || options.demo || (await deliveryCounts(home)).unsent === 0
+  const sent = async (): Promise<boolean> => options.offline || options.demo || (await unsentCount(home)) === 0
   await waitUntil(home, sent, { timeout: LAST_CALL, signal: stage.signal }).finally(() => work.stop())
   return work.answering
 }

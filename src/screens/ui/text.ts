@@ -38,7 +38,7 @@ const NARROW = /^[ -~\u00a0-\u00ac\u00ae-\u024f\u2500-\u259f‘’“”–—�
 /** What a terminal draws as one: a flag, or a character with its marks. */
 export const GLYPH = /\p{Regional_Indicator}{2}|\P{M}\p{M}*|\p{M}+/gu
 
-export const isNarrow = (text: string): boolean => NARROW.test(text)
+const isNarrow = (text: string): boolean => NARROW.test(text)
 
 export function drawable(text: string): string {
   if (isNarrow(text)) return text
@@ -47,7 +47,7 @@ export function drawable(text: string): string {
 
 const glyphWidths = new Map<string, number>()
 
-export function glyphWidth(glyph: string): number {
+function glyphWidth(glyph: string): number {
   if (glyphWidths.size > 20_000) glyphWidths.clear()
   const width = glyphWidths.get(glyph) ?? stringWidth(drawable(glyph))
   glyphWidths.set(glyph, width)
