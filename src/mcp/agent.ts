@@ -1,4 +1,5 @@
 // Who is calling: the project that the client works in, and its session there.
+
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
@@ -6,16 +7,8 @@ import type { Server } from '@modelcontextprotocol/sdk/server/index.js'
 import { defaultReader, sessionReader } from '../core/api/channels.ts'
 import type { Home } from '../core/api/home.ts'
 import { projectsAmong } from '../core/api/scopes.ts'
-import { BridgeError } from '../core/errors.ts'
+import { attempt, BridgeError } from '../core/errors.ts'
 import { SECOND } from '../core/time.ts'
-
-function attempt<Result>(work: () => Result): Result[] {
-  try {
-    return [work()]
-  } catch {
-    return []
-  }
-}
 
 export class ClientAgent {
   /** The names under which it has written. What it is shown is read for them. */
@@ -27,7 +20,7 @@ export class ClientAgent {
 
   /** Undefined if its folder has been deleted. */
   get reader(): string | undefined {
-    return attempt(() => this.readerIn(defaultReader(process.env.CLAUDE_PROJECT_DIR || undefined)))[0]
+    return attempt(() => this.readerIn(defaultReader(process.env.CLAUDE_PROJECT_DIR || undefined)))
   }
 
   readerIn(project: string): string {
@@ -36,7 +29,7 @@ export class ClientAgent {
 
   /** As `channel attend` knows them. */
   async projects(): Promise<string[]> {
-    const projects = (await this.#folders()).flatMap((folder) => attempt(() => defaultReader(folder)))
+    const projects = (await this.#folders()).flatMap((folder) => attempt(() => defaultReader(folder)) ?? [])
     if (projects.length === 0) throw new BridgeError('system', { cause: 'uv_cwd' })
     return projects
   }
@@ -54,8 +47,8 @@ export class ClientAgent {
   async #folders(): Promise<string[]> {
     const hasRoots = this.server.getClientCapabilities()?.roots
     const listed = hasRoots && (await this.server.listRoots(undefined, { timeout: 5 * SECOND }).catch(() => undefined))
-    const roots = (listed?.roots ?? []).flatMap(({ uri }) => attempt(() => fileURLToPath(uri)))
-    const named = process.env.CLAUDE_PROJECT_DIR
-    return [...(named ? [named] : []), ...roots, ...attempt(() => process.cwd())]
+    const roots = (listed?.roots ?? []).map(({ uri }) => attempt(() => fileURLToPath(uri)))
+    const named = process.env.CLAUDE_PROJECT_DIR || undefined
+    return [named, ...roots, attempt(() => process.cwd())].filter((folder) => folder !== undefined)
   }
 }

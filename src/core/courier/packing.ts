@@ -1,7 +1,9 @@
 // What does not fit an envelope is joined end to end, deflated and cut into chunks. The header's tags list the pieces.
+
 import { hash } from 'node:crypto'
 import { deflateRawSync, inflateRawSync } from 'node:zlib'
 import type { Rumor } from '../crypto/event.ts'
+import { attempt } from '../errors.ts'
 
 /** In base64, and with its tags, a chunk just fits an envelope. */
 export const CHUNK_BYTES = 20_480
@@ -85,12 +87,8 @@ export function readManifest<Kind extends string>(
 
 /** Inflates no further than the manifest's size. Undefined unless every piece is what it was said to be. */
 export function unpack<Kind extends string>({ pieces, size }: Manifest<Kind>, data: Buffer): Piece<Kind>[] | undefined {
-  let joined: Buffer
-  try {
-    joined = inflateRawSync(data, { maxOutputLength: size + 1 })
-  } catch {
-    return undefined
-  }
+  const joined = attempt(() => inflateRawSync(data, { maxOutputLength: size + 1 }))
+  if (!joined) return undefined
   let end = 0
   const cut = pieces.map((piece) => {
     end += piece.size

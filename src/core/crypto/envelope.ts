@@ -1,6 +1,8 @@
 // NIP-59 gift wraps over NIP-44 v2: https://github.com/nostr-protocol/nips/blob/master/59.md
 // nostr-tools' unwrapEvent checks neither the wrap's signature nor the rumor's id, so it is not used.
+
 import { randomInt } from 'node:crypto'
+import { attempt } from '../errors.ts'
 import { parseJson } from '../text.ts'
 import { DAY, LIFETIME, MINUTE, SECOND, toSeconds } from '../time.ts'
 import { decrypt, encrypt } from './cipher.ts'
@@ -112,9 +114,5 @@ export function unseal(keys: Keys, wrap: SignedEvent): Rumor | Flaw {
 }
 
 function unlock(payload: string, key: () => Uint8Array): unknown {
-  try {
-    return parseJson(decrypt(payload, key()))
-  } catch {
-    return undefined
-  }
+  return attempt(() => parseJson(decrypt(payload, key())))
 }

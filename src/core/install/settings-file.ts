@@ -1,9 +1,10 @@
 // Another program's settings file: read as its owner saved it, and changed in our entries alone.
+
 import { accessSync, constants, existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
 import { parse, stringify } from 'smol-toml'
 import { decodeText } from '../decode.ts'
-import { BridgeError, hasCode } from '../errors.ts'
+import { attempt, BridgeError, hasCode } from '../errors.ts'
 import { isLink, replaceFile } from '../files.ts'
 import { editJson, isTable, readJson, type SettingsTable } from './json-edits.ts'
 
@@ -114,13 +115,5 @@ function save(path: string, text: string, isEmpty: boolean): void {
     if (!found || !hasCode(error, ...UNWRITABLE)) throw error
     // It cannot be replaced, but it can be written.
     writeFileSync(path, text, { flush: true })
-  }
-}
-
-function attempt<Result>(read: () => Result): Result | undefined {
-  try {
-    return read()
-  } catch {
-    return undefined
   }
 }

@@ -1,4 +1,5 @@
 import { existsSync, type FSWatcher, readFileSync, watch, writeFileSync } from 'node:fs'
+import { attempt } from '../errors.ts'
 import { SECOND } from '../time.ts'
 
 const POLL = 5 * SECOND
@@ -44,11 +45,7 @@ export class Doorbell {
 
   /** If my ring was the last, the listeners have looked since anyone else's. */
   #isEcho(): boolean {
-    try {
-      return readFileSync(this.file, 'utf8') === this.#me
-    } catch {
-      return false
-    }
+    return attempt(() => readFileSync(this.file, 'utf8')) === this.#me
   }
 
   #touch(): void {

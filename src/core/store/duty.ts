@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs'
 import writeFileAtomic from 'write-file-atomic'
-import { hasCode } from '../errors.ts'
+import { attempt, hasCode } from '../errors.ts'
 import { parseJson } from '../text.ts'
 import { SECOND } from '../time.ts'
 import { isLocked, type Lock, lockPath, tryLock } from './lock.ts'
@@ -27,7 +27,7 @@ export class Duty<Health> {
   /** What the live holder last reported; undefined when nobody is doing the work. */
   async health({ dir }: Store): Promise<Health | undefined> {
     const file = [this.#beatFile(dir), this.#coverFile(dir)].find(isFresh)
-    const health = file && quietly(() => parseJson(readFileSync(file, 'utf8')))
+    const health = file && attempt(() => parseJson(readFileSync(file, 'utf8')))
     return health && (await isLocked(dir, this.name)) ? (health as Health) : undefined
   }
 
@@ -110,9 +110,10 @@ function perform<Health>(store: Store, file: string, work: Work<Health>, lock?: 
   }
   // Windows refuses to replace a file that another process is reading, so a beat makes up for a failed write.
   const beat = (): void => (written === reported && existsSync(file) ? touch() : write())
-  quietly(write)
+  // A heartbeat that cannot be written, as on a full disk, must not stop the work.
+  attempt(write)
   const timer = setInterval(() => {
-    quietly(beat)
+    attempt(beat)
     // After an upgrade the duty must pass to a process of the new version.
     store.checkVersion().catch((error) => (hasCode(error, 'store_moved_on') ? stop() : undefined))
   }, BEAT)
@@ -120,14 +121,14 @@ function perform<Health>(store: Store, file: string, work: Work<Health>, lock?: 
     const text = JSON.stringify(health)
     if (stopped || text === reported) return
     reported = text
-    quietly(write)
+    attempt(write)
     store.doorbell.ring()
   })
   const finish = async (): Promise<void> => {
     await running.stop()
     stopped = true
     clearInterval(timer)
-    quietly(() => rmSync(file, { force: true }))
+    attempt(() => rmSync(file, { force: true }))
     await lock?.release()
     store.doorbell.ring()
   }
@@ -141,13 +142,4 @@ function perform<Health>(store: Store, file: string, work: Work<Health>, lock?: 
 
 function isFresh(file: string): boolean {
   return Math.abs(Date.now() - (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0)) < STALE
-}
-
-/** A heartbeat that cannot be read or written, as on a full disk, must not stop the work. */
-function quietly<Result>(action: () => Result): Result | undefined {
-  try {
-    return action()
-  } catch {
-    return undefined
-  }
 }

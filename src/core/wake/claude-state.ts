@@ -1,7 +1,8 @@
 // Whether a Claude Code is idle. No hook runs when Esc ends a turn, but the program keeps its state in a file.
+
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { hasCode } from '../errors.ts'
+import { attempt, hasCode } from '../errors.ts'
 import { userFolder } from '../platform.ts'
 import type { WaitWatch } from './waiter.ts'
 
@@ -17,11 +18,7 @@ function isAlive(pid: number): boolean {
 
 /** That file is not documented, and a new session fills it in late, so what it lacks means only "cannot tell". */
 function stateIn(file: string): 'idle' | 'busy' | undefined {
-  try {
-    return STATES[JSON.parse(readFileSync(file, 'utf8')).status]
-  } catch {
-    return undefined
-  }
+  return attempt(() => STATES[JSON.parse(readFileSync(file, 'utf8')).status])
 }
 
 /** For a hook. */

@@ -1,25 +1,19 @@
 // Typing a path.
+
 import { readdirSync, statSync } from 'node:fs'
 import { basename, dirname, join, sep } from 'node:path'
 import { typedPath } from '../../core/api/sharing.ts'
+import { attempt } from '../../core/errors.ts'
 import { fold } from '../../core/text.ts'
 import type { Completed } from '../editor/controls.tsx'
 
-function orNothing<Result>(look: () => Result): Result | undefined {
-  try {
-    return look()
-  } catch {
-    return undefined
-  }
-}
-
-const isFolder = (path: string): boolean => Boolean(orNothing(() => statSync(path))?.isDirectory())
+const isFolder = (path: string): boolean => Boolean(attempt(() => statSync(path))?.isDirectory())
 
 /** Extends a path as far as the folders, or also the files, that it could mean agree. */
 export function completePath(typed: string, env: NodeJS.ProcessEnv, kind: 'folder' | 'any'): Completed {
   const path = typedPath(typed, env)
   const [parent, start] = /(?:^|[/\\]|^~)$/.test(typed) ? [path, ''] : [dirname(path), basename(path)]
-  const names = (orNothing(() => readdirSync(parent)) ?? [])
+  const names = (attempt(() => readdirSync(parent)) ?? [])
     .filter((name) => (start ? fold(name).startsWith(fold(start)) : !name.startsWith('.')))
     .filter((name) => kind === 'any' || isFolder(join(parent, name)))
   const [first] = names
