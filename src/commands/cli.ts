@@ -1,5 +1,5 @@
 import { type Home, homeDir, openHome } from '../core/api/home.ts'
-import { decodeText } from '../core/decode.ts'
+import { requireText } from '../core/decode.ts'
 import { BridgeError } from '../core/errors.ts'
 import { inert, UNSAFE_CHARACTERS } from '../core/text.ts'
 import { SECOND } from '../core/time.ts'
@@ -130,10 +130,7 @@ export class Cli {
 
   /** A text argument; `-` reads stdin. */
   async text(argument: string): Promise<string> {
-    if (argument !== '-') return argument
-    const { text, hasBadByte, hasNul } = decodeText(await this.stdin())
-    if (hasBadByte || hasNul) throw new BridgeError('not_text', { path: 'stdin' })
-    return text
+    return argument === '-' ? requireText(await this.stdin(), 'stdin') : argument
   }
 
   async stdin(): Promise<Buffer> {

@@ -1,27 +1,19 @@
 // A message's text, on its way in from a file and on its way out to an agent.
+
 import { existsSync, mkdirSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { decodeText } from '../decode.ts'
-import { BridgeError } from '../errors.ts'
+import { requireText } from '../decode.ts'
 import { replaceFile } from '../files.ts'
 import { clip } from '../text.ts'
 import { normalize } from '../unicode.ts'
 import { bodyFileOf } from './files/shelf.ts'
 import { type Message, type MessageView, viewMessage } from './messages.ts'
 
-declare module '../errors.ts' {
-  interface ErrorDetails {
-    not_text: { path: string }
-  }
-}
-
 export const MAX_BODY = 4000
 
 /** The same text, whether the bytes came from a file or from stdin: no byte order mark, and plain line ends. */
 export function bodyFromBytes(bytes: Uint8Array, path: string): string {
-  const { text, hasBadByte, hasNul } = decodeText(bytes)
-  if (hasBadByte || hasNul) throw new BridgeError('not_text', { path })
-  return normalize(text.replace(/\r\n?/g, '\n'))
+  return normalize(requireText(bytes, path).replace(/\r\n?/g, '\n'))
 }
 
 export interface CutMessage extends MessageView {

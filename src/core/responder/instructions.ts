@@ -1,7 +1,8 @@
 // What a model is told. This makes answers better; nothing relies on the model obeying it.
+
 import { readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { decodeText } from '../decode.ts'
+import { wholeText } from '../decode.ts'
 import { MAX_TURNS } from '../fence/lockdown/lockdown.ts'
 import { normalize } from '../unicode.ts'
 
@@ -39,6 +40,6 @@ export function readPersona(dir: string): string | undefined {
   const stats = statSync(file, { throwIfNoEntry: false })
   if (!stats) return ''
   if (!stats.isFile() || stats.size > MAX_PERSONA_BYTES) return undefined
-  const { text, hasBadByte, hasNul } = decodeText(readFileSync(file))
-  return hasBadByte || hasNul ? undefined : normalize(text.replace(/\r\n?/g, '\n')).trim()
+  const text = wholeText(readFileSync(file))
+  return text && normalize(text.replace(/\r\n?/g, '\n')).trim()
 }

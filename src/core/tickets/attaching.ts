@@ -2,7 +2,7 @@
 
 import { readFileSync, statSync } from 'node:fs'
 import { basename } from 'node:path'
-import { decodeText } from '../decode.ts'
+import { requireText } from '../decode.ts'
 import { BridgeError } from '../errors.ts'
 import type { SecretChoice } from '../fence/mask/outgoing.ts'
 import type { Home } from '../home.ts'
@@ -31,9 +31,7 @@ export async function readQuestionFiles(
     const bytes = await readBytes(home, path, rules).catch((error: BridgeError<'not_attachable'>) => {
       throw error.details?.problem === 'too_large' ? tooLarge : error
     })
-    const { text, hasBadByte, hasNul } = decodeText(bytes)
-    if (hasBadByte || hasNul) throw new BridgeError('not_text', { path })
-    files.push({ name: basename(path), text })
+    files.push({ name: basename(path), text: requireText(bytes, path) })
   }
   return files
 }

@@ -2,7 +2,7 @@
 
 import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { decodeText } from '../../core/decode.ts'
+import { wholeText } from '../../core/decode.ts'
 import type { ExternalEditor } from '../dialogs/dialogs.ts'
 import type { Context, Program } from '../stage.ts'
 
@@ -28,8 +28,9 @@ export function editorOf({ home, lend }: Context): ExternalEditor | undefined {
     try {
       await writeFile(file, text, { mode: 0o600 })
       if (!(await lend(programOf(editor, [file], home.env)))) return undefined
-      const edited = decodeText(await readFile(file))
-      return edited.hasBadByte || edited.hasNul ? undefined : edited.text.replace(/\r\n?/g, '\n').trimEnd()
+      return wholeText(await readFile(file))
+        ?.replace(/\r\n?/g, '\n')
+        .trimEnd()
     } finally {
       await rm(folder, { recursive: true, force: true })
     }

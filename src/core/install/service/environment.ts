@@ -1,9 +1,10 @@
 // A service starts with almost none of the owner's variables. Those that it needs are written into its unit, unless
 // they may be secret: any program of the owner's can read a unit, and dotfile repositories collect them.
+
 import { existsSync, readFileSync } from 'node:fs'
 import { delimiter, dirname, isAbsolute, join } from 'node:path'
 import { parseEnv } from 'node:util'
-import { decodeText } from '../../decode.ts'
+import { wholeText } from '../../decode.ts'
 import { BridgeError } from '../../errors.ts'
 import { PARENTS, VARIABLES } from '../../fence/gate/vault-names.ts'
 import { searchPath } from '../../platform.ts'
@@ -68,8 +69,8 @@ export function variablesFile(dir: string): string {
 export function ownVariables(dir: string): NodeJS.ProcessEnv {
   const path = variablesFile(dir)
   if (!existsSync(path)) return {}
-  const { text, hasBadByte, hasNul } = decodeText(readFileSync(path))
-  if (hasBadByte || hasNul) throw new BridgeError('service_env_unreadable', { path })
+  const text = wholeText(readFileSync(path))
+  if (text === undefined) throw new BridgeError('service_env_unreadable', { path })
   // Node 20 would keep the spaces around a line as part of a name.
   return parseEnv(text.replace(/^[^\S\n]+|[^\S\n]+$/gm, '')) as NodeJS.ProcessEnv
 }
