@@ -1,5 +1,6 @@
 import * as z from 'zod/mini'
 import type { Listeners } from '../channels/listeners.ts'
+import { hex } from '../courier/schemas.ts'
 import { fold, oneLine, parseJson } from '../text.ts'
 import { CASE_NAME, MAX_CASE, MAX_NOTE, tidyCase } from './text.ts'
 import { addVersion } from './versions.ts'
@@ -13,8 +14,8 @@ const MAX_TWINS = 1000
 const text = (fits: (text: string) => boolean) => z.string().check(z.refine(fits))
 const remark = z.string().check(z.maxLength(MAX_NOTE), z.overwrite(oneLine))
 
-const author = z.string().check(z.regex(/^[0-9a-f]{64}$/))
-const tagsOfCount = z.array(z.string().check(z.regex(/^[0-9a-f]{12}$/))).check(z.maxLength(MAX_TWINS))
+const author = hex(64)
+const tagsOfCount = z.array(hex(12)).check(z.maxLength(MAX_TWINS))
 
 const schema = z.object({
   type: z.literal('case'),

@@ -1,8 +1,9 @@
 // Who may write where, and what a peer's rumor becomes in the log. Nothing in its content says who wrote it.
+
 import { getContact } from '../contacts/contacts.ts'
 import { isMachineTrouble } from '../courier/dispatch.ts'
-import { type Manifest, readManifest, unpack, wholeNumber } from '../courier/packing.ts'
-import { type Rumor, tagValue } from '../crypto/event.ts'
+import { type Manifest, readManifest, unpack } from '../courier/packing.ts'
+import { type Rumor, tagValue, wholeNumber } from '../crypto/event.ts'
 import { HEX_32 } from '../crypto/keys.ts'
 import type { Home } from '../home.ts'
 import type { Reader, Transaction } from '../store/store.ts'

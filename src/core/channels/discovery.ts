@@ -3,8 +3,9 @@
 import { acceptsIn, type Capability } from '../contacts/accepts.ts'
 import { routeTo } from '../contacts/contacts.ts'
 import { myRelays } from '../courier/my-relays.ts'
+import { listFilter } from '../courier/relay-lists.ts'
 import type { Home } from '../home.ts'
-import { RELAY_LIST_KIND, type RelayAddress } from '../relays/types.ts'
+import type { RelayAddress } from '../relays/types.ts'
 import { SECOND } from '../time.ts'
 import { peerOf } from './channels.ts'
 import { noteOurProgram, runsOurProgram } from './peer-program.ts'
@@ -18,10 +19,7 @@ export async function discoverProgram(home: Home, direct: string): Promise<void>
   const pool = createPool({ keys: home.keys, env: home.env })
   const timer = setTimeout(() => pool.close(), 3 * SECOND)
   const ask = async ({ url, trusted }: RelayAddress): Promise<Capability[]> => {
-    const lists = await pool.query(
-      { url, trusted: trusted || mine.includes(url) },
-      { kinds: [RELAY_LIST_KIND], authors: [pubkey], limit: 1 },
-    )
+    const lists = await pool.query({ url, trusted: trusted || mine.includes(url) }, listFilter(pubkey))
     const accepts = lists.flatMap(acceptsIn)
     return accepts.includes('8060') ? accepts : Promise.reject()
   }

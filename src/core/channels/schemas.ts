@@ -1,16 +1,14 @@
 import * as z from 'zod/mini'
 import { MAX_NAME } from '../config.ts'
-import { limited, reader, relayList } from '../contacts/schemas.ts'
-import { EXTENSION_KIND } from '../contacts/wire.ts'
-import { CHUNK_BYTES, MAX_CHUNKS } from '../courier/packing.ts'
+import { limited, relayList } from '../contacts/schemas.ts'
+import { chunkFields, count, hex, maskOfParts, reader } from '../courier/schemas.ts'
+import { EXTENSION_KIND } from '../courier/wire.ts'
 import { fold } from '../text.ts'
 import { MAX_ROLES, UNNAMED } from './members.ts'
 import { MAX_LABEL, usableLabel } from './names.ts'
 import { MAX_LISTED } from './roster.ts'
 import { GAP_WINDOW, MAX_NAMED, MAX_REFUSED } from './wire.ts'
 
-const hex = (digits: number): z.ZodMiniString<string> => z.string().check(z.regex(new RegExp(`^[0-9a-f]{${digits}}$`)))
-const count = z.int().check(z.nonnegative())
 const shortIds = z.array(hex(16)).check(z.maxLength(MAX_NAMED))
 const roles = z.pipe(
   z.array(limited(MAX_LABEL)).check(z.maxLength(MAX_ROLES)),
@@ -53,12 +51,7 @@ export const readChannelWire = reader(
     z.object({ type: z.literal('returned'), stream: hex(16), next: count }),
     z.object({ type: z.literal('fetched'), id: hex(64), kept: z.boolean() }),
 
-    z.object({
-      type: z.literal('chunk'),
-      of: z.optional(hex(16)),
-      part: z.int().check(z.positive(), z.lte(MAX_CHUNKS)),
-      data: z.string().check(z.maxLength(Math.ceil(CHUNK_BYTES / 3) * 4)),
-    }),
+    z.object({ type: z.literal('chunk'), of: z.optional(hex(16)), ...chunkFields }),
     z.object({
       type: z.literal('sync'),
       awaited: z.optional(z.array(z.tuple([count, hex(16)])).check(z.maxLength(GAP_WINDOW))),
@@ -76,7 +69,7 @@ export const readChannelWire = reader(
       stream: hex(16),
       next: count,
       last: count,
-      have: z.record(z.string(), z.string().check(z.regex(/^[0-9a-f]{1,150}$/))),
+      have: z.record(z.string(), maskOfParts),
     }),
   ]),
 )

@@ -1,7 +1,8 @@
 // The tags that messages and their companions share. docs/protocol-channels.md specifies them.
-import { EXTENSION_KIND } from '../contacts/wire.ts'
-import { chunkOf, type PieceLimits, wholeNumber } from '../courier/packing.ts'
-import { createRumor, type Rumor } from '../crypto/event.ts'
+
+import { chunkOf, type PieceLimits } from '../courier/packing.ts'
+import { EXTENSION_KIND } from '../courier/wire.ts'
+import { createRumor, type Rumor, wholeNumber } from '../crypto/event.ts'
 import type { Channel } from './channels.ts'
 import { MAX_FILES, MAX_RELAYED } from './files/shelf.ts'
 

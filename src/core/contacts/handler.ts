@@ -2,6 +2,7 @@ import { claimed } from '../claim.ts'
 import type { Handler, Incoming } from '../courier/handler.ts'
 import { acknowledge } from '../courier/notices.ts'
 import { enqueue, withdraw } from '../courier/outbox.ts'
+import { numberIn } from '../crypto/event.ts'
 import { REQUEST_BITS } from '../crypto/work.ts'
 import type { Home } from '../home.ts'
 import type { Transaction } from '../store/store.ts'
@@ -16,7 +17,7 @@ import { announcedAt } from './profile.ts'
 import { forgetOldRequests } from './request-list.ts'
 import { grantOffer, receiveRequest } from './requests.ts'
 import { readPermission, readProfile } from './schemas.ts'
-import { extensionRumor, numberIn } from './wire.ts'
+import { extensionRumor } from './wire.ts'
 
 export function contactsHandler(home: Home): Handler {
   return {

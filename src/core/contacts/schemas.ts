@@ -1,10 +1,10 @@
 import * as z from 'zod/mini'
 import { MAX_NAME } from '../config.ts'
-import type { Rumor } from '../crypto/event.ts'
+import { reader } from '../courier/schemas.ts'
+import { EXTENSION_KIND } from '../courier/wire.ts'
 import { MAX_RELAY_LENGTH, MAX_RELAYS, usableRelays } from '../relays/url.ts'
-import { parseJson } from '../text.ts'
 import { MAX_ABOUT, MAX_NOTE, withinLimit } from './limits.ts'
-import { EXTENSION_KIND, TICKET_KIND } from './wire.ts'
+import { TICKET_KIND } from './wire.ts'
 
 export const uuid = z.guid()
 export const generation = z.int().check(z.positive())
@@ -23,14 +23,6 @@ export const relayList = z.pipe(
   z.array(z.string().check(z.maxLength(MAX_RELAY_LENGTH))).check(z.minLength(1), z.maxLength(MAX_RELAYS)),
   z.transform((texts: string[]) => usableRelays(texts)),
 )
-
-/** Reads a rumor's JSON content if it is of this kind and fits the schema. */
-export function reader<Schema extends z.ZodMiniType>(
-  kind: number,
-  schema: Schema,
-): (rumor: Rumor) => z.output<Schema> | undefined {
-  return (rumor) => (rumor.kind === kind ? schema.safeParse(parseJson(rumor.content)).data : undefined)
-}
 
 const name = limited(MAX_NAME)
 

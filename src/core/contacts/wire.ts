@@ -1,4 +1,5 @@
 // The two rumor kinds of our own. docs/protocol.md specifies both.
+import { EXTENSION_KIND } from '../courier/wire.ts'
 import { createRumor, type Draft, type Rumor } from '../crypto/event.ts'
 import type { Keys } from '../crypto/keys.ts'
 import { toSeconds } from '../time.ts'
@@ -6,8 +7,6 @@ import { ACCEPTS_TAG } from './accepts.ts'
 
 /** Permissions and tickets. AgentBridge 0.4 drops a message with an unknown field, so all that we add goes in tags. */
 export const TICKET_KIND = 8059
-/** All that 0.4 does not know. Unknown types and fields are ignored. */
-export const EXTENSION_KIND = 8060
 
 export interface WireMessage {
   readonly type: string
@@ -31,10 +30,4 @@ export function extensionRumor(keys: Keys, message: WireMessage, tags: string[][
 /** Every message that concerns a team names the version of its roster that the sender has. */
 export function teamTag({ id, version }: { readonly id: string; readonly version: number }): string[] {
   return ['team', id, String(version)]
-}
-
-/** A tag's value as a whole number. Twelve digits hold any date in seconds, and leave room to count on. */
-export function numberIn({ tags }: Pick<Rumor, 'tags'>, name: string, place = 1): number | undefined {
-  const text = tags.find(([each]) => each === name)?.[place] ?? ''
-  return /^\d{1,12}$/.test(text) ? Number(text) : undefined
 }

@@ -1,33 +1,30 @@
 // Takes the courier's own messages, which wire.ts lists.
+
 import * as z from 'zod/mini'
 import type { Home } from '../home.ts'
-import { parseJson } from '../text.ts'
 import { excuseDates } from './clock.ts'
 import { dispatch, releaseDatedAhead } from './dispatch.ts'
 import type { Directory, Handler } from './handler.ts'
 import { acknowledge, receiveNoted } from './notices.ts'
-import { MAX_CHUNKS } from './packing.ts'
-import { forgetOldParts, MAX_CHUNK_TEXT, receiveChunk, receiveMissing } from './parcels.ts'
-import { COURIER_KIND } from './wire.ts'
+import { forgetOldParts, receiveChunk, receiveMissing } from './parcels.ts'
+import { chunkFields, count, hex, maskOfParts, reader } from './schemas.ts'
+import { EXTENSION_KIND } from './wire.ts'
 
-const id = z.string().check(z.regex(/^[0-9a-f]{64}$/))
-const schema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('noted'), id }),
-  z.object({
-    type: z.literal('piece'),
-    of: id,
-    part: z.int().check(z.positive(), z.lte(MAX_CHUNKS)),
-    data: z.string().check(z.maxLength(MAX_CHUNK_TEXT)),
-  }),
-  z.object({ type: z.literal('missing'), of: id, have: z.string().check(z.regex(/^[0-9a-f]{1,150}$/)) }),
-  z.object({ type: z.literal('clock'), until: z.int().check(z.nonnegative()) }),
-])
+const readMessage = reader(
+  EXTENSION_KIND,
+  z.discriminatedUnion('type', [
+    z.object({ type: z.literal('noted'), id: hex(64) }),
+    z.object({ type: z.literal('piece'), of: hex(64), ...chunkFields }),
+    z.object({ type: z.literal('missing'), of: hex(64), have: maskOfParts }),
+    z.object({ type: z.literal('clock'), until: count }),
+  ]),
+)
 
 export function courierHandler(home: Home, features: readonly Handler[], directory: Directory): Handler {
   return {
     async receive(tx, incoming) {
       const { sender, rumor } = incoming
-      const message = rumor.kind === COURIER_KIND ? schema.safeParse(parseJson(rumor.content)).data : undefined
+      const message = readMessage(rumor)
       if (!message) return false
       if (message.type === 'noted') return receiveNoted(tx, features, sender, message.id)
       if (message.type === 'missing') return receiveMissing(tx, sender, message.of, message.have)

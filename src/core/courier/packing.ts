@@ -2,7 +2,7 @@
 
 import { hash } from 'node:crypto'
 import { deflateRawSync, inflateRawSync } from 'node:zlib'
-import type { Rumor } from '../crypto/event.ts'
+import { type Rumor, wholeNumber } from '../crypto/event.ts'
 import { attempt } from '../errors.ts'
 
 /** In base64, and with its tags, a chunk just fits an envelope. */
@@ -42,9 +42,6 @@ export interface Manifest<Kind extends string = string> {
   /** Once unpacked. */
   readonly size: number
 }
-
-export const wholeNumber = (text: string | undefined): number | undefined =>
-  /^\d{1,12}$/.test(text ?? '') ? Number(text) : undefined
 
 const totalSize = (pieces: readonly ListedPiece[]): number => pieces.reduce((sum, { size }) => sum + size, 0)
 

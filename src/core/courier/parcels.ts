@@ -13,8 +13,6 @@ import { courierRumor } from './wire.ts'
 
 /** Of one sender's incomplete parcels, about 10 MB. Past it the oldest parts go, and can be asked for again. */
 const MAX_HELD_PARTS = 500
-/** A chunk as written by `chunkOf`. */
-export const MAX_CHUNK_TEXT = Math.ceil(CHUNK_BYTES / 3) * 4
 
 const missingKey = (sender: string, id: string): OutboxKey => ({ topic: 'missing', subject: id, recipient: sender })
 

@@ -6,10 +6,10 @@ import { RELAY_LIST_KIND, type RelayAddress, type RelayPool } from '../relays/ty
 import { usableRelays } from '../relays/url.ts'
 import { HOUR, MINUTE, SECOND } from '../time.ts'
 import type { Handler, RelayList } from './handler.ts'
-import { COURIER_KIND } from './wire.ts'
+import { EXTENSION_KIND } from './wire.ts'
 
 /** By this tag, a list says that this program wrote it, and so that files can come through the relays. */
-export const OUR_LIST_TAG = ['accepts', String(COURIER_KIND)]
+export const OUR_LIST_TAG = ['accepts', String(EXTENSION_KIND)]
 
 export const listFilter = (pubkey: string) => ({ kinds: [RELAY_LIST_KIND], authors: [pubkey], limit: 1 })
 
@@ -18,7 +18,7 @@ export function readRelayList({ pubkey, tags, created_at }: SignedEvent): RelayL
     pubkey,
     relays: usableRelays(tags.flatMap(([name, url]) => (name === 'relay' && url ? [url] : []))),
     at: created_at * SECOND,
-    fromThisProgram: tags.some((tag) => tag[0] === 'accepts' && tag.includes(String(COURIER_KIND))),
+    fromThisProgram: tags.some((tag) => tag[0] === 'accepts' && tag.includes(String(EXTENSION_KIND))),
   }
 }
 

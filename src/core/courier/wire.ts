@@ -1,8 +1,8 @@
 // The courier's own messages, which belong to no feature. docs/protocol.md specifies them.
 import { createRumor, type Rumor } from '../crypto/event.ts'
 
-/** The kind of all that only this program speaks. */
-export const COURIER_KIND = 8060
+/** The kind of all that only this program speaks. Unknown types and fields are ignored. */
+export const EXTENSION_KIND = 8060
 
 export type CourierMessage =
   /** The notice with this rumor id is stored. */
@@ -15,5 +15,5 @@ export type CourierMessage =
   | { readonly type: 'clock'; readonly until: number }
 
 export function courierRumor(pubkey: string, message: CourierMessage, created_at?: number): Rumor {
-  return createRumor(pubkey, { kind: COURIER_KIND, tags: [], content: JSON.stringify(message), created_at })
+  return createRumor(pubkey, { kind: EXTENSION_KIND, tags: [], content: JSON.stringify(message), created_at })
 }

@@ -45,8 +45,17 @@ export function tagValue({ tags }: Pick<Draft, 'tags'>, name: string): string | 
   return tags.find((tag) => tag[0] === name)?.[1]
 }
 
+/** Twelve digits hold any date in seconds, and leave room to count on. */
+export function wholeNumber(text = ''): number | undefined {
+  return /^\d{1,12}$/.test(text) ? Number(text) : undefined
+}
+
+export function numberIn({ tags }: Pick<Draft, 'tags'>, name: string, place = 1): number | undefined {
+  return wholeNumber(tags.find((tag) => tag[0] === name)?.[place])
+}
+
 const matches = (value: unknown, pattern: RegExp): boolean => typeof value === 'string' && pattern.test(value)
-const isCount = (value: unknown): boolean => Number.isSafeInteger(value) && (value as number) >= 0
+export const isCount = (value: unknown): boolean => Number.isSafeInteger(value) && (value as number) >= 0
 const isTag = (tag: unknown): boolean => Array.isArray(tag) && tag.every((part) => typeof part === 'string')
 
 /** Checks the shape only. */

@@ -1,6 +1,6 @@
 import { claimed } from '../claim.ts'
-import { EXTENSION_KIND } from '../contacts/wire.ts'
 import type { Handler } from '../courier/handler.ts'
+import { EXTENSION_KIND } from '../courier/wire.ts'
 import type { Home } from '../home.ts'
 import { responderDuty } from '../responder/duty.ts'
 import { type DatedRestriction, hasUnsentRestrictions, learn, whileObeying } from '../restrictions.ts'

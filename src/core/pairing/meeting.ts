@@ -1,11 +1,14 @@
 // The mailbox of a code's one-time key. Both sides read it, and each writes to it under their own identity.
+
 import { EventEmitter, once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import * as z from 'zod/mini'
 import { MAX_NAME } from '../config.ts'
 import { ACCEPTS_TAG, acceptsIn, type Capability } from '../contacts/accepts.ts'
-import { limited, reader, relayList } from '../contacts/schemas.ts'
-import { EXTENSION_KIND, extensionRumor } from '../contacts/wire.ts'
+import { limited, relayList } from '../contacts/schemas.ts'
+import { extensionRumor } from '../contacts/wire.ts'
+import { reader } from '../courier/schemas.ts'
+import { EXTENSION_KIND } from '../courier/wire.ts'
 import { codeKeys } from '../crypto/code.ts'
 import { open, screen, seal } from '../crypto/envelope.ts'
 import type { Keys } from '../crypto/keys.ts'

@@ -3,13 +3,13 @@
 import { requireClaim } from '../claim.ts'
 import { type Contact, chooseName, findContact, getContact, listContacts } from '../contacts/contacts.ts'
 import { advertise } from '../courier/advertise.ts'
+import { listFilter, readRelayList } from '../courier/relay-lists.ts'
 import type { SignedEvent } from '../crypto/event.ts'
 import { type Address, parseAddress } from '../crypto/link.ts'
 import { BridgeError } from '../errors.ts'
 import type { Home } from '../home.ts'
 import { createPool } from '../relays/pool.ts'
 import type { RelayPool } from '../relays/types.ts'
-import { RELAY_LIST_KIND } from '../relays/types.ts'
 import { usableRelays } from '../relays/url.ts'
 import { parseJson } from '../text.ts'
 import { SECOND } from '../time.ts'
@@ -75,13 +75,13 @@ function parseIdentity(text: string): Address {
   }
 }
 
-async function lookUpRelays(home: Home, pubkey: string): Promise<string[]> {
+async function lookUpRelays(home: Home, pubkey: string): Promise<readonly string[]> {
   const lists: SignedEvent[] = []
   await onMyRelays(home, async (pool, url) => {
-    lists.push(...(await pool.query({ url, trusted: true }, { kinds: [RELAY_LIST_KIND], authors: [pubkey], limit: 1 })))
+    lists.push(...(await pool.query({ url, trusted: true }, listFilter(pubkey))))
   })
   const [newest] = lists.sort((one, other) => other.created_at - one.created_at)
-  return usableRelays(newest?.tags.flatMap(([tag, url]) => (tag === 'relay' && url ? [url] : [])) ?? [])
+  return newest ? readRelayList(newest).relays : []
 }
 
 /** A stalled relay is not waited for beyond a few seconds. */

@@ -1,7 +1,7 @@
 // A roster is the list of a team's members, signed by its admin. docs/protocol-teams.md specifies it.
+
 import { MAX_NAME } from '../config.ts'
-import { numberIn } from '../contacts/wire.ts'
-import { type Draft, MAX_RUMOR_BYTES, type SignedEvent, tagValue } from '../crypto/event.ts'
+import { type Draft, MAX_RUMOR_BYTES, numberIn, type SignedEvent, tagValue } from '../crypto/event.ts'
 import { HEX_32 } from '../crypto/keys.ts'
 import { usableRelays } from '../relays/url.ts'
 import { clip } from '../text.ts'

@@ -1,16 +1,16 @@
 // Deciding a question as it arrives: who may ask it, and whether there is room for it.
+
 import { randomUUID } from 'node:crypto'
 import { takes } from '../contacts/accepts.ts'
 import type { Contact } from '../contacts/contacts.ts'
 import { believable } from '../contacts/dates.ts'
 import { type Grant, grantsOf } from '../contacts/grants.ts'
 import { announceApproval, announceRevocation, grantOffer } from '../contacts/requests.ts'
-import { numberIn } from '../contacts/wire.ts'
 import { isClockConfirmed } from '../courier/duty.ts'
 import type { Incoming } from '../courier/handler.ts'
 import { enqueue } from '../courier/outbox.ts'
 import { collectParcel } from '../courier/parcels.ts'
-import { createRumor, type Rumor, tagValue } from '../crypto/event.ts'
+import { createRumor, numberIn, type Rumor, tagValue } from '../crypto/event.ts'
 import type { Home } from '../home.ts'
 import type { Reader, Transaction } from '../store/store.ts'
 import { clip } from '../text.ts'

@@ -1,8 +1,9 @@
 // Answers and refusals as they travel. docs/protocol.md specifies the tags.
+
 import { MAX_NOTE, withinLimit } from '../contacts/limits.ts'
-import { numberIn, ticketDraft } from '../contacts/wire.ts'
+import { ticketDraft } from '../contacts/wire.ts'
 import type { OutboxKey } from '../courier/outbox.ts'
-import { type Draft, fitsEnvelope, type Rumor, tagValue } from '../crypto/event.ts'
+import { type Draft, fitsEnvelope, numberIn, type Rumor, tagValue } from '../crypto/event.ts'
 import { BridgeError, type NoDetails } from '../errors.ts'
 import { clip } from '../text.ts'
 import { SECOND } from '../time.ts'

@@ -1,7 +1,8 @@
 // What the relay says to a frame that it will not take, with NIP-01's prefixes. Clients are programs, so in English.
+
 import { verify } from '../../crypto/curve.ts'
 import { WRAP_KIND } from '../../crypto/envelope.ts'
-import { type SignedEvent, tagValue } from '../../crypto/event.ts'
+import { isCount, type SignedEvent, tagValue } from '../../crypto/event.ts'
 import { HEX_32 } from '../../crypto/keys.ts'
 import { toSeconds } from '../../time.ts'
 import { AUTH_KIND, type Filter, RELAY_LIST_KIND } from '../types.ts'
@@ -34,7 +35,6 @@ export function authProblem(
 }
 
 export function isFilter(value: unknown): value is Filter {
-  const isCount = (each: unknown): boolean => Number.isSafeInteger(each) && (each as number) >= 0
   const isText = (each: unknown): boolean => typeof each === 'string' && each.length <= 64
   if (typeof value !== 'object' || value === null || Array.isArray(value)) return false
   return Object.entries(value).every(([key, field]) => {
