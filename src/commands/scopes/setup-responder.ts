@@ -1,4 +1,5 @@
 import type { EngineChoice, EngineSettings } from '../../core/api/responder.ts'
+import { choosesEngine } from '../../core/api/responder.ts'
 import { DEFAULT_SCOPE, plainScope, readScope } from '../../core/api/scopes.ts'
 import { type PinChoice, planAnswering, type ScopePlan, turnAnsweringOn } from '../../core/api/sharing.ts'
 import { BridgeError } from '../../core/errors.ts'
@@ -33,9 +34,9 @@ export async function shareAs(cli: Cli, name: string, options: ShareOptions): Pr
 export async function setupResponder(cli: Cli, options: ShareOptions): Promise<void> {
   const home = await cli.home()
   const words = scopeWords()
-  const { share, exclude, ref, history, historySince, engine, model, effort, profile, url, keyEnv } = options
+  const { share, exclude, ref, history, historySince } = options
   const editsScope = (exclude ?? ref ?? history ?? historySince) !== undefined
-  if (!share && !editsScope && (engine ?? model ?? effort ?? profile ?? url ?? keyEnv) !== undefined) {
+  if (!share && !editsScope && choosesEngine(options)) {
     const settings = await turnAnsweringOn(home, { engine: options })
     return cli.print(settings, words.engine(settings.engine))
   }

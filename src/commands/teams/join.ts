@@ -3,7 +3,7 @@
 import { setUp, shortKey, whoami } from '../../core/api/contacts.ts'
 import { parseRelays } from '../../core/api/delivery.ts'
 import { type Home, onlyAsks, waitUntil } from '../../core/api/home.ts'
-import { responderHealth, saveEngineSettings } from '../../core/api/responder.ts'
+import { choosesEngine, responderHealth, saveEngineSettings } from '../../core/api/responder.ts'
 import { findScope } from '../../core/api/scopes.ts'
 import {
   checkTeamName,
@@ -68,9 +68,7 @@ async function chooseScope(
   teamName: string,
 ): Promise<string | undefined> {
   if (!sharing.share) {
-    const { engine, model, effort, profile, url, keyEnv } = sharing
-    const choosesEngine = (engine ?? model ?? effort ?? profile ?? url ?? keyEnv) !== undefined
-    if (choosesEngine) await saveEngineSettings(await cli.home(), sharing)
+    if (choosesEngine(sharing)) await saveEngineSettings(await cli.home(), sharing)
     return scope
   }
   const { plan, lines } = await shareAs(cli, teamName, sharing)

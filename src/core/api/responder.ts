@@ -14,6 +14,7 @@ import type { Running, Work } from '../store/duty.ts'
 
 export type { ResponderEvent } from '../responder/responder.ts'
 export {
+  choosesEngine,
   EFFORTS,
   ENGINES,
   type EngineChoice,

@@ -1,4 +1,5 @@
 // The checks that need nothing but this machine's disk.
+
 import { realpathSync, statSync } from 'node:fs'
 import { claimed } from '../claim.ts'
 import { listContacts } from '../contacts/contacts.ts'
@@ -9,6 +10,7 @@ import type { Scope, Surroundings } from '../fence/types.ts'
 import type { Home } from '../home.ts'
 import { readConcerns } from '../homes/concerns.ts'
 import { AGENTS, type AgentName, readInstallation } from '../install/install.ts'
+import { engineNamed } from '../responder/engines/index.ts'
 import type { EngineSettings } from '../responder/settings.ts'
 import { DEFAULT_SCOPE, listScopes, readScope } from '../scopes/scopes.ts'
 import { surroundings } from '../scopes/surroundings.ts'
@@ -68,7 +70,7 @@ export async function checkScopes(home: Home, settings: EngineSettings, share?: 
   const findings = (await Promise.all(folders)).flat()
   const askers = (await listContacts(home.store)).filter(({ asksMe }) => asksMe === 'approved')
   for (const name of new Set(askers.map(({ scope }) => scope ?? DEFAULT_SCOPE))) {
-    if (settings.engine === 'manual' || (await readScope(home.store, name))) continue
+    if (!engineNamed(settings.engine).answer || (await readScope(home.store, name))) continue
     findings.push({ check: 'scope', ok: false, code: 'trouble', settings, trouble: { code: 'no_scope', detail: name } })
   }
   return findings.length > 0 ? findings : [{ check: 'scope', ok: true, code: 'nothing_shared' }]

@@ -57,6 +57,12 @@ export async function readEngineSettings(home: Home, choice: EngineChoice = {}):
   return { engine, ...(complete?.(settings, home.dir) ?? settings) }
 }
 
+/** Whether any of these flags says something about the engine. */
+export function choosesEngine(choice: EngineChoice): boolean {
+  const own = ENGINES.flatMap(ownSettingsOf).map(([key]) => key)
+  return (['engine', 'model', 'effort', 'profile', ...own] as const).some((key) => choice[key] !== undefined)
+}
+
 /** Checks the choice and saves it. A running responder uses it from its next question on. */
 export async function saveEngineSettings(home: Home, choice: EngineChoice): Promise<EngineSettings> {
   const settings = await readEngineSettings(home, choice)
