@@ -1,3 +1,4 @@
+import { BridgeError } from './errors.ts'
 import { normalize } from './unicode.ts'
 
 /** Controls other than tab and newline, and the marks that reorder text. */
@@ -39,4 +40,11 @@ export function parseJson(text: string): unknown {
 /** One word of a POSIX command line, for a hint that may be pasted into a shell. */
 export function shellWord(text: string): string {
   return /^[\p{L}\p{N}_@./:-]+$/u.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`
+}
+
+/** The value that was typed for the flag or argument `name`, whatever its case. */
+export function oneOf<Value extends string>(name: string, typed: string, values: readonly Value[]): Value {
+  const found = values.find((each) => each === fold(typed))
+  if (!found) throw new BridgeError('invalid_value', { name, value: typed, expected: values.join(', ') })
+  return found
 }

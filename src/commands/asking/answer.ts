@@ -1,28 +1,13 @@
-import {
-  answerByHand,
-  CONFIDENCES,
-  type Confidence,
-  findTicket,
-  type OwnersWord,
-  ticketKey,
-} from '../../core/api/tickets.ts'
-import { BridgeError } from '../../core/errors.ts'
-import { fold } from '../../core/text.ts'
+import { answerByHand, CONFIDENCES, findTicket, type OwnersWord, ticketKey } from '../../core/api/tickets.ts'
+import { oneOf } from '../../core/text.ts'
 import type { Cli } from '../cli.ts'
 import { catchingUpOn, deliver } from '../network.ts'
 import { showTicket } from './show.ts'
 
 type AnswerFlags = Omit<OwnersWord, 'confidence'> & { readonly confidence?: string }
 
-function parseConfidence(value: string): Confidence {
-  const confidence = CONFIDENCES.find((known) => known === fold(value))
-  if (!confidence)
-    throw new BridgeError('invalid_value', { name: '--confidence', value, expected: CONFIDENCES.join(', ') })
-  return confidence
-}
-
 export async function answer(cli: Cli, flags: AnswerFlags, id: string, typed?: string): Promise<void> {
-  const confidence = flags.confidence === undefined ? undefined : parseConfidence(flags.confidence)
+  const confidence = flags.confidence === undefined ? undefined : oneOf('--confidence', flags.confidence, CONFIDENCES)
   const text = typed && (await cli.text(typed))
   const ticket = await catchingUpOn(cli, ['unknown_ticket'], (home) =>
     answerByHand(home, id, { ...flags, confidence, text }),

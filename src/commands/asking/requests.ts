@@ -8,6 +8,7 @@ import {
   viewContact,
 } from '../../core/api/contacts.ts'
 import { responderHealth } from '../../core/api/responder.ts'
+import { DEFAULT_SCOPE } from '../../core/api/scopes.ts'
 import { contactWords, requestRemarks } from '../../i18n/contacts.ts'
 import type { Cli } from '../cli.ts'
 import { catchingUpOn, catchUp, deliver } from '../network.ts'
@@ -47,7 +48,7 @@ function gainsOf({ request, contact, folders }: ApprovedRequest, askBack?: boole
   const words = contactWords()
   const { name, scope, review, myRequestId } = contact
   if (request.team !== null) return [words.admitted(name, request.team, folders)]
-  const waits = scope === null || scope === 'default' ? words.approvedUnshared(name) : words.scopeGone(name, scope)
+  const waits = scope === null || scope === DEFAULT_SCOPE ? words.approvedUnshared(name) : words.scopeGone(name, scope)
   const lines = [folders.length > 0 ? words.approved(name, folders) : waits]
   if (review) lines.push(words.reviewed)
   if (askBack) lines.push(myRequestId === null ? words.askedBack(name) : words.queued(name))

@@ -4,6 +4,7 @@ import { waitUntil } from '../../core/api/home.ts'
 import { beginSession, cutBody, listUnread, MAX_BODY, type Message, markRead } from '../../core/api/messages.ts'
 import { startListening } from '../../core/api/messages-listening.ts'
 import { awaitInSession } from '../../core/api/wake.ts'
+import { LONGEST_TIMER } from '../../core/time.ts'
 import { channelWords } from '../../i18n/channels.ts'
 import { type Cli, parseNumber, parseSeconds } from '../cli.ts'
 import { catchUp } from '../network.ts'
@@ -13,7 +14,6 @@ import { showMessages } from './show.ts'
 
 const BATCH = 500
 const BATCH_BYTES = 16 * 1024 * 1024
-const LONGEST_TIMER = 2 ** 31 - 1
 
 interface Options {
   readonly from?: string

@@ -3,8 +3,7 @@ import { waitUntil } from '../../core/api/home.ts'
 import { describeEngine, ENGINES, type ResponderHealth, responderHealth } from '../../core/api/responder.ts'
 import { askTeam, awaitTeamQuestion } from '../../core/api/teams.ts'
 import { ask, awaitTicket, checkQuestion, getTicket, isOpen, type Ticket } from '../../core/api/tickets.ts'
-import { BridgeError } from '../../core/errors.ts'
-import { fold, oneLine } from '../../core/text.ts'
+import { oneLine, oneOf } from '../../core/text.ts'
 import { demoWords } from '../../i18n/demo.ts'
 import { responderTrouble } from '../../i18n/responder.ts'
 import { stepLine } from '../../i18n/tickets.ts'
@@ -38,8 +37,7 @@ function refuseUnfitEngine(typed = ''): void {
     const { answersByHand, asksFor } = describeEngine(name)
     return !answersByHand && !asksFor.some(({ required }) => required)
   })
-  if (typed && !fit.some((name) => name === fold(typed)))
-    throw new BridgeError('invalid_value', { name: '--engine', value: typed, expected: fit.join(', ') })
+  if (typed) oneOf('--engine', typed, fit)
 }
 
 /** Someone who passes on a team's question still answers one that is put to them. */

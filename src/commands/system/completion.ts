@@ -1,7 +1,6 @@
 // The scripts know no command. At each Tab they hand over what is typed, and get back `files`, or `words` and then one
 // candidate a line. They treat those lines as data alone, because a contact's name is another person's text.
-import { BridgeError } from '../../core/errors.ts'
-import { fold } from '../../core/text.ts'
+import { oneOf } from '../../core/text.ts'
 import type { Cli } from '../cli.ts'
 import type { Action, CommandSpec } from '../spec.ts'
 import { bashReplies, splitLine } from './bash.ts'
@@ -55,11 +54,7 @@ async function reply(cli: Cli, specs: CommandSpec[], shell: string, typed: strin
 
 export function completion(specs: CommandSpec[]): Action {
   return async (cli: Cli, _options: object, name: string, typed: string[]) => {
-    const shell = fold(name)
-    const shells = Object.keys(SCRIPTS)
-    if (!shells.includes(shell)) {
-      throw new BridgeError('invalid_value', { name: '<shell>', value: name, expected: shells.join(', ') })
-    }
+    const shell = oneOf('<shell>', name, Object.keys(SCRIPTS))
     const text = typed.length > 0 ? (await reply(cli, specs, shell, typed)).join('\n') : (SCRIPTS[shell] ?? '')
     cli.print(text, text)
   }

@@ -14,8 +14,7 @@ import {
 } from '../../core/api/cases.ts'
 import { discoverPeer, parseReader } from '../../core/api/channels.ts'
 import { awaitInSession } from '../../core/api/wake.ts'
-import { BridgeError } from '../../core/errors.ts'
-import { fold } from '../../core/text.ts'
+import { oneOf } from '../../core/text.ts'
 import { caseTemplates } from '../../i18n/case-templates.ts'
 import { caseWords } from '../../i18n/together.ts'
 import { deliverMessage } from '../channels/deliver.ts'
@@ -76,9 +75,8 @@ const newsOf = ({ news, changes, text }: SyncedCase): string =>
 
 export async function create(cli: Cli, options: Options, name: string): Promise<void> {
   const { template = 'investigation' } = options
-  const body = Object.entries(caseTemplates()).find(([each]) => each === fold(template))?.[1]
-  const expected = Object.keys(caseTemplates()).join(', ')
-  if (body === undefined) throw new BridgeError('invalid_value', { name: '--template', value: template, expected })
+  const templates: Record<string, string> = caseTemplates()
+  const body = templates[oneOf('--template', template, Object.keys(templates))]
   const editing = await editingOf(cli, options, name, true)
   const synced = await newCase(await cli.home(), editing, `# ${editing.name}\n${body}`, await sharingOf(cli, options))
   await finish(cli, editing, synced, synced.path)

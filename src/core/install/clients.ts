@@ -19,17 +19,9 @@ export interface McpClient {
   readonly skills?: string
 }
 
-export type AgentName = 'claude' | 'codex' | 'cursor' | 'vscode' | 'gemini' | 'opencode' | 'claude-desktop'
+export const AGENTS = ['claude', 'codex', 'cursor', 'vscode', 'gemini', 'opencode', 'claude-desktop'] as const
 
-export const AGENTS: readonly AgentName[] = [
-  'claude',
-  'codex',
-  'cursor',
-  'vscode',
-  'gemini',
-  'opencode',
-  'claude-desktop',
-]
+export type AgentName = (typeof AGENTS)[number]
 
 export function clientFor(
   name: AgentName,

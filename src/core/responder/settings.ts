@@ -4,7 +4,7 @@ import { typedPath } from '../fence/audit.ts'
 import type { Home } from '../home.ts'
 import { rememberProfile } from '../scopes/surroundings.ts'
 import { setting } from '../store/settings.ts'
-import { fold } from '../text.ts'
+import { oneOf } from '../text.ts'
 import type { CommonSettings, EngineSetup, OwnSetting } from './engine.ts'
 import { DEFAULT_ENGINES, ENGINES, type EngineName, engineNamed, isInstalled } from './engines/index.ts'
 
@@ -102,12 +102,6 @@ function refuseOthersSettings(engine: EngineName, choice: EngineChoice): void {
   for (const [key, { flag }] of ENGINES.flatMap(ownSettingsOf)) {
     if (choice[key] && !taken.includes(key)) throw new BridgeError('setting_not_taken', { engine, flag })
   }
-}
-
-function oneOf<Value extends string>(name: string, value: string, values: readonly Value[]): Value {
-  const found = values.find((each) => each === fold(value))
-  if (!found) throw new BridgeError('invalid_value', { name, value, expected: values.join(', ') })
-  return found
 }
 
 /** Wide enough for a cloud provider's ids and a local server's file names, and never something that reads as a flag. */

@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { LONGEST_TIMER } from '../time.ts'
 import type { SqliteConnection } from './connection.ts'
 import { Database, type Transaction } from './database.ts'
 import { Doorbell } from './doorbell.ts'
@@ -12,9 +13,6 @@ export interface WaitOptions {
   readonly timeout?: number
   readonly signal?: AbortSignal
 }
-
-/** The longest delay that a Node timer can hold. */
-const LONGEST_TIMER = 2 ** 31 - 1
 
 /** A home's database. Every commit rings the doorbell, so do not start a transaction just to look. */
 export class Store extends Database {
