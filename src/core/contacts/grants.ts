@@ -28,6 +28,11 @@ export function grantsOf(contact: Contact): Grant[] {
   return grants
 }
 
+/** Whether they hold anything that revoking would end: a grant, or the offer of one. */
+export function isRevocable(contact: Contact): boolean {
+  return grantsOf(contact).length > 0 || contact.offer !== null
+}
+
 /** The scope that their questions by name read, if they may ask. */
 export function scopeNameOf(contact: Contact): string | null {
   return grantsOf(contact)[0]?.scope ?? null

@@ -1,7 +1,8 @@
 // Carries out a restriction that this home has learnt from a note. Whatever the note says, nobody gains anything.
+
 import { partWith } from '../channels/parting.ts'
 import { getContact, hideContact, saveContact, updateContact } from '../contacts/contacts.ts'
-import { grantsOf } from '../contacts/grants.ts'
+import { isRevocable } from '../contacts/grants.ts'
 import type { Contact } from '../contacts/types.ts'
 import type { Scope } from '../fence/types.ts'
 import type { Home } from '../home.ts'
@@ -63,8 +64,7 @@ async function restrictContact(
 }
 
 function bar(tx: Transaction, home: Home, contact: Contact): Promise<Contact> {
-  const mayAsk = grantsOf(contact).length > 0 || contact.offer !== null
-  return mayAsk ? revokeContact(tx, home, contact) : updateContact(tx, contact.pubkey, { barred: true })
+  return isRevocable(contact) ? revokeContact(tx, home, contact) : updateContact(tx, contact.pubkey, { barred: true })
 }
 
 async function restrictTeam(

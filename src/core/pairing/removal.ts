@@ -1,9 +1,10 @@
 // Removing a contact, from every feature at once.
+
 import { partWith } from '../channels/parting.ts'
 import { requireClaim } from '../claim.ts'
 import { type Contact, findContact, hideContact, updateContact } from '../contacts/contacts.ts'
 import { recordContactRemoval } from '../contacts/decisions.ts'
-import { grantsOf } from '../contacts/grants.ts'
+import { isRevocable } from '../contacts/grants.ts'
 import { decisionKey } from '../contacts/keys.ts'
 import { closeRequest } from '../contacts/my-requests.ts'
 import { dropRequest } from '../contacts/request-list.ts'
@@ -28,8 +29,7 @@ export function removeContact(home: Home, name: string): Promise<Contact> {
 /** Of all that waited for them, only what ends a permission still goes: theirs, or a teammate's to ask them. */
 export async function dropContact(tx: Transaction, home: Home, contact: Contact): Promise<Contact> {
   const { pubkey } = contact
-  const couldAsk = grantsOf(contact).length > 0 || contact.offer !== null
-  const ended = couldAsk ? await revokeContact(tx, home, contact) : contact
+  const ended = isRevocable(contact) ? await revokeContact(tx, home, contact) : contact
   for (const ticket of await openTickets(tx, 'out', pubkey)) await endQuestion(tx, ticket)
   await closeRequest(tx, ended, 'expiry')
   if (contact.asksMe === 'pending') await dropRequest(tx, pubkey)
