@@ -127,7 +127,7 @@ test('two sessions of a project are two readers, and a new one starts after what
   ])
 })
 
-test('the owner is not shown their own messages as new, and can filter a log in any letter case', async () => {
+test('the owner is not shown their own messages as new, and can filter a log whatever its case or accents', async () => {
   const { ana, ben } = await pair()
   const { channelId } = await say(ana, '@ben', 'Año [nuevo]', { reader: OWNER })
   await say(ana, '@ben', 'from my agent', { files: [{ name: 'Trace.log', bytes: Buffer.from('x') }] })
@@ -136,4 +136,5 @@ test('the owner is not shown their own messages as new, and can filter a log in 
   expect((await listChannels(ana))[0].unread).toBe(1)
   const matches = async (matching) => (await readMessages(ana, channelId, { matching })).map(({ seq }) => seq)
   expect(await Promise.all(['AÑO [', 'trace', '*', 'BEN', '?'].map(matches))).toEqual([[1], [2], [3], [3], []])
+  expect(await Promise.all(['ano', 'nuévo'].map(matches))).toEqual([[1], [1]])
 })

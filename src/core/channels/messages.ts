@@ -1,6 +1,7 @@
 // The log.
 import { dirname, posix, relative, resolve, sep } from 'node:path'
 import { BridgeError } from '../errors.ts'
+import { globFor } from '../store/glob.ts'
 import type { Reader, Transaction } from '../store/store.ts'
 import { CHANNEL_NAME } from './channels.ts'
 
@@ -190,7 +191,7 @@ export interface LogWindow {
   readonly since?: number
   readonly before?: number
   readonly limit?: number
-  /** Only messages whose text, writer, role, type, thread or file names hold this, in any letter case. */
+  /** Only messages whose text, writer, role, type, thread or file names hold this, whatever its case or accents. */
   readonly matching?: string
   /** Use one of a few fixed values: each makes a statement of its own. */
   readonly maxBody?: number
@@ -199,13 +200,6 @@ export interface LogWindow {
 const IN_WINDOW = 'm.channel = ? AND seq > ? AND seq < ?'
 const MATCHES = `concat_ws(char(10), body, coalesce(a.name, m.name), role, type, m.thread,
   (SELECT group_concat(value ->> 'name') FROM json_each(files))) GLOB ?`
-
-/** SQLite folds the case of ASCII only, so each letter is spelt both ways. */
-function globFor(text: string): string {
-  const either = (letter: string): string =>
-    /[\p{L}*?[]/u.test(letter) ? `[${letter}${letter.toLowerCase()}${letter.toUpperCase()}]` : letter
-  return `*${[...text.normalize()].map(either).join('')}*`
-}
 
 /** Oldest first. */
 export async function readLog(db: Reader, channel: number, window: LogWindow = {}): Promise<Message[]> {

@@ -1,7 +1,6 @@
 // What a list that is left open needs of the tickets. Its cost follows the rows in view, not the history.
+import { globFor } from '../store/glob.ts'
 import type { Reader } from '../store/store.ts'
-import { fold } from '../text.ts'
-import { normalize } from '../unicode.ts'
 import type { TicketState } from './states.ts'
 import type { Ticket } from './types.ts'
 
@@ -23,7 +22,6 @@ export interface TicketSearch {
   readonly states: readonly TicketState[]
 }
 
-const ACCENTED = [...'áàâäãåçéèêëíìîïñóòôöõúùûüýÿ']
 const START = 240
 
 /** The tickets of the team question that `t` belongs to. */
@@ -38,19 +36,6 @@ const MATCHES = `(?4 IS NULL OR t.pubkey IN (SELECT value FROM json_each(?5))
   OR ${STATE} IN (SELECT value FROM json_each(?6)) OR id GLOB substr(?4, 2) OR question GLOB ?4 OR answer ->> 'text' GLOB ?4
   OR (${IS_TO_TEAM} AND (t.question_id GLOB substr(?4, 2) OR EXISTS (SELECT 1 ${COPIES} AND answer ->> 'text' GLOB ?4))))`
 
-/** SQLite folds neither accents nor, beyond ASCII, case; so each letter lists its spellings. */
-function pattern(text: string): string {
-  const characters = [...normalize(text.trim().toLowerCase())].slice(0, 200)
-  return `*${characters.map(spellingsOf).join('')}*`
-}
-
-function spellingsOf(character: string): string {
-  if (!/\p{L}/u.test(character)) return character.replace(/[*?[]/, '[$&]')
-  const plain = fold(character)
-  const lower = [character, plain, ...ACCENTED.filter((accented) => fold(accented) === plain)].join('')
-  return `[${lower}${lower.toUpperCase()}]`
-}
-
 /** Newest first: up to `reach` on each side of `seq`. */
 export async function ticketsAround(db: Reader, seq: number, reach: number, search?: TicketSearch) {
   const side = (where: string, order: string): string =>
@@ -61,7 +46,7 @@ export async function ticketsAround(db: Reader, seq: number, reach: number, sear
      FROM tickets t CROSS JOIN contacts c ON c.pubkey = t.pubkey
      WHERE seq ${where} ?1 AND ${IS_LISTED} AND ${MATCHES} ORDER BY seq ${order} LIMIT ?2)`
   const terms = [
-    search ? pattern(search.text) : null,
+    search ? globFor(search.text) : null,
     ...[search?.pubkeys, search?.states].map((each) => JSON.stringify(each ?? [])),
   ]
   return db.all<TicketHead>(
