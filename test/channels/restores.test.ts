@@ -53,6 +53,26 @@ test('nor does an old one from version 1.0, which has only numbers', async () =>
   expect([header, next].map(({ tags }) => tags.find(([name]) => name === 'at')[3])).toEqual(['2', '5'])
 })
 
+test.each([
+  ['abcd', ''],
+  ['badc', 'ac'],
+  ['dabc', 'abc'],
+  ['cbad', 'ba'],
+  ['acbd', 'b'],
+])("a restored sender's messages that come as %s are marked late only where overtaken", async (order, overtaken) => {
+  const { restored, ben } = await restoredSender()
+  for (const text of 'abcd') await say(restored, '@ben', text)
+  const rumors = await collect(restored, ben)
+  for (const text of order)
+    await receive(
+      ben,
+      rumors.find(({ content }) => content === text),
+    )
+  const log = (await logOf(ben, '@ana')).slice(4)
+  const textOf = (messages) => messages.map(({ body }) => body).join('')
+  expect([textOf(log), textOf(log.filter(({ late }) => late))]).toEqual([order, overtaken])
+})
+
 test('two messages with one number, both still on the relay, are each logged whole', async () => {
   const { ana, ben } = await pair()
   await say(ana, '@ben', 'first')

@@ -53,7 +53,11 @@ export async function nextPosition(tx: Transaction, channel: number, pubkey: str
      ON CONFLICT (channel, pubkey, bulk) DO UPDATE SET last = last + 1 RETURNING id AS stream, last AS n`,
     ...[randomId(8), channel, pubkey],
   )) as { stream: string; n: number }
-  return { stream, n, floor: (await floorOf(tx, stream)) ?? n }
+  const floor = await floorOf(tx, stream)
+  if (floor === undefined) return { stream, n, floor: n }
+  const sql = 'SELECT parcel FROM deliveries WHERE stream = ? ORDER BY n DESC LIMIT 1'
+  const { parcel } = (await tx.get(sql, stream)) as { parcel: string }
+  return { stream, n, floor, after: shortIdOf(parcel) }
 }
 
 export function storeParcel(tx: Transaction, channel: number, { header, chunks, data }: MessageParcel): Promise<void> {

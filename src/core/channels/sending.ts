@@ -31,7 +31,7 @@ interface Enclosures {
 /** What a client that knows no chunks shows of a long body. */
 const PREVIEW = 1000
 /** Stands in for the tags that are added last: the channel, a position for each member, and the body's own piece. */
-const LATER_TAGS = ['x'.repeat(1500)]
+const LATER_TAGS = ['x'.repeat(1700)]
 /** Stands in for a piece's size and SHA-256. */
 const SIZE_AND_HASH = 'x'.repeat(76)
 

@@ -24,6 +24,8 @@ export const MAX_REFUSED = 100
 /** How many messages one acknowledgement names. */
 export const MAX_NAMED = 500
 
+const HEX_8 = /^[0-9a-f]{16}$/
+
 /** How chunks, syncs and acknowledgements name a message. A restored sender may reuse its number, but never this. */
 export const shortIdOf = (id: string): string => id.slice(0, 16)
 
@@ -33,23 +35,28 @@ export interface Position {
   readonly n: number
   /** Nothing before this will be sent again. */
   readonly floor: number
+  /** The short id of the latest earlier message that is not acknowledged, if there is one. */
+  readonly after?: string
 }
 
 export const channelTags = ({ uid, creator }: Channel): string[][] =>
   uid && creator ? [['channel', uid, creator]] : []
 
-export const positionTag = (pubkey: string, { stream, n, floor }: Position): string[] => [
+export const positionTag = (pubkey: string, { stream, n, floor, after }: Position): string[] => [
   'at',
   pubkey,
   stream,
   String(n),
   String(floor),
+  ...(after ? [after] : []),
 ]
 
 export function readPosition({ tags }: Rumor, pubkey: string): Position | undefined {
-  const [, , stream = '', ...counts] = tags.find(([name, key]) => name === 'at' && key === pubkey) ?? []
-  const [n, floor] = counts.map(wholeNumber)
-  return /^[0-9a-f]{16}$/.test(stream) && n && floor && floor <= n ? { stream, n, floor } : undefined
+  const [, , stream = '', number, lowest, earlier = ''] =
+    tags.find(([name, key]) => name === 'at' && key === pubkey) ?? []
+  const [n, floor] = [wholeNumber(number), wholeNumber(lowest)]
+  const after = HEX_8.test(earlier) ? earlier : undefined
+  return HEX_8.test(stream) && n && floor && floor <= n ? { stream, n, floor, after } : undefined
 }
 
 /** Part 0 of a message is its own rumor, and the rest are its chunks. The same part always gives the same rumor. */

@@ -1,7 +1,7 @@
 // Puts one sender's messages in order. What comes early is held, and only what is in the log is acknowledged.
 import type { Rumor } from '../../crypto/event.ts'
 import type { Home } from '../../home.ts'
-import { withOverrides } from '../../relays/timing.ts'
+import { withOverrides } from '../../overrides.ts'
 import type { Reader, Transaction } from '../../store/store.ts'
 import { LIFETIME, MINUTE, SECOND } from '../../time.ts'
 import { logNotice } from '../announcements.ts'
@@ -11,10 +11,10 @@ import { prunedBefore } from '../history.ts'
 import type { Listeners } from '../listeners.ts'
 import { outcomeOf } from '../messages.ts'
 import type { ChannelWire } from '../schemas.ts'
-import { type Position, shortIdOf } from '../wire.ts'
+import { type Position, readPosition, shortIdOf } from '../wire.ts'
 import { type Assembled, firstWhole, hold, holdsHeader, takeWhole, UNNAMED_MESSAGE, waitingSince } from './held.ts'
 import { acknowledgeAll, answerSync, type Receipt, reviseGaps } from './reports.ts'
-import { type IncomingStream, isMissing, loadStream, noteArrival, saveStream, skipTo } from './stream.ts'
+import { type IncomingStream, isMissing, loadStream, noteArrival, reopen, saveStream, skipTo } from './stream.ts'
 
 /** How long later messages wait for one of which no part arrives. */
 const GAP_PATIENCE = withOverrides({ gap: MINUTE }).gap
@@ -104,7 +104,15 @@ async function logWhole(tx: Transaction, stream: IncomingStream, n: number, whol
   const late = isMissing(stream, n) || undefined
   const kept = await accept(tx, stream.source, { ...whole, manifest: manifestOf(whole.rumor), late })
   noteArrival(stream, n, kept)
+  await noteOvertaken(tx, stream, whole.rumor, n)
   return { n, id: shortIdOf(whole.rumor.id), kept }
+}
+
+/** Numbers cannot keep a restored sender's messages in order, so those that this one has passed will be marked late. */
+async function noteOvertaken(tx: Transaction, stream: IncomingStream, rumor: Rumor, n: number): Promise<void> {
+  const { home, channel, sender } = stream.source
+  const { after, floor = n } = readPosition(rumor, home.keys.pubkey) ?? {}
+  if (after && floor < n && !(await outcomeOf(tx, channel.id, sender, after))) reopen(stream, [floor, n - 1])
 }
 
 /** Logs the message `from` if it is whole and its turn has come, and then each one that waited for it. */

@@ -104,6 +104,15 @@ export function skipTo(stream: IncomingStream, n: number): void {
   forgetOldest(stream)
 }
 
+/** Numbers that had passed are awaited again, since a restored sender has given them to new messages. */
+export function reopen(stream: IncomingStream, [first, last]: NumberRange): void {
+  const before = stream.missing.filter(([, end]) => end < first)
+  const after = stream.missing.filter(([start]) => start > last)
+  const ends = [first, last, ...stream.missing.slice(before.length, stream.missing.length - after.length).flat()]
+  stream.missing = [...before, [Math.min(...ends), Math.max(...ends)], ...after]
+  forgetOldest(stream)
+}
+
 /** The unbroken runs of numbers that have come, in order. The last ends just before `next`, and may be empty. */
 export function runsOf({ first, next, missing }: IncomingStream): NumberRange[] {
   const starts = [first, ...missing.map(([, last]) => last + 1)]
