@@ -1,4 +1,5 @@
-// CHAOS_QUESTIONS sets the size of the run, and CHAOS_SEED its choices.
+// CHAOS_QUESTIONS sets the size of the run, and CHAOS_SEED its choices. Mining the retries is half of its cost,
+// which a long run can lower with CHAOS_BITS.
 import { setMaxListeners } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, onTestFinished, test } from 'vitest'
@@ -20,7 +21,6 @@ import { auditTeam, formTeam, keepAdmitting, turnover } from './team.ts'
 import { keepJumping, keepRestoring } from './troubles.ts'
 
 const QUESTIONS = Number(process.env.CHAOS_QUESTIONS || 1000)
-const MESSAGES = Math.ceil(QUESTIONS / 2)
 const REVOKE_EVERY = Math.min(50, Math.ceil(QUESTIONS / 4))
 
 const [calm, over] = [new AbortController(), new AbortController()]
@@ -104,7 +104,7 @@ async function stayAway(away: Machine, people: Machine[], pairs: Pair[]) {
   away.turnOn()
 }
 
-test(`${QUESTIONS} questions get one true outcome each, and ${MESSAGES} messages arrive once, whatever relays, clocks, restores and kill -9 do`, {
+test(`${QUESTIONS} questions get one true outcome each, and as many messages arrive once, whatever relays, clocks, restores and kill -9 do`, {
   timeout: 15 * MINUTE + QUESTIONS * SECOND,
 }, async () => {
   const relays = await Promise.all(
@@ -129,7 +129,7 @@ test(`${QUESTIONS} questions get one true outcome each, and ${MESSAGES} messages
     keepAdmitting(restored, urls, quiet.signal),
   ])
   const revocable = pairs.filter(({ asker, answerer }) => asker !== restored && answerer !== restored)
-  await Promise.all([askAll(pairs, revocable), chatter(pairs, MESSAGES)])
+  await Promise.all([askAll(pairs, revocable), chatter(pairs, QUESTIONS, () => accepted.size)])
   quiet.abort()
   await troubles
   // While much is still on its way, which is when a false claim would show.

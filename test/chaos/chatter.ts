@@ -50,10 +50,12 @@ export async function say(from: Machine, channel: string, { withFile = false, is
   })
 }
 
-export async function chatter(pairs: Pair[], count: number) {
+/** It keeps step with the questions, so that both meet every trouble. */
+export async function chatter(pairs: Pair[], count: number, asked: () => number) {
   const { pick, chance, between } = dice('chatter')
   for (let number = 0; number < count; number++) {
-    await sleep(between(0, 500))
+    do await sleep(between(0, 100))
+    while (number > asked())
     const { asker: from, answerer: to } = pick(pairs)
     await say(from, chance(0.3) ? ROOM : `@${to.name}`, { withFile: chance(0.02) })
   }
@@ -99,7 +101,6 @@ export async function auditMessages(pairs: Pair[]) {
 }
 
 function overtaken(messages: Message[]) {
-  const numberOf = (body: string) => postings.findIndex((each) => each.body === body)
-  const numbers = messages.map(({ body }) => numberOf(body))
+  const numbers = messages.map(({ body }) => Number(body.split(' ')[1]))
   return messages.filter((_, index) => numbers[index] < numbers[index - 1]).map(({ body }) => body)
 }

@@ -2,7 +2,6 @@
 
 import { listTickets } from '../../src/core/api/tickets.ts'
 import { screen, unseal } from '../../src/core/crypto/envelope.ts'
-import { workOf } from '../../src/core/crypto/work.ts'
 import type { Home } from '../../src/core/home.ts'
 import { parseJson } from '../../src/core/text.ts'
 import type { Ticket } from '../../src/core/tickets/types.ts'
@@ -35,7 +34,7 @@ export class Ledger {
     for (const { home } of this.people) {
       const wrap = screen(event, home.keys.pubkey)
       if (typeof wrap === 'string') continue
-      if (workOf(wrap) >= 16) this.mined++
+      if (wrap.tags.some(([name]) => name === 'nonce')) this.mined++
       // Whatever its date, since some clocks are wrong.
       const rumor = unseal(home.keys, wrap)
       if (typeof rumor === 'string') continue

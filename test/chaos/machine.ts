@@ -16,6 +16,11 @@ import { dice } from './dice.ts'
 
 type Look = (home: Home) => Promise<void>
 
+const SETTINGS = {
+  NODE_OPTIONS: `--import ${new URL('clock.js', import.meta.url)}`,
+  AGENTBRIDGE_TIMING: JSON.stringify({ messageBits: Number(process.env.CHAOS_BITS || 16) }),
+}
+
 export const mishaps = { kills: 0, restores: 0, jumps: 0 }
 export const crashes: string[] = []
 
@@ -70,7 +75,7 @@ export class Machine {
   /** Runs the built command. While the storm lasts, it is killed if it is still running `life` after `ready`. */
   async run(life: number, args: string[], ready = async (): Promise<unknown> => {}) {
     if (!this.#isOn) return ''
-    const env = { CHAOS_CLOCK: this.#clockFile, NODE_OPTIONS: `--import ${new URL('clock.js', import.meta.url)}` }
+    const env = { ...SETTINGS, CHAOS_CLOCK: this.#clockFile }
     const running = start({ dir: this.home.dir, env }, ...args)
     this.#processes.add(running)
     await Promise.race([ready(), running.ended])

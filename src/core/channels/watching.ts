@@ -1,7 +1,7 @@
 // Handing each message of a channel to a command, in order, from a place of the watcher's own.
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Home } from '../home.ts'
-import { withOverrides } from '../relays/timing.ts'
+import { withOverrides } from '../overrides.ts'
 import type { Reader } from '../store/store.ts'
 import { SECOND } from '../time.ts'
 import type { Channel } from './channels.ts'

@@ -1,4 +1,4 @@
-import { withOverrides } from '../relays/timing.ts'
+import { withOverrides } from '../overrides.ts'
 import { HOUR, MINUTE, SECOND } from '../time.ts'
 
 /** Every wait of the courier, in milliseconds. */

@@ -1,11 +1,13 @@
 // NIP-13 proof of work: https://github.com/nostr-protocol/nips/blob/master/13.md
 import { availableParallelism } from 'node:os'
 import { Worker } from 'node:worker_threads'
+import { withOverrides } from '../overrides.ts'
 import { packagePath } from '../package.ts'
 import { type Rumor, serialize } from './event.ts'
 
-export const REQUEST_BITS = 22
-export const MESSAGE_BITS = 16
+const BITS = withOverrides({ requestBits: 22, messageBits: 16 })
+export const REQUEST_BITS = BITS.requestBits
+export const MESSAGE_BITS = BITS.messageBits
 
 export interface MineOptions {
   readonly signal?: AbortSignal

@@ -1,12 +1,5 @@
-import { parseJson } from '../text.ts'
+import { withOverrides } from '../overrides.ts'
 import { MINUTE, SECOND } from '../time.ts'
-
-/** Tests shorten waits by name, in every process that they start: `AGENTBRIDGE_TIMING='{"sendWait":300}'`. */
-export function withOverrides<Waits extends Record<string, number>>(waits: Waits): Waits {
-  const overrides = Object.entries(parseJson(process.env.AGENTBRIDGE_TIMING ?? '') ?? {})
-  const usable = overrides.filter(([name, value]) => name in waits && typeof value === 'number' && value > 0)
-  return { ...waits, ...Object.fromEntries(usable) }
-}
 
 /** Every wait of the relay client, in milliseconds. */
 export const TIMING = withOverrides({
