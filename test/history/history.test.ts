@@ -340,3 +340,20 @@ test('a ref is searched as it is committed, also through a shared folder above i
   const fence = createFence(async () => ({ ...scopeOf([parent, api]), pins: [pin] }), around({ home: folder() }))
   expect((await fence.search({ query: CANARY, path: basename(parent) })).hits).toHaveLength(1)
 })
+
+test('the words that git copies from a closed message into an open one are not shown', async () => {
+  const copied = [
+    `fixup! ${CANARY}`,
+    `squash! ${CANARY}\n\nMy own words.`,
+    `amend! ${CANARY}\n\n${CANARY}, reworded`,
+    `Squashed commit of the following:\n\ncommit 1234567\n\n    ${CANARY}`,
+    `Revert "Merge branch '${CANARY}'"`,
+  ]
+  const { dir } = history([
+    { message: CANARY, files: { 'a.md': '', 'pay.md': '' } },
+    ...[...copied, 'Revert "Retry more"'].map((message, index) => ({ message, files: { 'a.md': `${index}` } })),
+  ])
+  const fence = pinnedFence(dir, {}, ['pay.md'])
+  expect((await messages(fence)).filter(Boolean)).toEqual(['Revert "Retry more"'])
+  expect(await messages(fence, { query: CANARY })).toEqual([])
+})

@@ -21,6 +21,9 @@ const KEPT_TAGS = 20_000
 const ADDRESS =
   /<[^<>\n@]{0,200}@[^<>\n]{0,300}>|(?:"[^"\n]{1,100}"|[^\s<>()[\]@,;"]{1,200})@(?!v?\d+(?:\.[\dx]+){0,2}(?:-[a-z]+\.?\d*)?(?![\w.-]*\w))[^\s<>(),;]+/g
 
+/** Git fills these with the words of other commits, which may be closed, or of a merge. */
+const QUOTES_OTHERS = /^(?:(?:fixup|squash|amend)! |Squashed commit of the following:|(?:Re(?:vert|apply) ")+Merge )/
+
 /** Undefined for bytes that are not text, which the mask could not judge. */
 export function decoded(bytes: string): string | undefined {
   if (/^[ -~\n\t]*$/.test(bytes)) return bytes
@@ -34,7 +37,8 @@ async function shown(text: string): Promise<string> {
 }
 
 export async function messageOf({ raw, isAllOpen }: OpenCommit): Promise<string | null> {
-  const text = isAllOpen && raw.message.length <= MAX_RAW_MESSAGE ? decoded(raw.message) : undefined
+  const mayBeShown = isAllOpen && raw.message.length <= MAX_RAW_MESSAGE && !QUOTES_OTHERS.test(raw.message)
+  const text = mayBeShown ? decoded(raw.message) : undefined
   return text === undefined ? null : clip(await shown(text), MAX_MESSAGE)
 }
 

@@ -6,7 +6,7 @@ export interface CommitEntry {
   readonly date: string
   /** A name, never an address. */
   readonly author: string
-  /** Null when the commit also touches something that is not open. */
+  /** Null when the commit also touches something that is not open, or quotes another's message. */
   readonly message: string | null
   /** The first of the open files that it changes. */
   readonly files: readonly string[]
