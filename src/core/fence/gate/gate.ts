@@ -207,6 +207,12 @@ export class Gate {
     return this.#attached.open(real) ?? (this.closes(real, false) ? undefined : this.#sourceOf(real).open(real))
   }
 
+  isOpen(real: string): boolean {
+    const file = this.open(real)
+    file?.close()
+    return file !== undefined
+  }
+
   /** The masked text of such a file, or why it gives none. */
   async contents(real: string): Promise<Contents | undefined> {
     const file = this.open(real)

@@ -16,6 +16,8 @@ export interface Tree {
   readonly files: readonly string[]
   /** Folders that were not entered, likewise. */
   readonly closed: readonly string[]
+  /** How many folders were entered. */
+  readonly entered: number
   /** A folder on disk with these files' raw bytes, for ripgrep to scan. Where there is none, every file must be opened. */
   readonly raw?: string
 }
@@ -41,7 +43,7 @@ export class Pace {
 
 /** Follows no link: what one leads to is either found under its own name, or closed. */
 export async function walk(gate: Gate, start: Place, pace: Pace): Promise<Tree> {
-  if (start.kind === 'file') return { top: start, files: [''], closed: [] }
+  if (start.kind === 'file') return { top: start, files: [''], closed: [], entered: 0 }
   const top = { path: start.path && `${start.path}/`, real: start.real.endsWith(sep) ? start.real : start.real + sep }
   const files: string[] = []
   const closed: string[] = []
@@ -56,7 +58,7 @@ export async function walk(gate: Gate, start: Place, pace: Pace): Promise<Tree> 
       else folders.push(`${relative}/`)
     }
   }
-  return { top, files, closed, raw: await gate.rawFolder(start.real) }
+  return { top, files, closed, entered: folders.length, raw: await gate.rawFolder(start.real) }
 }
 
 export function candidate(top: Candidate, relative: string): Candidate {

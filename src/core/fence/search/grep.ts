@@ -7,7 +7,7 @@ import { byPath, type Candidate, candidate, type Pace, type Tree } from '../gate
 import { secretNameOf } from '../mask/collections.ts'
 import { SECRET_HINT } from '../mask/secrets.ts'
 import { hitOf } from './hit.ts'
-import { filesMatching, linesMatching, scansRaw } from './ripgrep.ts'
+import { filesMatching, linesMatching } from './ripgrep.ts'
 import type { MaskedTexts } from './texts.ts'
 import type { Hit, Hits } from './types.ts'
 
@@ -41,7 +41,7 @@ const DECOMPOSED = '[\u0300-\u036f]'
  */
 async function candidatesIn(tree: Tree, pattern: string): Promise<Candidate[]> {
   const patterns = [pattern, SECRET_HINT, STRAY_HINT, ESCAPE_HINT, DECOMPOSED]
-  const matching = scansRaw(tree) ? await filesMatching(tree, patterns) : undefined
+  const matching = tree.raw ? await filesMatching(tree, patterns) : undefined
   return tree.files
     .filter((path) => !isBinary(path) && (!matching || matching.has(path) || isDocument(path) || secretNameOf(path)))
     .map((path) => candidate(tree.top, path))

@@ -12,9 +12,6 @@ const COMMON = ['--no-config', '--ignore-case', '--color=never', '--no-messages'
 /** Windows allows 32 K characters in a command line. Folders past this are searched in vain, and dropped later. */
 const MAX_GLOB_CHARACTERS = 12_000
 
-/** Up to this many files, reading them all is quicker than starting ripgrep. */
-const FEW_FILES = 48
-
 interface Run {
   readonly cwd?: string
   readonly input?: string
@@ -51,11 +48,6 @@ async function run(args: readonly string[], { cwd, input, separator, onRecord }:
   })
   if (rest) onRecord(rest)
   return !complained
-}
-
-/** Otherwise every file of the tree must be opened. */
-export function scansRaw({ raw, files }: Tree): boolean {
-  return raw !== undefined && files.length > FEW_FILES
 }
 
 /** The kinds of file in this tree whose bytes are not their text. */

@@ -3,7 +3,7 @@ import { normalize } from '../../unicode.ts'
 import { fitting } from '../budget.ts'
 import type { Gate } from '../gate/gate.ts'
 import { treesAt } from '../gate/places.ts'
-import { Pace, type Tree } from '../gate/walk.ts'
+import { candidate, Pace, type Tree } from '../gate/walk.ts'
 import { enclosingOf } from '../ranking/passages.ts'
 import { sidePriorOf } from '../ranking/paths.ts'
 import { parseQuery } from '../ranking/query.ts'
@@ -33,8 +33,13 @@ export interface SearchRequest {
 
 export const MAX_QUERY = 4000
 const MAX_CONTEXT = 20
-/** Up to this many files, a second pass to find the unreadable ones costs next to nothing. Past it, only a vain search pays that. */
-const SMALL_SCOPE = 2000
+/** Up to this many files, reading them all is quicker than starting ripgrep. */
+const FEW_FILES = 48
+/**
+ * Up to this many folders, a second pass to find the unreadable files costs next to nothing. Past it, only a vain search
+ * pays that. Folders are counted because the walk has already left out the closed ones.
+ */
+const FEW_FOLDERS = 200
 
 export async function search(gate: Gate, request: SearchRequest): Promise<Hits> {
   const { query, regex = false, path = '', glob, context = 0, room } = request
@@ -42,7 +47,11 @@ export async function search(gate: Gate, request: SearchRequest): Promise<Hits> 
   if (query.length > MAX_QUERY) throw new BridgeError('bad_query', { problem: 'too_long' })
   if (regex && query.includes('\0')) throw new BridgeError('bad_query', { problem: 'regex' })
   const pace = new Pace()
-  const trees = (await treesAt(gate, path, pace)).map((tree) => (glob ? narrowed(tree, globMatcher(glob, path)) : tree))
+  const trees: Tree[] = []
+  for (const whole of await treesAt(gate, path, pace)) {
+    const tree = glob ? narrowed(whole, globMatcher(glob, path)) : whole
+    trees.push((await hasFewFiles(gate, tree, pace)) ? { ...tree, raw: undefined } : tree)
+  }
 
   const texts = new MaskedTexts(gate)
   const found = regex
@@ -53,12 +62,23 @@ export async function search(gate: Gate, request: SearchRequest): Promise<Hits> 
         pace,
       )
     : await ranked(texts, trees, query, pace)
-  const isSmall = trees.reduce((count, { files }) => count + files.length, 0) <= SMALL_SCOPE
+  const isSmall = trees.reduce((count, { entered }) => count + entered, 0) <= FEW_FOLDERS
   const foundLittle = !found.hits.some(({ coverage = 1 }) => coverage >= RELEVANT)
   const skipped = isSmall || foundLittle ? await texts.skipped(trees, pace) : []
   const hits = fitting(found.hits, 1, room)
   const truncated = found.truncated || hits.length < found.hits.length || pace.late
   return { hits, truncated, ...(skipped.length > 0 && { skipped }) }
+}
+
+/** Only open files count. Otherwise a glob could bring a search to the limit, and then guess at the names of closed ones. */
+async function hasFewFiles(gate: Gate, { top, files }: Tree, pace: Pace): Promise<boolean> {
+  if (files.length <= FEW_FILES) return true
+  let open = 0
+  for (const path of files) {
+    if (gate.isOpen(candidate(top, path).real)) open++
+    if (open > FEW_FILES || !(await pace.goOn())) return false
+  }
+  return true
 }
 
 function narrowed(tree: Tree, isWanted: (path: string) => boolean): Tree {

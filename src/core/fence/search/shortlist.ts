@@ -4,7 +4,7 @@
 import { ESCAPE_HINT, isDocument, isJson } from '../documents/formats.ts'
 import { byPath, type Candidate, candidate, type Pace, type Tree } from '../gate/walk.ts'
 import { MASK } from '../mask/secrets.ts'
-import { matchesIn, scansRaw } from './ripgrep.ts'
+import { matchesIn } from './ripgrep.ts'
 import type { MaskedTexts } from './texts.ts'
 import type { MaskedFile, Needle } from './types.ts'
 
@@ -72,7 +72,7 @@ class Counter {
 
 async function boundsIn(tree: Tree, counter: Counter): Promise<Entry[]> {
   const bounds = new Map<string, Counts>()
-  const scanned = scansRaw(tree)
+  const scanned = tree.raw !== undefined
   if (scanned) {
     // JSON's escapes hide words from ripgrep, so a file that has one must be opened to know.
     const source = tree.files.some(isJson) ? `${counter.source}|${ESCAPE_HINT}.*` : counter.source

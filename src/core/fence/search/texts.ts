@@ -2,7 +2,7 @@
 import { isBinary } from '../documents/formats.ts'
 import type { Gate } from '../gate/gate.ts'
 import { byPath, type Candidate, candidate, type Pace, type Tree } from '../gate/walk.ts'
-import { plainFiles, scansRaw } from './ripgrep.ts'
+import { plainFiles } from './ripgrep.ts'
 import type { Skipped } from './types.ts'
 
 const MAX_SKIPPED = 10
@@ -36,6 +36,6 @@ export class MaskedTexts {
 }
 
 async function doubtfulIn(tree: Tree): Promise<Candidate[]> {
-  const plain = scansRaw(tree) ? await plainFiles(tree) : new Set()
+  const plain = tree.raw ? await plainFiles(tree) : new Set()
   return tree.files.filter((path) => !plain.has(path) && !isBinary(path)).map((path) => candidate(tree.top, path))
 }

@@ -1,0 +1,31 @@
+// Ordinary habits, such as a backup or a second checkout, must not give away what is closed or masked.
+import { linkSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, test } from 'vitest'
+import { folder } from '../support/files.ts'
+import { write } from './git.ts'
+import { CANARY, fenceOver, outcome } from './tree.ts'
+
+const notes = (count: number) => Object.fromEntries(Array.from({ length: count }, (_, n) => [`${n}.txt`, 'Plain.\n']))
+
+describe('closed files do not count towards the size of a search', () => {
+  test('so the way in which a pattern is run says nothing of them', async () => {
+    // ripgrep takes this pattern for text that is handed to it, but not for a folder.
+    const request = { query: '\\r', regex: true, glob: '{*.txt,pay*}' }
+    const dir = folder(notes(48))
+    const search = () => outcome(fenceOver(dir, ['pay.md']).search(request))
+    const without = await search()
+    write(dir, { 'pay.md': CANARY })
+    expect(await search()).toEqual(without)
+    linkSync(join(dir, 'pay.md'), join(dir, 'payroll.md'))
+    expect(await search()).toEqual(without)
+  })
+
+  test('nor do the files that it says it could not read', async () => {
+    const dir = folder({ ...notes(1998), 'bonus.md': 'Bonus.\n', 'plan.doc': 'Unreadable.' })
+    const skipped = async () => (await fenceOver(dir, ['pay.md']).search({ query: 'Bonus', regex: true })).skipped
+    expect(await skipped()).toMatchObject([{ path: 'plan.doc' }])
+    write(dir, { 'pay.md': CANARY })
+    expect(await skipped()).toMatchObject([{ path: 'plan.doc' }])
+  })
+})
