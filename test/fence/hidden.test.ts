@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { folder } from '../support/files.ts'
 import { write } from './git.ts'
-import { CANARY, fenceOver, outcome } from './tree.ts'
+import { CANARY, fenceOver, found, missing, names, outcome, tryAll } from './tree.ts'
 
 const notes = (count: number) => Object.fromEntries(Array.from({ length: count }, (_, n) => [`${n}.txt`, 'Plain.\n']))
 
@@ -28,4 +28,11 @@ describe('closed files do not count towards the size of a search', () => {
     write(dir, { 'pay.md': CANARY })
     expect(await skipped()).toMatchObject([{ path: 'plan.doc' }])
   })
+})
+
+test('a .gitignore does not tell the names that it closes', async () => {
+  const fence = fenceOver(folder({ 'hr/.gitignore': `${CANARY}.md\n`, [`hr/${CANARY}.md`]: '', 'hr/menu.md': '' }))
+  expect(await found(fence, CANARY)).toEqual([])
+  expect(await names(fence, 'hr')).toEqual(['menu.md'])
+  expect(await tryAll(fence, 'hr/.gitignore')).toEqual(missing('hr/.gitignore'))
 })
