@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { folder } from '../support/files.ts'
 import { write } from './git.ts'
-import { CANARY, fenceOver, found, missing, names, outcome, tryAll } from './tree.ts'
+import { CANARY, FILLER, fenceOver, found, missing, names, outcome, tryAll } from './tree.ts'
 
 const notes = (count: number) => Object.fromEntries(Array.from({ length: count }, (_, n) => [`${n}.txt`, 'Plain.\n']))
 
@@ -35,4 +35,18 @@ test('a .gitignore does not tell the names that it closes', async () => {
   expect(await found(fence, CANARY)).toEqual([])
   expect(await names(fence, 'hr')).toEqual(['menu.md'])
   expect(await tryAll(fence, 'hr/.gitignore')).toEqual(missing('hr/.gitignore'))
+})
+
+test.each([
+  ['db_password.txt', 'db_password.txt~', 'sunshine\n'],
+  ['secrets.yml', 'secrets.yml.bak', 'wiki: sunshine\n'],
+  ['passwords.txt', 'Copy of passwords (1).txt', 'wiki: sunshine\n'],
+  ['app.ini', 'app.ini.orig', 'password = my.sunshine\n'],
+  ['users.csv', 'users.csv.1', 'password\nsunshine\n'],
+])('what is masked in %s is masked in its copy, %s', async (original, copy, text) => {
+  const fence = fenceOver(folder({ ...FILLER, [original]: text, [copy]: text }))
+  const shown = (await fence.read({ path: original })).text
+  expect(shown).not.toContain('sunshine')
+  expect((await fence.read({ path: copy })).text).toBe(shown)
+  expect(await found(fence, 'masked', true)).toEqual([original, copy].sort())
 })

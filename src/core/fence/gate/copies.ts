@@ -40,6 +40,13 @@ const REPLACED_EXTENSION = /^([^.]+)\.(?:bak|old|orig|tmp|wbk|xlk|asd)$/i
 /** The Finder and iCloud add a bare number. So do people, so this counts only where the original lies beside it. */
 const NUMBERED = new RegExp(`^(.+) [2-9]${EXTENSIONS}$`, 's')
 
+/** A file's path, and those of all that its name says it is a copy of: `Copy of a.txt.bak` gives `a.txt` too. */
+export function withOriginals(path: string): string[] {
+  const paths = new Set([path])
+  for (const each of paths) for (const original of originalsOf(each, () => [])) paths.add(original)
+  return [...paths]
+}
+
 /** The paths that this one may be a copy of, whether or not they exist. `namesIn` lists a folder. */
 export function originalsOf(path: string, namesIn: (folder: string) => readonly string[]): string[] {
   const name = basename(path)

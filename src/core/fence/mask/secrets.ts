@@ -1,7 +1,8 @@
+import { withOriginals } from '../gate/copies.ts'
 import { namedSpans } from './assignments.ts'
 import { CALL_HINT, callSpans } from './calls.ts'
-import { fileSpans } from './collections.ts'
-import { dialectOf, NAME_HINT, NAMES_SECRET } from './names.ts'
+import { fileSpans, secretNameOf } from './collections.ts'
+import { dialectOf, NAME_HINT, NAMES_SECRET, SHEET } from './names.ts'
 import { SHAPE_HINT, shapeSpans } from './shapes.ts'
 import { isGenerated, type SecretKind, type Span } from './values.ts'
 
@@ -33,10 +34,12 @@ const TOKEN_HINT =
   'github_pat_|glpat-|glc_|glsa_|ops_ey|hv[sbr][.]|vc[piark]_|dapi|dckr_pat_|figd_|sk-)[A-Za-z0-9_+/.-]{12}|hooks[.]slack[.]com'
 
 /**
- * Nothing is masked in a file unless one of its lines matches this, ignoring case, or it has a `secretNameOf`. It is
+ * Nothing is masked in a file unless one of its lines matches this, ignoring case, or it `isNamedAsSecret`. It is
  * valid for ripgrep too, which so finds every other file that may have a mask.
  */
 export const SECRET_HINT = [NAME_HINT, SHAPE_HINT, CALL_HINT, TOKEN_HINT].join('|')
+
+export const isNamedAsSecret = (file: string): boolean => withOriginals(file).some(secretNameOf)
 
 const MAY_HOLD_TOKEN = new RegExp(TOKEN_HINT)
 const MAY_LOG_IN = new RegExp(CALL_HINT, 'i')
@@ -59,6 +62,12 @@ async function ruleSpans(text: string, file: string): Promise<Span[]> {
   return found.flatMap((spans) => [...spans])
 }
 
+/** A copy such as `secrets.yml.bak` is masked as its original would be, too. One name of each kind is enough. */
+function namesToMaskBy(file: string): string[] {
+  const kindOf = (name: string): string => [dialectOf(name), SHEET.test(name), secretNameOf(name)].join()
+  return [...new Map(withOriginals(file).map((name) => [kindOf(name), name])).values()]
+}
+
 const valuesOf = (text: string, spans: readonly Span[]): string[] =>
   spans.map(({ start, end }) => text.slice(start, Math.min(end, start + MAX_REPEATED + 1)))
 
@@ -75,7 +84,8 @@ function repeats(text: string, known: readonly string[]): Span[] {
 /** In order, and with no overlaps. No word is left half masked, so none that is searched for can lie partly in a secret. */
 async function secretSpans(text: string, file: string, source = ''): Promise<Span[]> {
   // Old Macs end a line with a lone CR. A LF in its place keeps every position.
-  const spans = await ruleSpans(text.replace(/\r(?!\n)/g, '\n'), file)
+  const lines = text.replace(/\r(?!\n)/g, '\n')
+  const spans = (await Promise.all(namesToMaskBy(file).map((name) => ruleSpans(lines, name)))).flat()
   // To mask every use of a plain word would give it away, so only a generated one is followed through its own text.
   const known = valuesOf(text, spans)
     .filter(isGenerated)

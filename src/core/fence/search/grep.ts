@@ -4,8 +4,7 @@ import { linesOf } from '../documents/contents.ts'
 import { ESCAPE_HINT, isBinary, isDocument } from '../documents/formats.ts'
 import { STRAY_HINT } from '../documents/stray-lines.ts'
 import { byPath, type Candidate, candidate, type Pace, type Tree } from '../gate/walk.ts'
-import { secretNameOf } from '../mask/collections.ts'
-import { SECRET_HINT } from '../mask/secrets.ts'
+import { isNamedAsSecret, SECRET_HINT } from '../mask/secrets.ts'
 import { hitOf } from './hit.ts'
 import { filesMatching, linesMatching } from './ripgrep.ts'
 import type { MaskedTexts } from './texts.ts'
@@ -43,7 +42,7 @@ async function candidatesIn(tree: Tree, pattern: string): Promise<Candidate[]> {
   const patterns = [pattern, SECRET_HINT, STRAY_HINT, ESCAPE_HINT, DECOMPOSED]
   const matching = tree.raw ? await filesMatching(tree, patterns) : undefined
   return tree.files
-    .filter((path) => !isBinary(path) && (!matching || matching.has(path) || isDocument(path) || secretNameOf(path)))
+    .filter((path) => !isBinary(path) && (!matching || matching.has(path) || isDocument(path) || isNamedAsSecret(path)))
     .map((path) => candidate(tree.top, path))
 }
 
