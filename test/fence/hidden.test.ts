@@ -3,7 +3,7 @@ import { linkSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { folder } from '../support/files.ts'
-import { write } from './git.ts'
+import { git, history, write } from './git.ts'
 import { CANARY, FILLER, fenceOver, found, missing, names, outcome, tryAll } from './tree.ts'
 
 const notes = (count: number) => Object.fromEntries(Array.from({ length: count }, (_, n) => [`${n}.txt`, 'Plain.\n']))
@@ -49,4 +49,30 @@ test.each([
   expect(shown).not.toContain('sunshine')
   expect((await fence.read({ path: copy })).text).toBe(shown)
   expect(await found(fence, 'masked', true)).toEqual([original, copy].sort())
+})
+
+describe('a second worktree in a shared folder', () => {
+  const files = { 'docs/page.md': 'Open.', 'docs/drafts/plan.md': CANARY, 'docs/pay.md': CANARY }
+
+  test('keeps closed what is closed in the main one', async () => {
+    const { dir } = history([{ message: 'Start', files }])
+    write(dir, { 'docs/.agentbridgeignore': 'pay.md\n' })
+    git(dir, 'worktree', 'add', '-b', 'fix', '.worktrees/fix')
+    const fence = fenceOver(dir, ['/docs/drafts/'])
+    expect(await found(fence, CANARY)).toEqual([])
+    expect(await names(fence, '.worktrees/fix/docs')).toEqual(['page.md'])
+  })
+
+  test('is judged even if the main one is named like a copy of it', async () => {
+    const dir = folder()
+    git(dir, 'clone', history([{ message: 'Start', files }]).dir, 'api.old')
+    git(join(dir, 'api.old'), 'worktree', 'add', '-b', 'fix', '../api')
+    expect(await names(fenceOver(dir, ['/api.old/docs/drafts/']), 'api/docs')).toEqual(['page.md', 'pay.md'])
+  })
+
+  test('is open if the main one lies outside the scope', async () => {
+    const dir = folder()
+    git(history([{ message: 'Start', files }]).dir, 'worktree', 'add', '-b', 'fix', join(dir, 'fix'))
+    expect(await names(fenceOver(dir), 'fix')).toEqual(['docs'])
+  })
 })

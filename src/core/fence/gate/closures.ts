@@ -4,6 +4,7 @@ import type { Withheld } from '../types.ts'
 import { originalsOf } from './copies.ts'
 import { below } from './disk.ts'
 import type { Exclusions } from './exclusions.ts'
+import { mainWorktreeOf } from './git-files.ts'
 import type { Ignores } from './ignores.ts'
 import type { RuleOrigin } from './rules.ts'
 import type { Source } from './source.ts'
@@ -36,7 +37,11 @@ export class Closures {
 
   of(path: string, isFolder: boolean): Closure | undefined {
     const known = isFolder ? this.#folders : this.#files
-    if (!known.has(path)) known.set(path, this.#judge(path, isFolder))
+    if (!known.has(path)) {
+      // Two worktrees can each pass for a copy of the other. This ends the circle.
+      known.set(path, undefined)
+      known.set(path, this.#judge(path, isFolder))
+    }
     return known.get(path)
   }
 
@@ -77,10 +82,17 @@ export class Closures {
     if (path === root.folder) return []
     const folder = dirname(path)
     // One original for each folder, the outermost, or copies inside copies would multiply.
-    const above = this.#copiedFolders.get(folder) ?? this.#originalsOf(root, folder).slice(-1)
+    const above = this.#copiedFolders.get(folder) ?? this.#originalOfFolder(root, folder)
     this.#copiedFolders.set(folder, above)
     const own = originalsOf(path, (each) => this.#namesIn(root.source, each))
     return [...own, ...above.map((original) => join(original, basename(path)))]
+  }
+
+  /** A linked worktree is a copy of the main one, where that is shared too. */
+  #originalOfFolder(root: RuledFolder, folder: string): readonly string[] {
+    const main = folder === root.folder ? undefined : mainWorktreeOf(folder)
+    const byName = this.#originalsOf(root, folder).slice(-1)
+    return main && this.#rootsOver(main).length > 0 ? [...byName, main] : byName
   }
 
   #namesIn(source: Source, folder: string): readonly string[] {

@@ -1,8 +1,8 @@
 // Finds a repository and its settings by reading files. Running git there would run what those settings name.
-import { dirname, join, resolve } from 'node:path'
+import { basename, dirname, join, resolve } from 'node:path'
 import { decodeText } from '../../decode.ts'
 import { userFolder } from '../../platform.ts'
-import { foldersAbove, inspect, readSmallFile } from './disk.ts'
+import { foldersAbove, inspect, readSmallFile, realPath } from './disk.ts'
 
 export interface GitFolders {
   /** The top of the working tree. */
@@ -37,6 +37,13 @@ export function repositoryAt(top: string): GitFolders | undefined {
   const pointer = /^gitdir: *(.+)/.exec(textOf(dotGit))?.[1]
   const own = pointer ? resolve(top, pointer.trim()) : dotGit
   return { top, own, common: resolve(own, textOf(join(own, 'commondir')).trim()) }
+}
+
+/** The top of the main working tree, if this folder is the top of one that `git worktree add` made. */
+export function mainWorktreeOf(folder: string): string | undefined {
+  const repository = repositoryAt(folder)
+  const isLinked = repository && repository.own !== repository.common && basename(repository.common) === '.git'
+  return isLinked ? realPath(dirname(repository.common)) : undefined
 }
 
 /** The top of the nearest repository that holds this folder. */
