@@ -1,10 +1,10 @@
 // Ordinary habits, such as a backup or a second checkout, must not give away what is closed or masked.
-import { linkSync } from 'node:fs'
+import { linkSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { folder } from '../support/files.ts'
 import { git, history, write } from './git.ts'
-import { CANARY, FILLER, fenceOver, found, missing, names, outcome, tryAll } from './tree.ts'
+import { CANARY, FILLER, fenceOver, found, missing, names, outcome, posix, tryAll } from './tree.ts'
 
 const notes = (count: number) => Object.fromEntries(Array.from({ length: count }, (_, n) => [`${n}.txt`, 'Plain.\n']))
 
@@ -75,4 +75,10 @@ describe('a second worktree in a shared folder', () => {
     git(history([{ message: 'Start', files }]).dir, 'worktree', 'add', '-b', 'fix', join(dir, 'fix'))
     expect(await names(fenceOver(dir), 'fix')).toEqual(['docs'])
   })
+})
+
+test.skipIf(!posix)("the file that a project's .env links to is closed", async () => {
+  const dir = folder({ 'settings/local': `DATABASE=${CANARY}\n`, 'settings/about.md': 'Open.' })
+  symlinkSync('settings/local', join(dir, '.env'))
+  expect(await names(fenceOver(dir), 'settings')).toEqual(['about.md'])
 })

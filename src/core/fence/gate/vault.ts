@@ -52,6 +52,12 @@ function targetsOf(place: string): string[] {
   return [real, ...links.flatMap((link) => realPath(join(real, link.name)) ?? [])]
 }
 
+/** The links in a folder that have one of the vault's names, as a project's `.env` often does. */
+function vaultLinksIn(folder: string): string[] {
+  const links = entriesOf(folder)?.filter((entry) => entry.kind === 'link' && isVaultName(entry.name)) ?? []
+  return links.map((link) => join(folder, link.name))
+}
+
 /** Where variables such as KUBECONFIG have moved places of the vault. */
 export function movedPlaces(env: NodeJS.ProcessEnv): string[] {
   const expand = (path: string): string => resolve(path.replace(/^~(?=[/\\])/, () => personalFolder(env)))
@@ -64,16 +70,17 @@ export function movedPlaces(env: NodeJS.ProcessEnv): string[] {
 }
 
 /** The places of the vault that only this machine knows: ours, what a variable has moved, and what a link leads to. */
-function localPlaces({ ours, env }: Surroundings): string[] {
+function localPlaces({ ours, env }: Surroundings, chosen: readonly string[]): string[] {
   const home = personalFolder(env)
   const moved = [...ours.map((path) => resolve(path)), ...movedPlaces(env)]
-  const present = entriesOf(home) ?? []
-  const names = new Set(present.map((entry) => entry.name))
+  const names = new Set(entriesOf(home)?.map((entry) => entry.name))
   const usual = [
-    ...PLACES.filter((place) => names.has(place.split('/')[0] ?? '')),
-    ...present.filter((entry) => entry.kind === 'link' && isVaultName(entry.name)).map((entry) => entry.name),
-  ].map((place) => join(home, place))
-  return [...SYSTEM, ...moved, ...[...moved, ...usual].flatMap(targetsOf)].map((path) => `${canonical(path)}/`)
+    ...PLACES.filter((place) => names.has(place.split('/')[0] ?? '')).map((place) => join(home, place)),
+    ...vaultLinksIn(home),
+  ]
+  const behindLinks = chosen.flatMap(vaultLinksIn).flatMap((link) => realPath(link) ?? [])
+  const places = [...SYSTEM, ...moved, ...[...moved, ...usual].flatMap(targetsOf), ...behindLinks]
+  return places.map((path) => `${canonical(path)}/`)
 }
 
 /**
@@ -81,7 +88,7 @@ function localPlaces({ ours, env }: Surroundings): string[] {
  * worktree, that worktree is judged as if it lay anywhere else.
  */
 export function vaultOf(surroundings: Surroundings, chosen: readonly string[] = []): (real: string) => boolean {
-  const prefixes = localPlaces(surroundings)
+  const prefixes = localPlaces(surroundings, chosen)
   const worktrees = chosen.flatMap((folder) => agentWorktreeOf(folder) ?? []).map((top) => `${canonical(top)}/`)
   return (real) => {
     const path = `${canonical(real)}/`
