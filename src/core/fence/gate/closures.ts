@@ -28,6 +28,7 @@ export class Closures {
   readonly #folders = new Map<string, Closure | undefined>()
   readonly #files = new Map<string, Closure | undefined>()
   readonly #copiedFolders = new Map<string, readonly string[]>()
+  readonly #twins = new Map<string, string | undefined>()
   readonly #names = new Map<string, readonly string[]>()
 
   constructor(
@@ -74,7 +75,9 @@ export class Closures {
       const rule = ignores.closing(path, isFolder)
       if (rule) return { reason: ignores.kind, rule }
     }
-    return this.#originalsOf(root, path).some((each) => this.of(each, isFolder)) ? { reason: 'copy' } : undefined
+    const twin = this.#twinOf(root, dirname(path))
+    const originals = [...this.#originalsOf(root, path), ...(twin ? [join(twin, basename(path))] : [])]
+    return originals.some((each) => this.of(each, isFolder)) ? { reason: 'copy' } : undefined
   }
 
   /** What a path may be a copy of, by its own name or by a folder's: `docs.bak/pay.md` of `docs/pay.md`. */
@@ -82,17 +85,22 @@ export class Closures {
     if (path === root.folder) return []
     const folder = dirname(path)
     // One original for each folder, the outermost, or copies inside copies would multiply.
-    const above = this.#copiedFolders.get(folder) ?? this.#originalOfFolder(root, folder)
+    const above = this.#copiedFolders.get(folder) ?? this.#originalsOf(root, folder).slice(-1)
     this.#copiedFolders.set(folder, above)
     const own = originalsOf(path, (each) => this.#namesIn(root.source, each))
     return [...own, ...above.map((original) => join(original, basename(path)))]
   }
 
-  /** A linked worktree is a copy of the main one, where that is shared too. */
-  #originalOfFolder(root: RuledFolder, folder: string): readonly string[] {
-    const main = folder === root.folder ? undefined : mainWorktreeOf(folder)
-    const byName = this.#originalsOf(root, folder).slice(-1)
-    return main && this.#rootsOver(main).length > 0 ? [...byName, main] : byName
+  /** The same folder in the main working tree, for one that lies in a linked worktree, where both are shared. */
+  #twinOf(root: RuledFolder, folder: string): string | undefined {
+    if (folder === root.folder) return undefined
+    if (!this.#twins.has(folder)) {
+      const main = mainWorktreeOf(folder)
+      const above = this.#twinOf(root, dirname(folder))
+      const isShared = main && this.#rootsOver(main).length > 0
+      this.#twins.set(folder, isShared ? main : above && join(above, basename(folder)))
+    }
+    return this.#twins.get(folder)
   }
 
   #namesIn(source: Source, folder: string): readonly string[] {

@@ -2,7 +2,7 @@
 import { basename, dirname, join, resolve } from 'node:path'
 import { decodeText } from '../../decode.ts'
 import { userFolder } from '../../platform.ts'
-import { foldersAbove, inspect, readSmallFile, realPath } from './disk.ts'
+import { below, foldersAbove, inspect, readSmallFile, realPath } from './disk.ts'
 
 export interface GitFolders {
   /** The top of the working tree. */
@@ -43,7 +43,9 @@ export function repositoryAt(top: string): GitFolders | undefined {
 export function mainWorktreeOf(folder: string): string | undefined {
   const repository = repositoryAt(folder)
   const isLinked = repository && repository.own !== repository.common && basename(repository.common) === '.git'
-  return isLinked ? realPath(dirname(repository.common)) : undefined
+  const main = isLinked ? realPath(dirname(repository.common)) : undefined
+  // One that was moved around its main one would be a copy of a part of itself.
+  return main && below(folder, main) === undefined ? main : undefined
 }
 
 /** The top of the nearest repository that holds this folder. */
