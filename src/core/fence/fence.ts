@@ -26,6 +26,8 @@ export interface Fence {
   revision(citedPaths: readonly string[]): Promise<Revision | undefined>
   /** Null for lines that are not committed, and undefined when there is no revision. */
   commitOf(lines: Lines): Promise<string | null | undefined>
+  /** The paths that were listed or skipped so far, and all those of each commit whose message was shown. */
+  pathsNamed(): string[]
 }
 
 /** A fence serves one question. `scope` is called before and after each use. */
@@ -34,7 +36,7 @@ export function createFence(
   surroundings: Surroundings,
   attachments: readonly AskerFile[] = [],
 ): Fence {
-  const { guarded, tipsFor } = guardOver(scope, surroundings, attachments)
+  const { guarded, tipsFor, named } = guardOver(scope, surroundings, attachments)
 
   async function ifPinned<Result>(work: (view: PinnedView) => Promise<Result>): Promise<Result | undefined> {
     if (!(await scope())?.pins) return undefined
@@ -42,8 +44,8 @@ export function createFence(
   }
 
   return {
-    list: (request) => guarded(({ gate }) => list(gate, request)),
-    search: (request) => guarded(({ gate }) => search(gate, request)),
+    list: (request) => guarded((view) => list(view, request)),
+    search: (request) => guarded((view) => search(view, request)),
     read: (request) => guarded(({ gate }) => read(gate, request)),
     hasHistory: async () => (await tipsFor(await scope())).some(({ pin }) => pin.history),
     log: (request) => guarded(async (view) => (await import('./history/log.ts')).log(view, request)),
@@ -56,5 +58,6 @@ export function createFence(
     },
     revision: (cited) => ifPinned(async (view) => (await import('./history/revision.ts')).revisionOf(view, cited)),
     commitOf: (lines) => ifPinned(async (view) => (await import('./history/revision.ts')).commitOf(view, lines)),
+    pathsNamed: () => [...named],
   }
 }

@@ -27,7 +27,7 @@ function viewOf(
   surroundings: Surroundings,
   pinned: Pinned,
   attachments?: readonly AskerFile[],
-): PinnedView {
+): Omit<PinnedView, 'named'> {
   const tips = new Map(pinned.map(({ pin, tip }) => [pin.folder, tip]))
   return { gate: new Gate(scope, surroundings, { tips, attachments }), pinned }
 }
@@ -42,6 +42,7 @@ export interface FenceGuard {
   guarded<Result>(work: (view: PinnedView) => Promise<Result>): Promise<Result>
   /** One question sees each ref as it stood when it was first looked at. */
   tipsFor(scope: Scope | undefined): Promise<Pinned>
+  readonly named: ReadonlySet<string>
 }
 
 export function guardOver(
@@ -50,6 +51,7 @@ export function guardOver(
   attachments: readonly AskerFile[],
 ): FenceGuard {
   const resolved = new Map<string, Promise<Pinned>>()
+  const named = new Set<string>()
 
   function tipsFor(now: Scope | undefined): Promise<Pinned> {
     const key = JSON.stringify(now?.pins ?? [])
@@ -60,11 +62,11 @@ export function guardOver(
 
   async function guarded<Result>(work: (view: PinnedView) => Promise<Result>): Promise<Result> {
     const before = structuredClone(await scope())
-    const result = work(viewOf(before, surroundings, await tipsFor(before), attachments))
+    const result = work({ ...viewOf(before, surroundings, await tipsFor(before), attachments), named })
     // A failure is held back too, since it may say that a file exists or how long it is.
     await result.catch(() => {})
     return isDeepStrictEqual(before, structuredClone(await scope())) ? result : guarded(work)
   }
 
-  return { guarded, tipsFor }
+  return { guarded, tipsFor, named }
 }

@@ -153,7 +153,7 @@ export class AnswerAttempt {
       onStep: (step) => this.#record(step),
       onAnswer: async (answer) => {
         this.#stopAfter(GRACE)
-        this.#decision = home.store.transaction((tx) => this.#decide(tx, answer))
+        this.#decision = home.store.transaction((tx) => this.#decide(tx, answer, fence.pathsNamed()))
         await this.#decision
       },
     })
@@ -204,13 +204,13 @@ export class AnswerAttempt {
     return ticket?.state === 'answering' ? ticket : undefined
   }
 
-  async #decide(tx: Transaction, answer: Answer): Promise<Ending> {
+  async #decide(tx: Transaction, answer: Answer, named: readonly string[]): Promise<Ending> {
     if (!(await this.#hasSameScope(tx))) return this.#restart(tx)
     const ticket = await this.#closeRecord(tx)
     if (!ticket) return 'stopped'
     const usage = { ...ticket.usage, engine: this.task.settings.engine }
     const history = this.#steps.some(({ tool }) => HISTORY_TOOL_NAMES.some((name) => name === tool))
-    const provenance = { scope: this.task.scope, paths: filesShown(this.#steps), ...(history && { history }) }
+    const provenance = { scope: this.task.scope, paths: filesShown(this.#steps), named, ...(history && { history }) }
     const decided = (await grantOf(tx, ticket))?.review
       ? await holdTicket(tx, this.home, ticket, { answer, usage, provenance })
       : await sendAnswer(tx, this.home, ticket, answer, { usage, provenance })

@@ -9,6 +9,8 @@ export interface Provenance {
   readonly scope: Scope
   /** As the engine saw them. */
   readonly paths: readonly string[]
+  /** It saw these by name alone, or the message of a commit that changed them. */
+  readonly named?: readonly string[]
   /** It used log, show or blame. */
   readonly history?: boolean
 }
@@ -20,7 +22,7 @@ export async function closedSince(
   provenance: Provenance,
   now: Scope | undefined,
 ): Promise<string[]> {
-  if (provenance.paths.length === 0) return []
+  if (provenance.paths.length === 0 && !provenance.named?.length) return []
   const { closedAmong } = await import('./recheck.ts')
   return closedAmong(provenance.paths, provenance, now, await surroundings(home, db))
 }

@@ -107,7 +107,7 @@ export async function blame(
     const entry =
       typeof origin !== 'string' &&
       !commits.has(origin.raw.id) &&
-      (await entryOf(facing(whole.get(origin.raw.id) ?? origin, place.real), tags, LIMITS))
+      (await entryOf(view, facing(whole.get(origin.raw.id) ?? origin, place.real), tags, LIMITS))
     room -= sizeOf(line) + LINE_OVERHEAD + (entry ? sizeOf(entry) : 0)
     if (room < RUN_BYTES * runs.length && shown.length > 0) break
     // A character takes at most six bytes of JSON.

@@ -6,7 +6,7 @@ import { MASK, maskSecrets } from '../mask/secrets.ts'
 import { Recent } from '../recent.ts'
 import type { RawCommit } from './commits.ts'
 import { commitBehind } from './objects.ts'
-import type { OpenCommit, Past } from './past.ts'
+import type { OpenCommit, Past, PinnedView } from './past.ts'
 import { readRefs, shortRef } from './refs.ts'
 import type { CommitEntry } from './types.ts'
 
@@ -61,12 +61,15 @@ export interface EntryLimits {
 }
 
 export async function entryOf(
+  { named }: PinnedView,
   commit: OpenCommit,
   tags: ReadonlyMap<string, string>,
   limits: EntryLimits,
 ): Promise<CommitEntry> {
   const { raw, changes } = commit
   const message = await messageOf(commit)
+  // The message rests on every one of its files, of which the entry lists only the first.
+  if (message) for (const { path } of changes) named.add(path)
   const names = [...tags].filter(([, id]) => id === raw.id).slice(0, MAX_TAGS)
   const moreFiles = changes.length - limits.files
   return {

@@ -120,7 +120,7 @@ export async function log(view: PinnedView, request: LogRequest): Promise<Commit
   if (pasts.length > 1) found.sort((one, other) => other.commit.raw.committedAt - one.commit.raw.committedAt)
   const page = found.slice(skip, skip + limit)
   const commits = fitting(
-    await Promise.all(page.map(({ commit, tags }) => entryOf(facing(commit, real), tags, LIMITS))),
+    await Promise.all(page.map(({ commit, tags }) => entryOf(view, facing(commit, real), tags, LIMITS))),
   )
   const next = skip + commits.length
   return { commits, ...(next < found.length && commits.length > 0 && { next }), truncated: pace.late }

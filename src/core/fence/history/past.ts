@@ -13,6 +13,8 @@ import { pathInRepository, realPathOf, type Tip } from './tip.ts'
 export interface PinnedView {
   readonly gate: Gate
   readonly pinned: readonly { readonly pin: Pin; readonly tip: Tip }[]
+  /** Gathers the paths that a result names, or rests on, without showing their lines. */
+  readonly named: Set<string>
 }
 
 export interface OpenChange {

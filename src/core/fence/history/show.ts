@@ -89,7 +89,7 @@ async function find(
 
 export async function show(view: PinnedView, request: ShowRequest): Promise<CommitPage> {
   const { past, commit, changes } = await find(view, request)
-  const entry = await entryOf(commit, await tagsIn(past), LIMITS)
+  const entry = await entryOf(view, commit, await tagsIn(past), LIMITS)
   const from = Math.max(1, Math.floor(request.from || 1))
   const page: string[] = []
   const shown = new Set<string>()

@@ -1,8 +1,9 @@
 import { posix } from 'node:path'
 import { RESULT_BYTES, sizeOf } from '../budget.ts'
-import type { Gate, Place } from '../gate/gate.ts'
+import type { Place } from '../gate/gate.ts'
 import { openPlacesAt } from '../gate/places.ts'
 import { Pace } from '../gate/walk.ts'
+import type { PinnedView } from '../history/past.ts'
 import { globMatcher } from './glob.ts'
 import type { Listing } from './types.ts'
 
@@ -16,7 +17,7 @@ export interface ListRequest {
 }
 
 /** A level at a time, so that what a cut leaves out is the deepest. */
-export async function list(gate: Gate, request: ListRequest): Promise<Listing> {
+export async function list({ gate, named }: PinnedView, request: ListRequest): Promise<Listing> {
   const { path = '', glob, depth = glob ? Number.POSITIVE_INFINITY : 1 } = request
   const top = await openPlacesAt(gate, path)
   const isWanted = glob ? globMatcher(glob, top.path) : () => true
@@ -38,6 +39,7 @@ export async function list(gate: Gate, request: ListRequest): Promise<Listing> {
       room -= sizeOf(entry) + 1
       if (room < 0) return false
       entries.push(entry)
+      named.add(place.path)
     }
     return true
   }

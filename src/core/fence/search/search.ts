@@ -4,6 +4,7 @@ import { fitting } from '../budget.ts'
 import type { Gate } from '../gate/gate.ts'
 import { treesAt } from '../gate/places.ts'
 import { candidate, Pace, type Tree } from '../gate/walk.ts'
+import type { PinnedView } from '../history/past.ts'
 import { enclosingOf } from '../ranking/passages.ts'
 import { sidePriorOf } from '../ranking/paths.ts'
 import { parseQuery } from '../ranking/query.ts'
@@ -41,7 +42,7 @@ const FEW_FILES = 48
  */
 const FEW_FOLDERS = 200
 
-export async function search(gate: Gate, request: SearchRequest): Promise<Hits> {
+export async function search({ gate, named }: PinnedView, request: SearchRequest): Promise<Hits> {
   const { query, regex = false, path = '', glob, context = 0, room } = request
   if (!query.trim()) throw new BridgeError('bad_query', { problem: 'empty' })
   if (query.length > MAX_QUERY) throw new BridgeError('bad_query', { problem: 'too_long' })
@@ -65,6 +66,7 @@ export async function search(gate: Gate, request: SearchRequest): Promise<Hits> 
   const isSmall = trees.reduce((count, { entered }) => count + entered, 0) <= FEW_FOLDERS
   const foundLittle = !found.hits.some(({ coverage = 1 }) => coverage >= RELEVANT)
   const skipped = isSmall || foundLittle ? await texts.skipped(trees, pace) : []
+  for (const file of skipped) named.add(file.path)
   const hits = fitting(found.hits, 1, room)
   const truncated = found.truncated || hits.length < found.hits.length || pace.late
   return { hits, truncated, ...(skipped.length > 0 && { skipped }) }
