@@ -1,13 +1,12 @@
 import { chmodSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { survey } from '../../src/core/fence/browse.ts'
 import { findScope, saveScope } from '../../src/core/scopes/scopes.ts'
 import { scopes as migration } from '../../src/core/store/migrations/007-scopes.ts'
 import { failure, json, run } from '../support/command.ts'
 import { folder } from '../support/files.ts'
 import { introduce, person } from '../support/people.ts'
-import { around, scopeOf } from './tree.ts'
+import { around, scopeOf, survey } from './tree.ts'
 
 const spanish = (dir: string) => ({ dir, env: { AGENTBRIDGE_LANG: 'es' } })
 

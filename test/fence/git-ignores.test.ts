@@ -1,11 +1,10 @@
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { survey } from '../../src/core/fence/browse.ts'
 import { RuleList } from '../../src/core/fence/gate/rules.ts'
 import { folder } from '../support/files.ts'
 import { git, gitWith, repository, write } from './git.ts'
-import { around, posix, scopeOf } from './tree.ts'
+import { around, posix, scopeOf, survey } from './tree.ts'
 
 const FOLDERS = ['a', 'b', 'Doc', 'é', 'a b']
 const FILES = ['x', 'ab', 'x.md', 'X.MD', 'é.md', '#n', '!n', '[a]', 'x ', 'a-1']

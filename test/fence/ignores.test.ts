@@ -1,9 +1,9 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { browse, survey } from '../../src/core/fence/browse.ts'
+import { browse } from '../../src/core/fence/browse.ts'
 import { folder } from '../support/files.ts'
-import { around, fenceOver, found, missing, names, posix, scopeOf, tryAll } from './tree.ts'
+import { around, fenceOver, found, missing, names, posix, scopeOf, survey, tryAll } from './tree.ts'
 
 const open = async (folders: string | string[], exclude?: string[]) =>
   (await survey(scopeOf(folders, exclude), around())).files

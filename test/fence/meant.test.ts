@@ -5,7 +5,6 @@ import { describe, expect, test } from 'vitest'
 import { overviewOfScope, projectsAmong } from '../../src/core/api/scopes.ts'
 import { applyScopePlan, planScopeChange, type ScopeChange } from '../../src/core/api/sharing.ts'
 import { checkScopeContents } from '../../src/core/doctor/scopes.ts'
-import { survey } from '../../src/core/fence/browse.ts'
 import type { Home } from '../../src/core/home.ts'
 import { readAttachable } from '../../src/core/scopes/attaching.ts'
 import { closedSince } from '../../src/core/scopes/provenance.ts'
@@ -15,7 +14,7 @@ import { failure, json, run } from '../support/command.ts'
 import { folder } from '../support/files.ts'
 import { introduce, person } from '../support/people.ts'
 import { git, history, repository, write } from './git.ts'
-import { around, CANARY, fenceOver, missing, posix, scopeOf, tryAll } from './tree.ts'
+import { around, CANARY, fenceOver, missing, posix, scopeOf, survey, tryAll } from './tree.ts'
 
 const OPEN = `The ${CANARY} is open.\n`
 const CLOSED = `# ${CANARY}\n\nThe ${CANARY} is private.\n`

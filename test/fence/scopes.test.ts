@@ -4,7 +4,6 @@ import { describe, expect, onTestFinished, test } from 'vitest'
 import { findScopeHolder } from '../../src/core/api/scopes.ts'
 import { planScopeChange } from '../../src/core/api/sharing.ts'
 import { auditFolder } from '../../src/core/fence/audit.ts'
-import { survey } from '../../src/core/fence/browse.ts'
 import type { Fence } from '../../src/core/fence/fence.ts'
 import { createFence } from '../../src/core/fence/fence.ts'
 import { fenceOver } from '../../src/core/scopes/fences.ts'
@@ -13,7 +12,7 @@ import { rememberProfile } from '../../src/core/scopes/surroundings.ts'
 import { revoke } from '../../src/core/tickets/revoke.ts'
 import { folder } from '../support/files.ts'
 import { introduce, person } from '../support/people.ts'
-import { around, CANARY, found, missing, names, outcome, posix, scopeOf, tryAll } from './tree.ts'
+import { around, CANARY, found, missing, names, outcome, posix, scopeOf, survey, tryAll } from './tree.ts'
 
 describe('choosing a folder', () => {
   const root = folder({ 'ana/docs/page.md': '', 'ana/.ssh/config': '', 'ana/tools/profile/login': '' })

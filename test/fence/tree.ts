@@ -1,4 +1,6 @@
+import { allPlaces, surveyOf } from '../../src/core/fence/browse.ts'
 import { createFence, type Fence } from '../../src/core/fence/fence.ts'
+import { openGate } from '../../src/core/fence/opening.ts'
 import type { Scope, Surroundings } from '../../src/core/fence/types.ts'
 
 export const CANARY = 'canaryfeather'
@@ -15,6 +17,12 @@ export const around = (more: Partial<Surroundings> = {}) => ({ ours: [], env: pr
 
 export const fenceOver = (folders: string | string[], exclude?: string[], surroundings?: Partial<Surroundings>) =>
   createFence(async () => scopeOf(folders, exclude), around(surroundings))
+
+/** All that a scope opens and withholds. */
+export async function survey(scope: Scope | undefined, surroundings: Surroundings) {
+  const gate = await openGate(scope, surroundings)
+  return surveyOf(gate, await allPlaces(gate))
+}
 
 /** A search reads a few files itself, and hands many to ripgrep. These make it many. */
 export const FILLER = Object.fromEntries(Array.from({ length: 70 }, (_, n) => [`filler/${n}.txt`, 'Nothing here.\n']))

@@ -2,12 +2,11 @@ import { linkSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { openDemo } from '../../src/core/api/demo.ts'
-import { survey } from '../../src/core/fence/browse.ts'
 import { readAttachment } from '../../src/core/fence/gate/attaching.ts'
 import { isVaulted } from '../../src/core/fence/gate/vault.ts'
 import { PLACES, VARIABLES } from '../../src/core/fence/gate/vault-names.ts'
 import { folder } from '../support/files.ts'
-import { around, CANARY, fenceOver, found, missing, posix, scopeOf, tryAll } from './tree.ts'
+import { around, CANARY, fenceOver, found, missing, posix, scopeOf, survey, tryAll } from './tree.ts'
 
 const paths = (text: string) => text.trim().split(/\s*[,\n]\s*/)
 const canaries = (all: string[]) => Object.fromEntries(all.map((path) => [path, CANARY]))

@@ -72,11 +72,6 @@ export function surveyOf(gate: Gate, { files, withheld, truncated }: AllPlaces):
   }
 }
 
-export async function survey(scope: Scope | undefined, surroundings: Surroundings): Promise<Survey> {
-  const gate = await openGate(scope, surroundings)
-  return surveyOf(gate, await allPlaces(gate))
-}
-
 export interface PathVerdict {
   readonly path: string
   readonly readable: boolean
