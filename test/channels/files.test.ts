@@ -4,6 +4,7 @@ import { basename, dirname, join } from 'node:path'
 import { deflateRawSync } from 'node:zlib'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { readQuestionFiles } from '../../src/core/api/tickets.ts'
 import { handlersFor } from '../../src/core/bridge.ts'
 import { MAX_DISK } from '../../src/core/channels/arrivals.ts'
 import { safeName, safeNames } from '../../src/core/channels/files/names.ts'
@@ -194,6 +195,16 @@ test('every secret is listed at once, and with maskSecrets the text and its file
   expect(body + text).not.toContain(TOKEN.slice(4))
   const vaulted = { paths: [join(folder({ '.env': 'A=1' }), '.env')], maskSecrets: true }
   await expect(say(ana, '@ben', 'x', vaulted)).rejects.toMatchObject({ details: { kind: 'vault' } })
+})
+
+test('a question takes no copy of a closed file from a local channel', async () => {
+  const { ana } = await pair()
+  const project = folder({ 'notes.md': 'notes', '.kube/config': 'server: inner' })
+  const { files } = await say(ana, 'here', '', { paths: [join(project, 'notes.md'), join(project, '.kube/config')] })
+  for (const rules of [{}, { projects: [project] }]) {
+    expect(await readQuestionFiles(ana, [files[0].path], rules)).toEqual([{ name: 'notes.md', text: 'notes' }])
+    await expect(readQuestionFiles(ana, [files[1].path], rules)).rejects.toMatchObject({ code: 'holds_secret' })
+  }
 })
 
 test('a received file can be forwarded, but not the copy of a closed file that a local channel keeps', async () => {

@@ -39,8 +39,12 @@ export async function readQuestionFiles(
 }
 
 async function readBytes(home: Home, path: string, { projects, ...choice }: AttachingRules): Promise<Buffer> {
-  if (projects || !sendsAsItIs(choice))
-    return (await readAttachable(home, path, { maxBytes: MAX_BYTES_ON_DISK, projects })).bytes
+  if (projects || !sendsAsItIs(choice)) {
+    const { bytes, realPath } = await readAttachable(home, path, { maxBytes: MAX_BYTES_ON_DISK, projects })
+    const { isClosedCopy } = await import('../channels/files/attachments.ts')
+    if (await isClosedCopy(home, realPath)) throw new BridgeError('holds_secret', { kind: 'vault', place: path })
+    return bytes
+  }
   const stats = statSync(path, { throwIfNoEntry: false })
   if (!stats?.isFile()) throw new BridgeError('not_attachable', { path, problem: 'not_a_file' })
   if (stats.size > MAX_BYTES_ON_DISK) throw new BridgeError('not_attachable', { path, problem: 'too_large' })

@@ -50,12 +50,16 @@ async function openFile(home: Home, path: string, { guarded, within }: Attaching
   }
 }
 
+/** A local channel takes any file, and a copy that it keeps must stay as closed as its original. */
+export async function isClosedCopy(home: Home, realPath: string): Promise<boolean> {
+  const [top, shelf = '', name] = relative(realpathSync.native(home.dir), realPath).split(sep)
+  return top === 'files' && !(await mayForward(home.store, shelf.replace(/\.txt$/, ''), name))
+}
+
 async function openGuarded(home: Home, path: string, within: AttachingCare['within']): Promise<number> {
   const projects = within === undefined ? undefined : await projectsAmong(home, [within].flat())
   const { fd, realPath } = await openAttachable(home, path, { maxBytes: MAX_FILE, projects })
-  // A local channel takes any file, and a copy that it keeps must stay as closed as its original.
-  const [top, shelf = '', name] = relative(realpathSync.native(home.dir), realPath).split(sep)
-  if (top !== 'files' || (await mayForward(home.store, shelf.replace(/\.txt$/, ''), name))) return fd
+  if (!(await isClosedCopy(home, realPath))) return fd
   closeSync(fd)
   throw new BridgeError('holds_secret', { kind: 'vault', place: path })
 }
