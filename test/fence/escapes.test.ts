@@ -68,7 +68,12 @@ describe('a path', () => {
 })
 
 describe.skipIf(!posix).each(SIZES)('among %s', (_, filler) => {
-  const { root, shared, fence } = plant({ ...filler, 'privado/page.md': CANARY, 'flags.md': 'Never pass --pre=cat.\n' })
+  const { root, shared, fence } = plant({
+    ...filler,
+    'privado/page.md': CANARY,
+    'linked.md': CANARY,
+    'flags.md': 'Never pass --pre=cat.\n',
+  })
   const links = {
     'file-link.md': '../outside/page.md',
     'folder-link': join(root, 'outside'),
@@ -79,7 +84,8 @@ describe.skipIf(!posix).each(SIZES)('among %s', (_, filler) => {
     'loop.md': 'loop.md',
     'broken.md': 'nowhere.md',
     'zero.md': '/dev/zero',
-    'link.key': 'open.md',
+    'link.key': 'linked.md',
+    'sub/link.key': '../open.md',
   }
   for (const [name, target] of Object.entries({ ...links, 'alias.md': 'open.md' }))
     symlinkSync(target, join(shared, name))
