@@ -4,6 +4,7 @@ import type { Withheld } from '../types.ts'
 import { originalsOf } from './copies.ts'
 import { below } from './disk.ts'
 import type { Exclusions } from './exclusions.ts'
+import { mainWorktreeOf } from './git-files.ts'
 import type { Ignores } from './ignores.ts'
 import type { RuleOrigin } from './rules.ts'
 import type { Source } from './source.ts'
@@ -27,6 +28,7 @@ export class Closures {
   readonly #folders = new Map<string, Closure | undefined>()
   readonly #files = new Map<string, Closure | undefined>()
   readonly #copiedFolders = new Map<string, readonly string[]>()
+  readonly #twins = new Map<string, string | undefined>()
   readonly #names = new Map<string, readonly string[]>()
 
   constructor(
@@ -36,7 +38,11 @@ export class Closures {
 
   of(path: string, isFolder: boolean): Closure | undefined {
     const known = isFolder ? this.#folders : this.#files
-    if (!known.has(path)) known.set(path, this.#judge(path, isFolder))
+    if (!known.has(path)) {
+      // Two worktrees can each pass for a copy of the other. This ends the circle.
+      known.set(path, undefined)
+      known.set(path, this.#judge(path, isFolder))
+    }
     return known.get(path)
   }
 
@@ -63,13 +69,15 @@ export class Closures {
     const exclusion = root.exclusions?.closing(path, isFolder)
     if (exclusion) return { reason: 'excluded', rule: exclusion }
     if (path === root.folder) return undefined
-    // It lists the very names that it hides.
-    if (basename(path).toLowerCase() === '.agentbridgeignore') return { reason: 'agentbridgeignore' }
     for (const ignores of root.ignores) {
+      // An ignore file lists the very names that it hides.
+      if (basename(path).toLowerCase() === `.${ignores.kind}`) return { reason: ignores.kind }
       const rule = ignores.closing(path, isFolder)
       if (rule) return { reason: ignores.kind, rule }
     }
-    return this.#originalsOf(root, path).some((each) => this.of(each, isFolder)) ? { reason: 'copy' } : undefined
+    const twin = this.#twinOf(root, dirname(path))
+    const originals = [...this.#originalsOf(root, path), ...(twin ? [join(twin, basename(path))] : [])]
+    return originals.some((each) => this.of(each, isFolder)) ? { reason: 'copy' } : undefined
   }
 
   /** What a path may be a copy of, by its own name or by a folder's: `docs.bak/pay.md` of `docs/pay.md`. */
@@ -81,6 +89,18 @@ export class Closures {
     this.#copiedFolders.set(folder, above)
     const own = originalsOf(path, (each) => this.#namesIn(root.source, each))
     return [...own, ...above.map((original) => join(original, basename(path)))]
+  }
+
+  /** The same folder in the main working tree, for one that lies in a linked worktree, where both are shared. */
+  #twinOf(root: RuledFolder, folder: string): string | undefined {
+    if (folder === root.folder) return undefined
+    if (!this.#twins.has(folder)) {
+      const main = mainWorktreeOf(folder)
+      const above = this.#twinOf(root, dirname(folder))
+      const isShared = main && this.#rootsOver(main).length > 0
+      this.#twins.set(folder, isShared ? main : above && join(above, basename(folder)))
+    }
+    return this.#twins.get(folder)
   }
 
   #namesIn(source: Source, folder: string): readonly string[] {

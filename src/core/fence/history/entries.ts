@@ -6,7 +6,7 @@ import { MASK, maskSecrets } from '../mask/secrets.ts'
 import { Recent } from '../recent.ts'
 import type { RawCommit } from './commits.ts'
 import { commitBehind } from './objects.ts'
-import type { OpenCommit, Past } from './past.ts'
+import type { OpenCommit, Past, PinnedView } from './past.ts'
 import { readRefs, shortRef } from './refs.ts'
 import type { CommitEntry } from './types.ts'
 
@@ -21,6 +21,9 @@ const KEPT_TAGS = 20_000
 const ADDRESS =
   /<[^<>\n@]{0,200}@[^<>\n]{0,300}>|(?:"[^"\n]{1,100}"|[^\s<>()[\]@,;"]{1,200})@(?!v?\d+(?:\.[\dx]+){0,2}(?:-[a-z]+\.?\d*)?(?![\w.-]*\w))[^\s<>(),;]+/g
 
+/** Git fills these with the words of other commits, which may be closed, or of a merge. */
+const QUOTES_OTHERS = /^(?:(?:fixup|squash|amend)! |Squashed commit of the following:|(?:Re(?:vert|apply) ")+Merge )/
+
 /** Undefined for bytes that are not text, which the mask could not judge. */
 export function decoded(bytes: string): string | undefined {
   if (/^[ -~\n\t]*$/.test(bytes)) return bytes
@@ -34,7 +37,8 @@ async function shown(text: string): Promise<string> {
 }
 
 export async function messageOf({ raw, isAllOpen }: OpenCommit): Promise<string | null> {
-  const text = isAllOpen && raw.message.length <= MAX_RAW_MESSAGE ? decoded(raw.message) : undefined
+  const mayBeShown = isAllOpen && raw.message.length <= MAX_RAW_MESSAGE && !QUOTES_OTHERS.test(raw.message)
+  const text = mayBeShown ? decoded(raw.message) : undefined
   return text === undefined ? null : clip(await shown(text), MAX_MESSAGE)
 }
 
@@ -57,12 +61,15 @@ export interface EntryLimits {
 }
 
 export async function entryOf(
+  { named }: PinnedView,
   commit: OpenCommit,
   tags: ReadonlyMap<string, string>,
   limits: EntryLimits,
 ): Promise<CommitEntry> {
   const { raw, changes } = commit
   const message = await messageOf(commit)
+  // The message rests on every one of its files, of which the entry lists only the first.
+  if (message) for (const { path } of changes) named.add(path)
   const names = [...tags].filter(([, id]) => id === raw.id).slice(0, MAX_TAGS)
   const moreFiles = changes.length - limits.files
   return {
