@@ -39,6 +39,16 @@ const sharedStart = {
   },
 }
 
+/** zod's messages in sixty other languages are never shown, and were a third of all that the courier loads. */
+const englishZod = {
+  name: 'zod in English',
+  setup({ onLoad }) {
+    onLoad({ filter: /[/\\]zod[/\\]v4[/\\]locales[/\\]index\.js$/ }, () => ({
+      contents: "export { default as en } from './en.js'",
+    }))
+  },
+}
+
 const options = {
   absWorkingDir: fileURLToPath(root),
   outdir: 'dist',
@@ -77,7 +87,7 @@ const options = {
 rmSync(new URL('dist', root), { recursive: true, force: true })
 // Apart, since whatever the command shared with a worker would be one more chunk to load.
 const builds = await Promise.all([
-  build({ ...options, entryPoints: ['src/main.ts'], plugins: [sharedStart] }),
+  build({ ...options, entryPoints: ['src/main.ts'], plugins: [sharedStart, englishZod] }),
   build({ ...options, entryPoints: workers, chunkNames: 'worker-[hash]' }),
 ])
 const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs))
