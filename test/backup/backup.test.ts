@@ -11,6 +11,7 @@ import { listContacts } from '../../src/core/contacts/contacts.ts'
 import { whoami } from '../../src/core/contacts/profile.ts'
 import { meetAt, meetingRelays } from '../../src/core/courier/meeting-relays.ts'
 import { Home } from '../../src/core/home.ts'
+import { readEngineSettings, saveEngineSettings } from '../../src/core/responder/settings.ts'
 import { answerByHand } from '../../src/core/tickets/answering.ts'
 import { ask } from '../../src/core/tickets/asking.ts'
 import { revoke } from '../../src/core/tickets/revoke.ts'
@@ -64,6 +65,26 @@ test('a bundle restores contacts, permissions, peers and decisions, with answeri
   await claimKey(home)
   await receive(home, question)
   expect((await collect(home, ana)).at(-1)).toEqual(answer)
+})
+
+test.each([
+  ['manual', 'manual', {}],
+  ['excerpts', 'excerpts', {}],
+  ['api', 'manual', { url: 'http://localhost:1/v1', model: 'local' }],
+  ['excerpts', 'manual', { profile: folder() }],
+])('the engine %s is restored as %s, and never as the default (%j)', async (engine, restored, settings) => {
+  const owner = await person('owner')
+  await saveEngineSettings(owner, { engine, ...settings })
+  const home = await freshHome()
+  await importKey(home, await openBundle(Buffer.from(await exportKey(owner, PASSWORD)), password))
+  expect(await readEngineSettings(home)).toEqual({ engine: restored, model: null, effort: null, profile: null })
+})
+
+test('a bundle that names no engine leaves every question to the owner', async () => {
+  const { keys, state } = await openBundle(Buffer.from(bundle), password)
+  const home = await freshHome()
+  await importKey(home, { keys, state: { ...state, engine: undefined } })
+  expect((await run(home, 'key', 'claim', '--offline')).stderr).toContain('the engine "manual"')
 })
 
 test('it is one line that starts with a NIP-49 key, and shows nothing in the clear', () => {

@@ -92,6 +92,7 @@ test('a key bundle that 1.0 exported still asks, and can be claimed', async () =
   expect((await json(job, 'ask', 'backend', 'When do parcels leave?')).answer.text).toContain('Tuesdays')
 
   await json(job, 'key', 'claim')
+  await json(job, 'setup-responder', '--engine', 'excerpts')
   running(job, 'responder')
   expect((await json(released(backend), 'ask', 'mobile', 'When do invoices close?')).answer.text).toContain('Friday')
 })

@@ -1,7 +1,9 @@
 import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { claimKey, exportKey, importKey, openBundle } from '../../core/api/keys.ts'
+import { readEngineSettings } from '../../core/api/responder.ts'
 import { BridgeError, hasCode, type NoDetails } from '../../core/errors.ts'
 import { keyWords } from '../../i18n/keys.ts'
+import { scopeWords } from '../../i18n/scopes.ts'
 import type { Cli } from '../cli.ts'
 import { deliver } from '../network.ts'
 import { askUnseen, readPassword } from './password.ts'
@@ -46,6 +48,7 @@ export async function keyClaim(cli: Cli): Promise<void> {
   const home = await cli.home()
   const sent = await deliver(cli, await claimKey(home))
   cli.print({ pubkey: home.keys.pubkey, claimed: true, sent }, keyWords().claimed)
+  cli.say(scopeWords().engine((await readEngineSettings(home)).engine))
 }
 
 /** An argument that is no file may be a mistyped secret, so it is never shown. */

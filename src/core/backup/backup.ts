@@ -5,6 +5,7 @@ import { createIdentity } from '../crypto/identity.ts'
 import { BridgeError } from '../errors.ts'
 import { type Home, savedRelays } from '../home.ts'
 import { beginHere } from '../homes/presence.ts'
+import { engineToCarry, restoreEngine } from '../responder/settings.ts'
 import { type OpenedBundle, sealBundle } from './bundle.ts'
 import { collectState, insertState, upgradeState } from './state.ts'
 
@@ -27,7 +28,7 @@ export async function exportKey(home: Home, password: string): Promise<string> {
   const state = await store.transaction(collectState)
   // The list in use may come from the environment. The last row for a key is the one that is restored.
   state.tables.preferences?.push({ key: 'relays', value: JSON.stringify(await home.relays()) })
-  return sealBundle(keys, state, password)
+  return sealBundle(keys, { ...state, engine: await engineToCarry(home) }, password)
 }
 
 /** A bundle's home only asks, since the one that exported it may still answer. It never replaces an identity. */
@@ -42,6 +43,7 @@ export async function importKey(home: Home, { keys, state }: OpenedBundle): Prom
     if (home.hasIdentity && (inUse || !current)) return false
     if (!current) await savedRelays.write(tx, await home.relays(tx))
     else if (!inUse) await insertState(tx, current)
+    if (state) await restoreEngine(tx, state.engine)
     await claimed.write(tx, !current)
     await beginHere(tx, home)
     return true

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { config } from '../config.ts'
 import { BACKDATING } from '../crypto/envelope.ts'
 import { BridgeError } from '../errors.ts'
+import type { EngineName } from '../responder/settings.ts'
 import type { Value } from '../store/connection.ts'
 import { Database } from '../store/database.ts'
 import { migrations } from '../store/migrations/index.ts'
@@ -17,9 +18,11 @@ export interface BundledState {
   readonly version: number
   /** In an order that satisfies the foreign keys. */
   readonly tables: Record<string, Row[]>
+  /** Version 1.0 names none. */
+  readonly engine?: EngineName
 }
 
-/** The rest belong to the machine: the engine, and a command to run, which a bundle must never be able to set. */
+/** The rest belong to the machine, and a bundle must never set them: the engine's server, or a command to run. */
 const SETTINGS = [
   ...Object.keys(config).filter((key) => key !== 'notify-command'),
   'relays',

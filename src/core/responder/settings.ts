@@ -4,6 +4,7 @@ import { typedPath } from '../fence/audit.ts'
 import type { Home } from '../home.ts'
 import { rememberProfile } from '../scopes/surroundings.ts'
 import { setting } from '../store/settings.ts'
+import type { Transaction } from '../store/store.ts'
 import { fold } from '../text.ts'
 import type { CommonSettings, EngineSetup, OwnSetting } from './engine.ts'
 import { DEFAULT_ENGINES, ENGINES, type EngineName, engineNamed, isInstalled } from './engines/index.ts'
@@ -66,6 +67,17 @@ export async function saveEngineSettings(home: Home, choice: EngineChoice): Prom
     if (settings.profile) await rememberProfile(tx, settings.profile)
   })
   return settings
+}
+
+/** For a key bundle. A server or a profile stays behind, and without it the files would go somewhere else. */
+export async function engineToCarry(home: Home): Promise<EngineName> {
+  const { engine, profile } = await readEngineSettings(home)
+  return profile || engineNamed(engine).needs ? 'manual' : engine
+}
+
+/** A restored home must not fall back on the default, which may hand the files to a vendor that the owner avoided. */
+export async function restoreEngine(tx: Transaction, engine: EngineName = 'manual'): Promise<void> {
+  if (!(await saved.isSaved(tx))) await saved.write(tx, { engine: engineNamed(engine).needs ? 'manual' : engine })
 }
 
 export function requireInstalled(engine: EngineName, env: NodeJS.ProcessEnv): void {
