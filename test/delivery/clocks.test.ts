@@ -5,12 +5,14 @@ import { post } from '../../src/core/channels/post.ts'
 import { ClockWatch } from '../../src/core/courier/clock.ts'
 import { listSetAside } from '../../src/core/courier/dispatch.ts'
 import { seal } from '../../src/core/crypto/envelope.ts'
+import { tagValue } from '../../src/core/crypto/event.ts'
 import type { Home } from '../../src/core/home.ts'
 import { answerByHand } from '../../src/core/tickets/answering.ts'
 import { ask } from '../../src/core/tickets/asking.ts'
 import { DAY, HOUR, toSeconds } from '../../src/core/time.ts'
+import { states } from '../channels/support.ts'
 import { befriend, carry } from '../support/people.ts'
-import { quirkyRelay } from '../support/relay-quirky.ts'
+import { type Quirks, quirkyRelay } from '../support/relay-quirky.ts'
 import { held } from '../support/wire.ts'
 import { couple, deliverFor, moveClock, outboxOf, questionsAt, stateOf } from './helpers.ts'
 
@@ -64,6 +66,39 @@ test('an answer written by a fast clock arrives once that is corrected, though i
   await expect.poll(() => listSetAside(ana.store)).toMatchObject([{ cause: 'dated_ahead' }])
   await deliverFor(olga)
   await expect.poll(() => stateOf(ana, id)).toBe('answered')
+})
+
+/** A relay that refuses expired wraps, as most do. Its own clock is right when `clockOffset` undoes the test's. */
+async function strictRelay() {
+  const quirks: Quirks = {
+    clockOffset: 0,
+    onFrame([type, event], visitor, proceed) {
+      const expiration = type === 'EVENT' && Number(tagValue(event, 'expiration'))
+      const isExpired = expiration && expiration < toSeconds(Date.now() + quirks.clockOffset)
+      return isExpired ? visitor.send('OK', event.id, false, 'invalid: event expired') : proceed()
+    },
+  }
+  return { quirks, relay: await quirkyRelay(quirks) }
+}
+
+test('what a relay refused from a clock a month slow arrives once that is corrected', async () => {
+  const { quirks, relay } = await strictRelay()
+  const { ana, olga } = await couple(relay)
+  await befriend(ana, olga)
+  moveClock(-30 * DAY)
+  quirks.clockOffset = 30 * DAY
+  const { id } = await ask(ana, 'olga', 'Late?', { files: [{ name: 'error.log', text: 'It timed out.' }] })
+  await post(ana, '@olga', { reader: 'agent', body: 'First' })
+  const slow = await deliverFor(ana)
+  await expect.poll(async () => (await outboxOf(ana)).every(({ failures }) => failures > 0)).toBe(true)
+  await slow.stop()
+
+  quirks.clockOffset = 0
+  moveClock(30 * DAY)
+  await Promise.all([deliverFor(olga), deliverFor(ana)])
+  await expect.poll(() => stateOf(ana, id)).toBe('received')
+  await expect.poll(() => states(ana, '@olga')).toEqual(['delivered'])
+  expect(await bodiesAt(olga, '@ana')).toEqual(['First'])
 })
 
 test('a retry that a fast clock put off leaves when the clock is put back', async () => {

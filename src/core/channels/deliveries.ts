@@ -179,6 +179,11 @@ export async function stopSending(tx: Transaction, channel: number, pubkey: stri
   }
 }
 
+/** Starts the seven days again for each message that looks overdue. */
+export function renewDeliveries(tx: Transaction, now: number): Promise<void> {
+  return tx.run('UPDATE parcels SET at = ? WHERE at < ?', now, now - LIFETIME)
+}
+
 /** Gives up on what is too old. The next sync has a higher floor, which tells the member to stop waiting for it. */
 export async function expireDeliveries(tx: Transaction, home: Home, now: number): Promise<void> {
   const sql = 'SELECT * FROM out_streams WHERE id IN (SELECT stream FROM deliveries)'

@@ -10,7 +10,7 @@ import type { Transaction } from '../store/store.ts'
 import { receiveAck, repair } from './acknowledgements.ts'
 import { receiveDecision } from './admissions.ts'
 import { accept, diskUse, isInTime, logRumor, MAX_DISK, type MessageSource, sourceOfRumor } from './arrivals.ts'
-import { expireDeliveries, noteSent, restartSync, streamsTo, streamTo } from './deliveries.ts'
+import { expireDeliveries, noteSent, renewDeliveries, restartSync, streamsTo, streamTo } from './deliveries.ts'
 import { safeName } from './files/names.ts'
 import { receiveFetched, receiveOffer } from './files/offers.ts'
 import { tidyFiles } from './files/tidying.ts'
@@ -29,6 +29,7 @@ export function channelsHandler(home: Home, listeners: Listeners): Handler {
     receive: (tx, incoming) => receive(tx, home, listeners, incoming),
     sent: (tx, key) => noteSent(tx, home, key),
     expired: (tx, key) => renewRoster(tx, home, key),
+    clockWasSlow: renewDeliveries,
     isDue: async (db) => (await hasGapDue(db)) && claimed.read(db),
     tick: (tx) => releaseGaps(tx, home, listeners),
     async tidy(tx, now) {

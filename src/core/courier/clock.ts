@@ -3,8 +3,10 @@ import type { Rumor } from '../crypto/event.ts'
 import { setting } from '../store/settings.ts'
 import type { Reader, Transaction } from '../store/store.ts'
 import { DAY, LIFETIME, MINUTE, SECOND, toSeconds } from '../time.ts'
-import type { Directory } from './handler.ts'
-import { enqueue, queuedRumor } from './outbox.ts'
+import type { Directory, Handler } from './handler.ts'
+import { enqueue, type OutboxKey, queuedRumor } from './outbox.ts'
+import { redate } from './parcels.ts'
+import { lifetimeOf, type Policy } from './states.ts'
 import { courierRumor } from './wire.ts'
 
 /** Smaller steps are a time service's ordinary corrections. */
@@ -60,6 +62,31 @@ export async function recoverFromFastClock(tx: Transaction, pubkey: string, dire
   for (const { recipient, at } of misdated) {
     if ((await directory(tx, recipient))?.unmined) await announceCorrection(tx, pubkey, recipient, toSeconds(at))
   }
+}
+
+/**
+ * A row that a relay refused for its date, seemingly over a lifetime ago, shows that the clock was that slow. What has
+ * never left then only looks expired, so its time starts again.
+ */
+export async function recoverFromSlowClock(tx: Transaction, handlers: readonly Handler[], now: number): Promise<void> {
+  const wasSlow = await tx.get(
+    "SELECT 1 FROM outbox WHERE trouble = 'clock' AND paused_at <= ? LIMIT 1",
+    now - LIFETIME,
+  )
+  if (!wasSlow) return
+  const rows = await tx.all<OutboxKey & { id: number; policy: Policy }>(
+    'SELECT id, topic, subject, recipient, policy FROM outbox WHERE sends = 0 AND expires_at <= ? ORDER BY id',
+    now,
+  )
+  for (const { id, policy, ...key } of rows) {
+    await tx.run(
+      'UPDATE outbox SET expires_at = ?1, due_at = ?2, paused_at = ?2, trouble = NULL, wrap = NULL WHERE id = ?3',
+      ...[now + lifetimeOf(policy), now, id],
+    )
+    // These are questions and requests, which their recipient refuses when they are dated long ago.
+    if (policy === 'repeat' || policy === 'request') await redate(tx, key)
+  }
+  for (const handler of handlers) await handler.clockWasSlow?.(tx, now)
 }
 
 export const isMisdated = (rumor: Rumor): boolean => rumor.created_at * SECOND > Date.now() + AGREEMENT

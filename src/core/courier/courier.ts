@@ -6,7 +6,7 @@ import type { RelayPool } from '../relays/types.ts'
 import type { Running } from '../store/duty.ts'
 import { HOUR, MINUTE } from '../time.ts'
 import { advertise } from './advertise.ts'
-import { ClockWatch, recoverFromFastClock, wasClockPutBack } from './clock.ts'
+import { ClockWatch, recoverFromFastClock, recoverFromSlowClock, wasClockPutBack } from './clock.ts'
 import { anyCameDue, anySetAside, forgetSetAside, retrySetAside } from './dispatch.ts'
 import { type CourierHealth, readingsWanted } from './duty.ts'
 import type { Directory, Handler } from './handler.ts'
@@ -248,6 +248,7 @@ export class Courier implements Running {
       // The clock can jump at any moment, so it is read once, and that reading is confirmed before it is used.
       const now = Date.now()
       if (!this.#mayGiveUp()) return
+      await recoverFromSlowClock(tx, this.handlers, now)
       await expireRows(tx, this.handlers, now)
       for (const handler of this.handlers) await handler.tidy?.(tx, now)
       await forgetSetAside(tx, now)

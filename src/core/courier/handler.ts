@@ -36,6 +36,8 @@ export interface Handler {
   vetoed?(tx: Transaction, key: OutboxKey): Promise<void>
   /** An outbox row, of any feature's topic, ran out of time and is gone. It is called only when `tidy` is. */
   expired?(tx: Transaction, key: OutboxKey): Promise<void>
+  /** Before `tidy`, once a clock that was over a lifetime slow is right: what looks overdue may be new. */
+  clockWasSlow?(tx: Transaction, now: number): Promise<void>
   /** Giving up and deleting: hourly, once the relays have been read. Judge age by `now`, which they have confirmed. */
   tidy?(tx: Transaction, now: number): Promise<void>
   /** Whether `tick` has work. Once caught up, it is asked after every change and every few seconds, so keep it cheap. */

@@ -1,6 +1,6 @@
 // A rumor with more than its envelope holds, outside any channel. The header repeats, and the chunks go once. A
 // receiver who has the header and lacks chunks says which, and they go again.
-import type { Rumor } from '../crypto/event.ts'
+import { createRumor, type Rumor } from '../crypto/event.ts'
 import type { Keys } from '../crypto/keys.ts'
 import type { Transaction } from '../store/store.ts'
 import { LIFETIME } from '../time.ts'
@@ -19,7 +19,11 @@ export const MAX_CHUNK_TEXT = Math.ceil(CHUNK_BYTES / 3) * 4
 const missingKey = (sender: string, id: string): OutboxKey => ({ topic: 'missing', subject: id, recipient: sender })
 
 /** `outgoing.rumor` must carry `packed.tags`. Withdrawing its key withdraws the chunks too. */
-export async function enqueueParcel(tx: Transaction, outgoing: Outgoing, { data }: Packed): Promise<void> {
+export async function enqueueParcel(
+  tx: Transaction,
+  outgoing: Outgoing,
+  { data }: Pick<Packed, 'data'>,
+): Promise<void> {
   const { topic, subject, recipient, rumor } = outgoing
   // The chunks go first, so that the header seldom arrives without them.
   if (data) await queueChunks(tx, outgoing, data, 'once', '0')
@@ -30,6 +34,21 @@ export async function enqueueParcel(tx: Transaction, outgoing: Outgoing, { data 
      SELECT id, ?, recipient, ? FROM outbox WHERE topic = ? AND subject = ? AND recipient = ?`,
     ...[rumor.id, data, topic, subject, recipient],
   )
+}
+
+/** Queues a row again under the present date. That changes its id, which its chunks name, so they are made anew. */
+export async function redate(tx: Transaction, key: OutboxKey): Promise<void> {
+  const row = await tx.get<{ rumor: string; policy: Policy; route: string | null; data: Buffer | null }>(
+    `SELECT rumor, policy, route, data FROM outbox o LEFT JOIN outbox_parcels ON row = id
+     WHERE topic = ? AND subject = ? AND o.recipient = ?`,
+    ...[key.topic, key.subject, key.recipient],
+  )
+  if (!row) return
+  const { pubkey, kind, tags, content }: Rumor = JSON.parse(row.rumor)
+  const rumor = createRumor(pubkey, { kind, tags, content })
+  const route = row.route ? JSON.parse(row.route) : undefined
+  await withdraw(tx, key)
+  await enqueueParcel(tx, { ...key, rumor, policy: row.policy, route }, row)
 }
 
 function queueChunks(
