@@ -10,6 +10,7 @@ import { post } from '../../src/core/channels/post.ts'
 import { CycleReader } from '../../src/core/report/cycle.ts'
 import { readReport } from '../../src/core/report/report.ts'
 import { editor } from '../cases/members.ts'
+import { pair, settle } from '../channels/support.ts'
 import { json } from '../support/command.ts'
 import { folder } from '../support/files.ts'
 import { person } from '../support/people.ts'
@@ -150,4 +151,19 @@ test('two sessions in one project are two testers', async () => {
     })
   }
   expect((await reportOf('sessions')).scenarios).toMatchObject([{ outcome: 'fail', outcomes: { length: 2 } }])
+})
+
+test.each([null, 'qa'])("two sessions on a peer's machine are two testers there too (role %s)", async (role) => {
+  const { ana, ben } = await pair()
+  const project = folder()
+  if (role) await setRole(ben, '@ana', { reader: project, role })
+  const outcomesAfter = async (reader, body) => {
+    await post(ben, '@ana', { reader, type: 'test_progress', body })
+    await settle(ben, ana)
+    const { scenarios } = await readReport(ana.store, await findChannel(ana.store, '@ben'))
+    return scenarios[0].outcomes.map(({ outcome }) => outcome)
+  }
+  await outcomesAfter(sessionReader(project, 'one'), 'S1: fail')
+  expect(await outcomesAfter(sessionReader(project, 'two'), 'S1: pass')).toEqual(['fail', 'pass'])
+  expect(await outcomesAfter(role ?? sessionReader(project, 'one'), 'S1: pass')).toEqual(['pass', 'pass'])
 })

@@ -147,6 +147,7 @@ export async function logRumor(
     state: 'delivered',
     hops: Math.min(wholeNumber(tagValue(rumor, 'hops')) ?? 0, MAX_HOPS),
     group,
+    writer: usableLabel(tagValue(rumor, 'writer')) ?? undefined,
     ...contents,
   })
 }

@@ -69,6 +69,8 @@ export interface Message extends MessageView {
   readonly channelId: number
   /** A peer's key, or a reader's. */
   readonly author: string
+  /** Which reader on a peer's machine wrote it, where its role does not say. */
+  readonly writer?: string
   /** How many watchers in a row led to it. */
   readonly hops: number
 }
@@ -150,7 +152,7 @@ export const INBOUND = "(origin = 'peer' OR state = 'local') AND audience IS NOT
 /** A trigger moves the channel's last number, thread and unread count along with it. */
 export async function append(tx: Transaction, entry: LogEntry): Promise<number> {
   const { id, origin, author, from, role, to, audience, type, thread, replyTo, state, hops, files, body } = entry
-  const marks = marksOf(entry)
+  const marks = entry.writer ? { ...marksOf(entry), writer: entry.writer } : marksOf(entry)
   const bytes = storedBytes(Buffer.byteLength(body), files)
   const { seq } = (await tx.get(
     `INSERT INTO messages (channel, seq, id, origin, author, name, role, addressee, audience, type, thread, reply_to,

@@ -1,4 +1,5 @@
 // Turns a message into one rumor for all members, and its chunks, in the transaction that logs it.
+import { createHmac } from 'node:crypto'
 import { readFileSync } from 'node:fs'
 import { ACCEPTS_TAG } from '../contacts/accepts.ts'
 import { type Piece, pack } from '../courier/packing.ts'
@@ -48,7 +49,7 @@ export async function queueMessage(
   const addressees = await addresseesOf(tx, channel, message, recipients)
   if (recipients.length === 0) return undefined
 
-  const tags = messageTags(message, recipients, addressees)
+  const tags = [...messageTags(message, recipients, addressees), ...writerTags(home, message)]
   const pieces = piecesOf(enclosures)
   const manifest = pieces.map(({ kind, name }) => [kind, name, SIZE_AND_HASH])
   const bodyFits = fitsEnvelope({ kind: CHAT_KIND, tags: [...tags, ...manifest, LATER_TAGS], content: message.body })
@@ -86,6 +87,15 @@ function piecesOf({ files = [], payload }: Enclosures): Piece<PieceKind>[] {
   const bytes = Buffer.from(payload)
   if (bytes.length > MAX_PAYLOAD) throw new BridgeError('message_too_large', { max: MAX_PAYLOAD })
   return [...pieces, { kind: 'payload', name: '', bytes }]
+}
+
+/**
+ * Lets a report tell apart two readers here who have the same role, or none. It reads only typed messages. The hash is
+ * keyed, or a member could test a guess at a folder's name.
+ */
+function writerTags({ keys }: Home, { author, role, type }: Composed): string[][] {
+  if (type === 'text' || author === role) return []
+  return [['writer', createHmac('sha256', keys.secretKey).update(`writer ${author}`).digest('hex').slice(0, 12)]]
 }
 
 export function messageTags(

@@ -42,14 +42,17 @@ const isFinal = ({ type }: Message): boolean => type === 'final_report'
 const hasFiles = ({ files }: Message): boolean => files.length > 0
 
 /**
- * Two agents on a peer's machine differ by role, and two here by name, folder or session, even if they share a role. One
- * agent may write both as itself and under its role's name, so the first that has a role goes by that name.
+ * Two agents differ by name, folder or session, even if they share a role. One agent may write both as itself and under
+ * its role's name, so on each machine the first that has a role goes by that name.
  */
-function testerOf({ origin, author, role }: Message, firstWithRole: Map<string, string>): string {
-  if (origin === 'peer') return `${author} ${role}`
-  if (!projectOf(author) || !role) return author
-  if (!firstWithRole.has(role)) firstWithRole.set(role, author)
-  return firstWithRole.get(role) === author ? role : author
+function testerOf({ origin, author, role, writer }: Message, firstWithRole: Map<string, string>): string {
+  const isPeers = origin === 'peer'
+  const byRole = isPeers ? `${author} ${role}` : role
+  const itself = isPeers ? `${author} ${writer ?? role}` : author
+  const mayGoByRole = isPeers ? writer !== undefined : projectOf(author) !== undefined
+  if (!role || !byRole || !mayGoByRole) return itself
+  if (!firstWithRole.has(byRole)) firstWithRole.set(byRole, itself)
+  return firstWithRole.get(byRole) === itself ? byRole : itself
 }
 
 export async function readReport(db: Reader, channel: Channel, thread?: string): Promise<ChannelReport> {
