@@ -11,7 +11,6 @@ export const peerWords = catalogue(
       `${name}, key ${key}, is now your peer, but their side never confirmed it. Ask them. If it failed there: agentbridge untrust ${shellWord(name)}`,
     created: (name: string) => `Created your identity, as ${name}.`,
     attending: (name: string, folder: string) => `A message in ${name} now wakes one Claude Code in ${folder}.`,
-    afterNextTurn: 'One that is open already may need one more turn before it listens.',
     notAttending: (name: string, folder: string) => `${folder} no longer attends ${name}.`,
     attendsLocal: (name: string) => `"${name}" is a new local channel. To see the others: agentbridge channels`,
     howToAttend: (name: string) =>
@@ -40,7 +39,6 @@ export const peerWords = catalogue(
       `${name}, con clave ${key}, ya es tu par, pero su lado no lo ha confirmado. Pregúntale. Si allí falló: agentbridge untrust ${shellWord(name)}`,
     created: (name) => `Se ha creado tu identidad, como ${name}.`,
     attending: (name, folder) => `Un mensaje en ${name} despertará a un Claude Code en ${folder}.`,
-    afterNextTurn: 'Si ya hay uno abierto, puede necesitar un turno más para empezar a escuchar.',
     notAttending: (name, folder) => `${folder} ya no atiende ${name}.`,
     attendsLocal: (name) => `«${name}» es un canal local nuevo. Para ver los demás: agentbridge channels`,
     howToAttend: (name) =>

@@ -155,7 +155,7 @@ test.skipIf(!hasTmux)(
 
     await answer('Which timeout?', '37 seconds')
     await first.shows('They say: 37 seconds')
-    await expect.poll(me.waiters).toBe(1)
+    await expect.poll(me.waiters).toBe(2)
     const woken = me.turns('first-task').find((request) => notices(request).length > 0)
     expect(woken.body).not.toContain('37 seconds')
     expect(me.turns('second-task')).toHaveLength(asleep)
@@ -164,9 +164,11 @@ test.skipIf(!hasTmux)(
     const settled = me.turns('first-task').length
     await answer('Which port?', '8443')
     await second.shows('They say: 8443')
-    await expect.poll(me.waiters).toBe(0)
+    await expect.poll(me.waiters).toBe(2)
     expect(me.turns('first-task')).toHaveLength(settled)
     expect(new Set(notices(me.turns('first-task').at(-1))).size).toBe(1)
+    await Promise.all([first.close(), second.close()])
+    await expect.poll(me.waiters).toBe(0)
   },
 )
 

@@ -18,7 +18,7 @@ import { describeFinding } from '../../src/i18n/doctor.ts'
 import { pair, say, settle } from '../channels/support.ts'
 import { json, run, start } from '../support/command.ts'
 import { folder } from '../support/files.ts'
-import { introduce, person } from '../support/people.ts'
+import { befriend, introduce, person } from '../support/people.ts'
 import { shorten } from '../support/waits.ts'
 
 shorten(WAKE_TIMING, { yields: 100, mayBeBusy: 200, again: 20 })
@@ -247,6 +247,16 @@ test.each([
   const { ana, ben } = await pair()
   const state = claudeState({ CLAUDE_PID: String(process.pid), CLAUDE_CONFIG_DIR: folder(files) })
   const { waiting } = await afterFirstLook(ana, 'early', { idle: true }, state)
+  await attend(ana, '@ben', PROJECT, true)
+  await say(ben, '@ana', 'hello')
+  await settle(ben, ana)
+  expect(await waiting).toMatchObject([{ kind: 'channel', attended: true }])
+})
+
+test('a session that went idle before its owner had any peer is woken by the first one', async () => {
+  const [ana, ben] = await Promise.all([person('ana'), person('ben')])
+  const { waiting } = await afterFirstLook(ana, 'alone', { idle: true }, () => 'idle')
+  await befriend(ana, ben)
   await attend(ana, '@ben', PROJECT, true)
   await say(ben, '@ana', 'hello')
   await settle(ben, ana)

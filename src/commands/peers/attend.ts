@@ -1,4 +1,4 @@
-import { defaultReader, hasPeers } from '../../core/api/channels.ts'
+import { defaultReader } from '../../core/api/channels.ts'
 import { attend as setAttended } from '../../core/api/wake.ts'
 import { peerWords } from '../../i18n/peers.ts'
 import { sayIfMistaken } from '../channels/live.ts'
@@ -15,7 +15,6 @@ export async function attend(cli: Cli, { off }: { off?: boolean }, name: string)
   if (off) return
   const isMistaken = await sayIfMistaken(cli, channel.name, channel)
   if (!isMistaken && channel.kind === 'local' && channel.lastSeq === 0) cli.say(words.attendsLocal(channel.name))
-  if (!(await hasPeers(await cli.home()))) cli.say(words.afterNextTurn)
   await sayWhatWakingNeeds(cli)
 }
 

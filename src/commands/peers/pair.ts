@@ -85,5 +85,4 @@ async function finish(cli: Cli, paired: Paired, { attend }: Options): Promise<vo
   cli.say(words.compare(home.keys.pubkey))
   if (id) cli.say(channel ? words.channel(channel) : words.invitationLater)
   if (channel || !id) await sayAttending(cli, channel ?? `@${contact.name}`, attend)
-  if (attend) cli.say(words.afterNextTurn)
 }

@@ -4,7 +4,6 @@ import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { sessionReader } from '../channels/names.ts'
 import { beginSession } from '../channels/unread.ts'
-import { hasPeers } from '../contacts/contacts.ts'
 import type { Store } from '../store/store.ts'
 import { LIFETIME, SECOND } from '../time.ts'
 import { lookAhead, type WakeNews, type WakeNotice, type WakeSession } from './news.ts'
@@ -75,11 +74,8 @@ export async function becomeWaiter(
         const { waits, remote, news } = await lookAhead(store, session)
         // A turn that has begun may yet start to wait for something, and then be interrupted. The program tells its
         // state a moment after it starts a hook, so only the hook for the turn's end shows that the turn is over.
-        if (!waits && mine.idle) {
-          // An owner who has peers may yet attend a channel, so then it stays, if it can tell when to end.
-          const stays = told !== undefined && (await hasPeers(store))
-          if (!stays) return []
-        }
+        // Even then the owner may yet attend a channel, so it stays if it can tell when to end.
+        if (!waits && mine.idle && told === undefined) return []
         if (remote) await goOnline?.()
         if (news.length === 0) return false
         const patience = ({ yields }: WakeNews): number =>
