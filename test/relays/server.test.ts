@@ -114,10 +114,21 @@ describe('limits', () => {
     const put = async (keys: Keys) => (await me.write(relay, wrapFor(keys.pubkey, { size: 2000 }))).ok
     expect([await put(ana), await put(ana), await put(eve), await put(me.keys)]).toEqual([true, false, true, false])
     await relay.close()
-    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 31 * DAY })
+    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 91 * DAY })
     onTestFinished(() => void vi.useRealTimers())
     await relay.start()
     expect([await put(ana), await put(me.keys)]).toEqual([true, true])
+  })
+
+  test('a wrap that asks for 90 days is still served after 89', async () => {
+    const relay = await testRelay()
+    const guest = await visit(relay)
+    const expiration = String(toSeconds(Date.now() + 90 * DAY))
+    await guest.ask('EVENT', wrapFor(ana.pubkey, { tags: [['expiration', expiration]] }))
+    await guest.signIn(ana)
+    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 89 * DAY })
+    onTestFinished(() => void vi.useRealTimers())
+    expect(await guest.ask('REQ', 'a', {})).toHaveLength(2)
   })
 
   test('an expired wrap is not served', async () => {

@@ -8,7 +8,7 @@ import type { Transaction } from '../store/store.ts'
 import { DAY } from '../time.ts'
 import { noteKey, sendNote } from './notes.ts'
 
-/** So that a relay's newest copy of a note is at most twice this old. The embedded relay keeps one for 30 days. */
+/** So that a relay's newest copy of a note is at most twice this old. A public relay may not keep one for long. */
 const RENEWAL = 10 * DAY
 
 const renewedAt = setting('notes-renewed-at', 0)

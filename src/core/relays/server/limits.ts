@@ -18,8 +18,8 @@ export const LIMITS = {
   /** When either is full, new wraps are refused. What was accepted is never dropped early. */
   mailboxBytes: 256 * MB,
   storageBytes: 4096 * MB,
-  /** For a wrap that names no earlier expiration. */
-  retention: 30 * DAY,
+  /** For a wrap that names no earlier expiration. It is as long as a note that guards a restore asks to be kept. */
+  retention: 90 * DAY,
   /** What may wait for a client that does not read, before it is disconnected. */
   backlogBytes: 32 * MB,
 }
