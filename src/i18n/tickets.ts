@@ -18,7 +18,7 @@ export const ticketWords = catalogue(
     confidence: { sure: 'sure', likely: 'likely', unknown: 'unknown' } as Record<Answer['confidence'], string>,
     progress: {
       sending: 'No relay has it yet.',
-      sent: 'A relay has it. Their machine has not picked it up yet.',
+      sent: 'A relay has it. Their machine has not confirmed it yet.',
       received: 'Their machine has it.',
       lost: 'No outcome arrived in 7 days.',
       queued: 'It waits for the responder.',
@@ -102,7 +102,7 @@ export const ticketWords = catalogue(
     confidence: { sure: 'seguro', likely: 'probable', unknown: 'incierto' },
     progress: {
       sending: 'Todavía no lo tiene ningún relay.',
-      sent: 'Ya está en un relay. Su equipo aún no lo ha recogido.',
+      sent: 'Ya está en un relay. Su equipo aún no lo ha confirmado.',
       received: 'Ya está en su equipo.',
       lost: 'No llegó ningún resultado en 7 días.',
       queued: 'Espera al respondedor.',
