@@ -1,10 +1,16 @@
 import { existsSync, readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { Home } from '../../src/core/home.ts'
+import { responderDuty } from '../../src/core/responder/duty.ts'
+import { responderWork } from '../../src/core/responder/responder.ts'
+import { readEngineSettings } from '../../src/core/responder/settings.ts'
 import { answerByHand } from '../../src/core/tickets/answering.ts'
 import { revoke } from '../../src/core/tickets/revoke.ts'
+import { closedAtEnd } from '../support/cleanup.ts'
 import { start } from '../support/command.ts'
 import { folder } from '../support/files.ts'
+import { BY_HAND } from './office.ts'
 import { CLAUDE_TOOLS, NO_PUPPETS, puppetOffice } from './puppet.ts'
 
 describe.skipIf(NO_PUPPETS)('an engine', () => {
@@ -26,6 +32,17 @@ describe.skipIf(NO_PUPPETS)('an engine', () => {
     })
     expect(run.files).toEqual([])
     expect(existsSync(profile)).toBe(true)
+  })
+
+  test('that is installed later does not take the place of the default that has been answering', async () => {
+    const { owner, env } = await puppetOffice()
+    await owner.store.transaction((tx) => tx.run("DELETE FROM preferences WHERE key = 'engine'"))
+    expect((await readEngineSettings(owner)).engine).toBe('claude')
+    const without = closedAtEnd(await Home.open(owner.dir, { ...env, PATH: '' }))
+    const responder = await responderDuty.take(without.store, responderWork(without, { readiness: BY_HAND }))
+    await expect.poll(() => responderDuty.health(owner.store)).toMatchObject({ engine: 'excerpts' })
+    await responder.stop()
+    expect((await readEngineSettings(owner)).engine).toBe('excerpts')
   })
 
   test('runs beside another and no more, a contact each, and its token opens no other ticket', async () => {

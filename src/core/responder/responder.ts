@@ -25,7 +25,7 @@ import { type HealthEvent, HealthReporter, Setback } from './health.ts'
 import { claim, leaveToOwner, type QueueHead, reclaim, waitingHeads } from './queue.ts'
 import { RelayReadiness } from './readiness.ts'
 import type { Prove } from './run-engine.ts'
-import { type EngineSettings, readEngineSettings } from './settings.ts'
+import { type EngineSettings, keepEngine, readEngineSettings } from './settings.ts'
 
 /** No event holds a key, or any text of a question, an answer or a file. */
 export type ResponderEvent =
@@ -96,7 +96,8 @@ class Responder implements Running {
 
   async #prepare(): Promise<void> {
     const { home, options } = this
-    const { profile } = await readEngineSettings(home, { profile: options.profile })
+    const { engine, profile } = await readEngineSettings(home, { profile: options.profile })
+    await keepEngine(home, engine)
     if (options.profile && profile) await home.store.transaction((tx) => rememberProfile(tx, profile))
     await Promise.all([reclaim(home.store), rm(runsFolder(home.dir), { recursive: true, force: true })])
   }

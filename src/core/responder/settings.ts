@@ -75,6 +75,11 @@ export async function saveEngineSettings(home: Home, choice: EngineChoice): Prom
   return settings
 }
 
+/** Saves the default, or installing Claude Code later would hand the files to a vendor that the owner never chose. */
+export async function keepEngine(home: Home, engine: EngineName): Promise<void> {
+  if (!(await saved.isSaved(home.store))) await home.store.transaction((tx) => restoreEngine(tx, engine))
+}
+
 /** For a key bundle. A server or a profile stays behind, and without it the files would go somewhere else. */
 export async function engineToCarry(home: Home): Promise<EngineName> {
   const { engine, profile } = await readEngineSettings(home)
