@@ -1,6 +1,5 @@
 // What a member says of the messages that I sent them: which are in their log, and which parts they lack.
-import { PROMPT_CHUNKS } from '../courier/packing.ts'
-import { maskHas, unsentParts } from '../courier/parts.ts'
+import { maskHas, PROMPT_CHUNKS, unsentParts } from '../courier/parts.ts'
 import type { Rumor } from '../crypto/event.ts'
 import type { Home } from '../home.ts'
 import type { Reader, Transaction } from '../store/store.ts'

@@ -7,8 +7,6 @@ import { attempt } from '../errors.ts'
 
 /** In base64, and with its tags, a chunk just fits an envelope. */
 export const CHUNK_BYTES = 20_480
-/** More chunks than this go as bulk, where they hold up nothing else. */
-export const PROMPT_CHUNKS = 4
 /** Enough for a message's largest body, files and payload together, incompressible. */
 export const MAX_CHUNKS = 570
 

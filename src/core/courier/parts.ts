@@ -3,7 +3,9 @@ import type { Rumor } from '../crypto/event.ts'
 import type { RelayTrouble } from '../relays/types.ts'
 import type { Reader, Transaction } from '../store/store.ts'
 import { enqueue, type OutboxKey, type Policy, type Route } from './outbox.ts'
-import { PROMPT_CHUNKS } from './packing.ts'
+
+/** More chunks than this go as bulk, where they hold up nothing else. */
+export const PROMPT_CHUNKS = 4
 
 export interface PartsToQueue {
   /** Of the header, which is part 0. */
