@@ -1,5 +1,5 @@
-// CHAOS_QUESTIONS sets the size of the run, and CHAOS_SEED its choices. Mining the retries is half of its cost,
-// which a long run can lower with CHAOS_BITS.
+// CHAOS_QUESTIONS sets the size of the run, and CHAOS_SEED its choices. Most of its cost is mining retries and starting
+// processes, so a long run can lower CHAOS_BITS, and raise CHAOS_LIFE: the most seconds before a responder is killed.
 import { setMaxListeners } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, onTestFinished, test } from 'vitest'

@@ -16,6 +16,7 @@ import { dice } from './dice.ts'
 
 type Look = (home: Home) => Promise<void>
 
+const LIFE = Number(process.env.CHAOS_LIFE || 8) * SECOND
 const SETTINGS = {
   NODE_OPTIONS: `--import ${new URL('clock.js', import.meta.url)}`,
   AGENTBRIDGE_TIMING: JSON.stringify({ messageBits: Number(process.env.CHAOS_BITS || 16) }),
@@ -94,7 +95,7 @@ export class Machine {
     while (!over.aborted) {
       // Most get as far as reading the relays, or on a slow machine none would ever answer.
       if (chance(0.3)) await this.run(between(0, SECOND), ['responder'])
-      else await this.run(between(0, 8 * SECOND), ['responder'], caughtUp)
+      else await this.run(between(0, LIFE), ['responder'], caughtUp)
       await sleep(between(0, SECOND))
     }
   }
