@@ -1,6 +1,5 @@
 // Runs the owner's `notify-command` once for each event, whichever processes are running.
 import { once } from 'node:events'
-import { setTimeout as sleep } from 'node:timers/promises'
 import { config } from '../config.ts'
 import type { Home } from '../home.ts'
 import type { Running } from '../store/duty.ts'
@@ -63,16 +62,12 @@ export async function notifyOwner(home: Home, signal?: AbortSignal): Promise<voi
   }
 }
 
-/** For a long-lived process. It looks a moment after each change, to stay out of the way of questions and messages. */
+/** For a long-lived process. */
 export function keepNotifying(home: Home): Running {
   const stopping = new AbortController()
-  const { signal } = stopping
-  const look = async (): Promise<void> => {
-    await sleep(SECOND / 4, null, { signal })
-    await notifyOwner(home, signal)
-  }
+  const look = (): Promise<void> => notifyOwner(home, stopping.signal)
   // A store that cannot be read is reported by whatever else this process does.
-  const stopFollowing = home.store.follow(look, () => {})
+  const stopFollowing = home.store.followAtLeisure(look, () => {})
   return {
     stop() {
       stopping.abort()

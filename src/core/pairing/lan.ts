@@ -101,7 +101,7 @@ export async function serveLan(home: Home): Promise<Running> {
   await look()
   // The courier dials this relay next, so it must be listening by then.
   if (running) await store.until(() => lanDuty.health(store), { timeout: 2 * SECOND })
-  const stopFollowing = store.follow(look, () => {})
+  const stopFollowing = store.followAtLeisure(look, () => {})
   return {
     async stop() {
       await stopFollowing()

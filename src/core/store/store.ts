@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { LONGEST_TIMER } from '../time.ts'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { LONGEST_TIMER, SECOND } from '../time.ts'
 import type { SqliteConnection } from './connection.ts'
 import { Database, type Transaction } from './database.ts'
 import { Doorbell } from './doorbell.ts'
@@ -13,6 +14,8 @@ export interface WaitOptions {
   readonly timeout?: number
   readonly signal?: AbortSignal
 }
+
+const LEISURE = SECOND / 4
 
 /** A home's database. Every commit rings the doorbell, so do not start a transaction just to look. */
 export class Store extends Database {
@@ -62,6 +65,21 @@ export class Store extends Database {
       unlisten()
       again = false
       await running
+    }
+  }
+
+  /** For work that is not urgent. It looks a moment after each change, to stay out of the way of questions and messages. */
+  followAtLeisure(look: () => Promise<void>, onError: (error: unknown) => void): () => Promise<void> {
+    const stopping = new AbortController()
+    let isFirst = true
+    const stop = this.follow(async () => {
+      const mayLook = isFirst || (await sleep(LEISURE, true, { signal: stopping.signal }).catch(() => false))
+      isFirst = false
+      if (mayLook) await look()
+    }, onError)
+    return () => {
+      stopping.abort()
+      return stop()
     }
   }
 

@@ -31,7 +31,7 @@ export function fetchOffers(home: Home): Running {
     }
   }
   // On a full disk the offer stays, and is tried at the next look.
-  const stopFollowing = home.store.follow(look, () => {})
+  const stopFollowing = home.store.followAtLeisure(look, () => {})
   return {
     stop() {
       stopping.abort()
