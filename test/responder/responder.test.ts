@@ -1,11 +1,18 @@
 import { describe, expect, test } from 'vitest'
 import { setResponderPaused } from '../../src/core/api/responder.ts'
 import { setConfig } from '../../src/core/config.ts'
+import { CAPABILITIES } from '../../src/core/contacts/accepts.ts'
+import { updateContact } from '../../src/core/contacts/contacts.ts'
+import { createRumor } from '../../src/core/crypto/event.ts'
 import { claim } from '../../src/core/responder/queue.ts'
 import { saveEngineSettings } from '../../src/core/responder/settings.ts'
 import { removeScope } from '../../src/core/scopes/scopes.ts'
+import { ask } from '../../src/core/tickets/asking.ts'
+import { RECEIPT_TIMING } from '../../src/core/tickets/receipts.ts'
 import { viewTicket } from '../../src/core/tickets/view.ts'
-import { office } from './office.ts'
+import { carry, collect, receive } from '../support/people.ts'
+import { shorten } from '../support/waits.ts'
+import { office, QUESTION } from './office.ts'
 
 describe('the responder', () => {
   test('answers with verified citations, and the owner sees what was read', async () => {
@@ -18,6 +25,24 @@ describe('the responder', () => {
     expect(answer?.citations[0]).toMatchObject({ path: 'deploy.md', verified: true })
     expect(answer?.source).toMatch(/^deploy\.md:\d+-\d+$/)
     expect(viewTicket(await ticket(id))).toMatchObject({ reads: ['deploy.md'], usage: { engine: 'excerpts' } })
+  })
+
+  test.each([
+    ['takes reasons', CAPABILITIES, ['answer']],
+    ['runs version 1.0', ['unmined', '8060'], ['receipt', 'answer']],
+  ])('sends a receipt before an instant answer only where it must, to an asker who %s', async (_, accepts, sent) => {
+    shorten(RECEIPT_TIMING, { delay: 600_000 })
+    const { owner, ana, respond, state, health } = await office()
+    await respond()
+    await expect.poll(health).toMatchObject({ paused: false })
+    await carry(owner, ana.home)
+    await owner.store.transaction((tx) => updateContact(tx, ana.home.keys.pubkey, { accepts }))
+    const { id } = await ask(ana.home, 'olga', QUESTION)
+    const question = (await collect(ana.home, owner)).at(-1)
+    const tags = [...question.tags.filter(([name]) => name !== 'accepts'), ['accepts', ...accepts]]
+    await receive(owner, createRumor(question.pubkey, { ...question, tags }))
+    await expect.poll(() => state(id)).toBe('answered')
+    expect((await collect(owner, ana.home)).map(({ content }) => JSON.parse(content).type)).toEqual(sent)
   })
 
   test('gives each contact a turn before anyone has a second', async () => {

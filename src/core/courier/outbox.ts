@@ -31,6 +31,8 @@ export interface Outgoing extends OutboxKey {
    * been read. For a message that a reply may yet make needless.
    */
   readonly after?: number
+  /** Puts off the first try by this many milliseconds, in which `withdrawDelayed` can take it back. */
+  readonly delay?: number
 }
 
 export interface DeliveryProgress {
@@ -49,7 +51,7 @@ const keyValues = ({ topic, subject, recipient }: OutboxKey): string[] => [topic
 
 /** Call it in the transaction that makes the change which it announces. It replaces another rumor under the same key. */
 export async function enqueue(tx: Transaction, outgoing: Outgoing): Promise<void> {
-  const { policy, bulk = false, route, rumor, after } = outgoing
+  const { policy, bulk = false, route, rumor, after, delay = 0 } = outgoing
   const now = Date.now()
   const sends = after === undefined ? 0 : 1
   await tx.run(
@@ -58,7 +60,7 @@ export async function enqueue(tx: Transaction, outgoing: Outgoing): Promise<void
      WHERE ?10 OR NOT EXISTS (SELECT 1 FROM outbox WHERE topic = ?1 AND subject = ?2 AND recipient = ?3 AND rumor = ?4)`,
     ...keyValues(outgoing),
     ...[JSON.stringify(rumor), policy, bulk, route && JSON.stringify(route)],
-    ...[now + (after ?? 0), now + lifetimeOf(policy), sends, now],
+    ...[now + (after ?? delay), now + lifetimeOf(policy), sends, now],
   )
 }
 
@@ -76,6 +78,11 @@ export function revise(tx: Transaction, key: OutboxKey, rumor: Rumor, pause: num
 /** Stops sending: its outcome has arrived, or it must no longer leave. */
 export function withdraw(tx: Transaction, key: OutboxKey): Promise<void> {
   return tx.run(`DELETE FROM outbox WHERE ${KEY}`, ...keyValues(key))
+}
+
+export function withdrawDelayed(tx: Transaction, key: OutboxKey): Promise<void> {
+  const sql = `DELETE FROM outbox WHERE ${KEY} AND sends = 0 AND failures = 0 AND due_at > ?`
+  return tx.run(sql, ...keyValues(key), Date.now())
 }
 
 /** Withdraws every row of one topic for one recipient, and gives what they were. */

@@ -18,7 +18,7 @@ import { DAY, LIFETIME, SECOND } from '../time.ts'
 import { announceOutcome, refuse } from './answering.ts'
 import { contentOf, PIECE_LIMITS, START_OF_REFUSED, saveFiles } from './files.ts'
 import { dailyRefusal } from './quotas.ts'
-import { noteWaiting, sendReceipt } from './receipts.ts'
+import { noteWaiting, sendFirstReceipt, sendReceipt } from './receipts.ts'
 import { grantOf } from './release.ts'
 import { isOpen } from './states.ts'
 import { addTicket, ticketOnWire } from './tickets.ts'
@@ -127,7 +127,7 @@ async function admitUnder(tx: Transaction, arrival: QuestionArrival, grant: Gran
   const earlier = followed ? await ticketOnWire(tx, contact.pubkey, 'in', followed) : undefined
   const ticket = await addIncoming(tx, { ...arrival, text: content.question }, grant, earlier?.id)
   await saveFiles(tx, ticket.id, content.files)
-  await sendReceipt(tx, home, await noteWaiting(tx, home, ticket, contact), 'once')
+  await sendFirstReceipt(tx, home, ticket, contact)
 }
 
 async function refusalAtDoor(db: Reader, arrival: QuestionArrival, grant: Grant): Promise<TicketRefusal | undefined> {

@@ -4,7 +4,7 @@ import { config } from '../config.ts'
 import { requireCapability } from '../contacts/accepts.ts'
 import { type Contact, getContact } from '../contacts/contacts.ts'
 import { MAX_NOTE, withinLimit } from '../contacts/limits.ts'
-import { enqueue, type Policy } from '../courier/outbox.ts'
+import { enqueue, type Policy, withdrawDelayed } from '../courier/outbox.ts'
 import { createRumor } from '../crypto/event.ts'
 import { BridgeError } from '../errors.ts'
 import { type SecretChoice, screenText } from '../fence/mask/outgoing.ts'
@@ -66,7 +66,7 @@ export function stopAnswer(tx: Transaction, ticket: Ticket, refusal: TicketRefus
   return moveTicket(tx, ticket, 'withdrawal', refusal)
 }
 
-export function announceOutcome(tx: Transaction, home: Home, ticket: Ticket, policy: Policy): Promise<void> {
+export async function announceOutcome(tx: Transaction, home: Home, ticket: Ticket, policy: Policy): Promise<void> {
   const { questionId, state, answer, reason } = ticket
   const time = ticket.closedAt ?? undefined
   // An answer whose text `history-days` has removed can only be reported as expired.
@@ -74,7 +74,8 @@ export function announceOutcome(tx: Transaction, home: Home, ticket: Ticket, pol
     state === 'answered' && answer
       ? answerDraft(questionId, answer, time)
       : refusalDraft(questionId, { ...ticket, reason: reason ?? 'expired' }, time)
-  return enqueue(tx, { ...ticketKey('outcome', ticket), rumor: createRumor(home.keys.pubkey, draft), policy })
+  await withdrawDelayed(tx, ticketKey('receipt', ticket))
+  await enqueue(tx, { ...ticketKey('outcome', ticket), rumor: createRumor(home.keys.pubkey, draft), policy })
 }
 
 export interface OwnersWord extends SecretChoice {

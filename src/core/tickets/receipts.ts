@@ -14,6 +14,8 @@ import { lastWaitedFor, openTickets, setWaiting } from './tickets.ts'
 import type { Ticket } from './types.ts'
 import { ticketKey } from './wire.ts'
 
+export const RECEIPT_TIMING = { delay: 100 }
+
 /** The responder's own duty, of whose health only this much matters here. */
 const responder = new Duty<{ readonly paused: boolean }>('responder')
 
@@ -48,12 +50,25 @@ export async function noteWaiting(
   return setWaiting(tx, ticket, waitingFor, Math.max(Date.now(), ticket.waitingAt + 1))
 }
 
-export async function sendReceipt(tx: Transaction, home: Home, ticket: Ticket, policy: Policy): Promise<void> {
+export async function sendReceipt(
+  tx: Transaction,
+  home: Home,
+  ticket: Ticket,
+  policy: Policy,
+  delay = 0,
+): Promise<void> {
   const { questionId, waitingAt, createdAt } = ticket
   const waitingFor = ticket.waitingFor ?? (await lastWaitedFor(tx, ticket))
   const tags = waitingFor ? [['waiting', waitingFor, String(waitingAt)]] : []
   const rumor = ticketRumor(home.keys, { type: 'receipt', questionId }, tags, createdAt)
-  return enqueue(tx, { ...ticketKey('receipt', ticket), rumor, policy })
+  return enqueue(tx, { ...ticketKey('receipt', ticket), rumor, policy, delay })
+}
+
+/** An answer with no model, or a pass, is ready at once, and then a receipt would only hold it up. */
+export async function sendFirstReceipt(tx: Transaction, home: Home, ticket: Ticket, contact: Contact): Promise<void> {
+  const noted = await noteWaiting(tx, home, ticket, contact)
+  const mayBeNeedless = noted.waitingFor === 'engine' && takes(contact, 'reasons')
+  await sendReceipt(tx, home, noted, 'once', mayBeNeedless ? RECEIPT_TIMING.delay : 0)
 }
 
 /** Sends a new receipt if the ticket now waits for something else, and the asker's program would show that. */
