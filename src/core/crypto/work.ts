@@ -3,6 +3,7 @@ import { availableParallelism } from 'node:os'
 import { Worker } from 'node:worker_threads'
 import { withOverrides } from '../overrides.ts'
 import { packagePath } from '../package.ts'
+import { SECOND } from '../time.ts'
 import { type Rumor, serialize } from './event.ts'
 
 const BITS = withOverrides({ requestBits: 22, messageBits: 16 })
@@ -29,6 +30,24 @@ export function workOf(event: Pick<Rumor, 'id' | 'tags'>): number {
   return Math.min(Math.clz32(Number.parseInt(event.id.slice(0, 8), 16)), committed || 0)
 }
 
+/** Starting a thread costs a third as much as mining a message, and retries come in bursts. So one waits a while. */
+let spare: { readonly worker: Worker; readonly timer: NodeJS.Timeout } | undefined
+const SPARE_TIME = 5 * SECOND
+
+function takeSpare(): Worker | undefined {
+  const worker = spare?.worker
+  clearTimeout(spare?.timer)
+  spare = undefined
+  worker?.ref()
+  return worker
+}
+
+async function release(worker: Worker, isIdle: boolean): Promise<void> {
+  if (!isIdle || spare) return void (await worker.terminate())
+  worker.removeAllListeners('message').removeAllListeners('error').unref()
+  spare = { worker, timer: setTimeout(() => void takeSpare()?.terminate(), SPARE_TIME).unref() }
+}
+
 /** Finds the `nonce` tag to append to the event. Each worker changes one buffer in place, in a range of its own. */
 export async function mine(event: Omit<Rumor, 'id'>, bits: number, options: MineOptions = {}): Promise<string[]> {
   const { signal, onProgress } = options
@@ -38,18 +57,24 @@ export async function mine(event: Omit<Rumor, 'id'>, bits: number, options: Mine
     const first = `${100 + index}000000000000`
     const text = Buffer.from(serialize({ ...event, tags: [...event.tags, tag(first)] }))
     const start = text.indexOf(`"nonce","${first}`) + '"nonce","'.length
-    const workerData: MiningJob = { text, start, end: start + first.length, bits }
-    return new Worker(packagePath('dist/work-thread.js'), { execArgv: [], workerData })
+    const job: MiningJob = { text, start, end: start + first.length, bits }
+    const worker = takeSpare() ?? new Worker(packagePath('dist/work-thread.js'), { execArgv: [] })
+    worker.postMessage(job)
+    return worker
   })
   let abort = (): void => {}
   let tries = 0
+  let finder: Worker | undefined
   try {
     return await new Promise((resolve, reject) => {
       abort = () => reject(signal?.reason)
       signal?.addEventListener('abort', abort)
       for (const worker of workers) {
         worker.on('error', reject).on('message', (result: string | number) => {
-          if (typeof result === 'string') return resolve(tag(result))
+          if (typeof result === 'string') {
+            finder = worker
+            return resolve(tag(result))
+          }
           tries += result
           onProgress?.(tries)
         })
@@ -57,6 +82,6 @@ export async function mine(event: Omit<Rumor, 'id'>, bits: number, options: Mine
     })
   } finally {
     signal?.removeEventListener('abort', abort)
-    await Promise.all(workers.map((worker) => worker.terminate()))
+    await Promise.all(workers.map((worker) => release(worker, worker === finder)))
   }
 }
