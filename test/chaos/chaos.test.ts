@@ -21,6 +21,8 @@ import { auditTeam, formTeam, keepAdmitting, turnover } from './team.ts'
 import { keepJumping, keepRestoring } from './troubles.ts'
 
 const QUESTIONS = Number(process.env.CHAOS_QUESTIONS || 1000)
+/** A long run asks faster, and lets more questions be on their way at once. */
+const HASTE = Math.max(1, QUESTIONS / 1000)
 const REVOKE_EVERY = Math.min(50, Math.ceil(QUESTIONS / 4))
 
 const [calm, over] = [new AbortController(), new AbortController()]
@@ -41,7 +43,7 @@ async function askOne({ asker, answerer }: Pair, locker: string) {
 /** On a slow machine the asking would otherwise be over before the answering had begun. */
 async function keepPace(machine: Machine) {
   const unheard = (home: Home) => count(home, "tickets WHERE open AND state IN ('sending', 'sent')")
-  for (let looks = 0; looks < 20 && (await machine.act(unheard)) >= 25; looks++) await sleep(250)
+  for (let looks = 0; looks < 20 && (await machine.act(unheard)) >= 25 * HASTE; looks++) await sleep(250)
 }
 
 /** Permissions are ended and renewed in `revocable` pairs only: a renewal is handed over directly, which a restore would undo. */
@@ -51,7 +53,7 @@ async function askAll(pairs: Pair[], revocable: Pair[]) {
   const revoked = new Set<Pair>()
   let revokeAt = REVOKE_EVERY
   while (accepted.size < QUESTIONS) {
-    await sleep(between(0, 250))
+    await sleep(between(0, 250) / HASTE)
     const pair = pick(pairs)
     const { asker, answerer } = pair
     await keepPace(asker)

@@ -54,7 +54,7 @@ export async function say(from: Machine, channel: string, { withFile = false, is
 export async function chatter(pairs: Pair[], count: number, asked: () => number) {
   const { pick, chance, between } = dice('chatter')
   for (let number = 0; number < count; number++) {
-    do await sleep(between(0, 100))
+    do await sleep(between(0, 25))
     while (number > asked())
     const { asker: from, answerer: to } = pick(pairs)
     await say(from, chance(0.3) ? ROOM : `@${to.name}`, { withFile: chance(0.02) })
