@@ -23,7 +23,7 @@ import { keepJumping, keepRestoring } from './troubles.ts'
 const QUESTIONS = Number(process.env.CHAOS_QUESTIONS || 1000)
 /** A long run asks faster, and lets more questions be on their way at once. */
 const HASTE = Math.max(1, QUESTIONS / 1000)
-const REVOKE_EVERY = Math.min(50, Math.ceil(QUESTIONS / 4))
+const REVOKE_EVERY = Math.min(50 * HASTE, Math.ceil(QUESTIONS / 4))
 
 const [calm, over] = [new AbortController(), new AbortController()]
 setMaxListeners(0, calm.signal)
