@@ -8,14 +8,10 @@ import { introduce, person } from '../support/people.ts'
 import { testRelay } from '../support/relay.ts'
 import { FACT, QUESTION, story } from '../support/story.ts'
 
-/** A request is mined, which takes as long as luck has it. */
-const MINING = 600_000
-
-test('two people connect, ask, answer and revoke, and the relay learns neither text nor sender', {
-  timeout: MINING,
-}, async () => {
+// The same story runs with a request's full 22 bits in test/chaos/other-relay.test.ts.
+test('two people connect, ask, answer and revoke, and the relay learns neither text nor sender', async () => {
   const relay = await testRelay()
-  const { keys, texts } = await story(relay.url)
+  const { keys, texts } = await story(relay.url, { requestBits: 17 })
 
   const db = await SqliteConnection.open(relay.file, 1000)
   const events = (await db.all<{ json: string }>('SELECT json FROM events')).map((row) => JSON.parse(row.json))
@@ -31,7 +27,7 @@ test('two people connect, ask, answer and revoke, and the relay learns neither t
   }
 })
 
-test('the demo answers from a folder with a citation, and leaves nothing behind', { timeout: MINING }, async () => {
+test('the demo answers from a folder with a citation, and leaves nothing behind', async () => {
   const [shared, dir, temporary] = [folder({ 'reader.md': `# Reader\n\n${FACT}\n` }), folder(), folder()]
   const env = { TMPDIR: temporary, TEMP: temporary }
   const { code, stdout, stderr } = await run({ dir, env }, 'demo', shared, '--ask', QUESTION)

@@ -18,8 +18,9 @@ async function answerAll(owner: { dir: string }) {
  * Connect, approve, ask, answer and revoke, with the built command. For the first question only one side runs at a
  * time; for the second, both do. Gives what must stay unreadable to the relay.
  */
-export async function story(relay: string) {
-  const [backend, mobile] = [folder(), folder()].map((dir) => ({ dir, env: { AGENTBRIDGE_RELAYS: relay } }))
+export async function story(relay: string, timing = {}) {
+  const env = { AGENTBRIDGE_RELAYS: relay, AGENTBRIDGE_TIMING: JSON.stringify(timing) }
+  const [backend, mobile] = [folder(), folder()].map((dir) => ({ dir, env }))
   const shared = folder({
     'payments/reader.md': `# Card reader\n\n## Timeouts\n\n${FACT}\n`,
     'shipping.md': '# Shipping\n\nParcels leave the warehouse on Tuesdays.\n',
