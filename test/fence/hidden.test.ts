@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { folder } from '../support/files.ts'
 import { git, history, write } from './git.ts'
-import { CANARY, FILLER, fenceOver, found, missing, names, outcome, posix, tryAll } from './tree.ts'
+import { CANARY, FILLER, fenceOver, found, names, outcome, posix } from './tree.ts'
 
 const notes = (count: number) => Object.fromEntries(Array.from({ length: count }, (_, n) => [`${n}.txt`, 'Plain.\n']))
 
@@ -28,13 +28,6 @@ describe('closed files do not count towards the size of a search', () => {
     write(dir, { 'pay.md': CANARY })
     expect(await skipped()).toMatchObject([{ path: 'plan.doc' }])
   })
-})
-
-test('a .gitignore does not tell the names that it closes', async () => {
-  const fence = fenceOver(folder({ 'hr/.gitignore': `${CANARY}.md\n`, [`hr/${CANARY}.md`]: '', 'hr/menu.md': '' }))
-  expect(await found(fence, CANARY)).toEqual([])
-  expect(await names(fence, 'hr')).toEqual(['menu.md'])
-  expect(await tryAll(fence, 'hr/.gitignore')).toEqual(missing('hr/.gitignore'))
 })
 
 test.each([

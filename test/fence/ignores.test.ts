@@ -6,7 +6,7 @@ import { folder } from '../support/files.ts'
 import { around, fenceOver, found, missing, names, posix, scopeOf, survey, tryAll } from './tree.ts'
 
 const open = async (folders: string | string[], exclude?: string[]) =>
-  (await survey(scopeOf(folders, exclude), around())).files
+  (await survey(scopeOf(folders, exclude), around())).files.filter((path) => !path.endsWith('.gitignore'))
 
 describe.each(['.gitignore', '.agentbridgeignore'])('%s', (name) => {
   const RULES = '# Not for others\nnómina/\n*.log\n'
@@ -58,7 +58,7 @@ test('what one kind of rule closes, no other opens, and the owner is told which'
     (await browse(scopeOf(dir, ['!a', '!b', 'c']), around())).map(({ path, withheld }) => [path, withheld]),
   ).toEqual([
     ['.agentbridgeignore', 'agentbridgeignore'],
-    ['.gitignore', 'gitignore'],
+    ['.gitignore', undefined],
     ['a', 'gitignore'],
     ['b', 'agentbridgeignore'],
     ['c', 'excluded'],

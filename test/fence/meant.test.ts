@@ -212,7 +212,7 @@ test('sharing names each rule that closes what git would list, and doctor each t
   })
   const lines = overviewLines(await overviewOfScope(olga, await change(olga, { folders: [dir], exclude: ['*.csv'] })))
   expect(lines.map((line) => line.replaceAll(join(dir, '.'), '').replace(/[/\\]\./, '.'))).toEqual([
-    'Open: 1 file, with secrets masked.',
+    'Open: 2 files, with secrets masked.',
     'It excludes:',
     '- *.csv: closes nothing',
     '- dist (.agentbridgeignore, line 1): 1 file',

@@ -41,7 +41,7 @@ const PLATFORMS = {
   `),
 }
 const ORDINARY = paths(`
-  notes.md, app/environment.md, app/keys.md, app/keyboard.ts, app/.gitattributes, app/.github/ci.yml, app/history.md
+  notes.md, app/environment.md, app/keys.md, app/keyboard.ts, app/.gitignore, app/.github/ci.yml, app/history.md
   .config/editor/settings.json, .cargo/config.toml, Library/books.md, ssh/howto.md, .sshfs/notes.md
 `)
 

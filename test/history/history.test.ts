@@ -172,7 +172,7 @@ describe('a ref', () => {
     git(dir, 'checkout', '--quiet', 'work')
     const question = () => pinnedFence(dir, { files: 'ref', history: false })
     const fence = question()
-    expect((await names(fence)).filter((name) => name !== 'filler')).toEqual(['page.md'])
+    expect((await names(fence)).filter((name) => name !== 'filler')).toEqual(['.gitignore', 'page.md'])
     for (const regex of [false, true])
       expect([await found(fence, CANARY, regex), await found(fence, 'released', regex)]).toEqual([[], ['page.md']])
     for (const path of ['pay.md', 'disk.md', 'link', 'new.md']) expect(await tryAll(fence, path)).toEqual(missing(path))

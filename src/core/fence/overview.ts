@@ -61,7 +61,7 @@ async function unexpected(
   const isIgnoredByGit = ({ real, rule }: Place): boolean =>
     Boolean(rule?.asGit) && !tracked.has(real) && gate.rootOf(real)?.source === DISK
   return withheld.filter((place) => {
-    if (/(?:^|\/)\.(?:git|gitignore|agentbridgeignore)$/.test(place.path)) return false
+    if (/(?:^|\/)\.(?:git|agentbridgeignore)$/.test(place.path)) return false
     if (place.withheld === 'gitignore') return !isIgnoredByGit(place) || files.length === 0
     return !place.rule?.text || !tallied.has(place.rule.file)
   })

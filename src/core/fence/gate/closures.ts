@@ -69,9 +69,9 @@ export class Closures {
     const exclusion = root.exclusions?.closing(path, isFolder)
     if (exclusion) return { reason: 'excluded', rule: exclusion }
     if (path === root.folder) return undefined
+    // It lists the very names that it hides.
+    if (basename(path).toLowerCase() === '.agentbridgeignore') return { reason: 'agentbridgeignore' }
     for (const ignores of root.ignores) {
-      // An ignore file lists the very names that it hides.
-      if (basename(path).toLowerCase() === `.${ignores.kind}`) return { reason: ignores.kind }
       const rule = ignores.closing(path, isFolder)
       if (rule) return { reason: ignores.kind, rule }
     }
