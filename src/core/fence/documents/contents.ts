@@ -41,7 +41,7 @@ const WHOLE_PAGE = /<(?:!doctype html|html|body)\b/i
 const tidy = (text: string): string => normalize(text.replace(/\r\n?/g, '\n'))
 
 /** Masking sees the whole text, so no range of lines can cut a secret from what marks it as one. */
-export async function textFrom(name: string, text: string): Promise<string> {
+async function textFrom(name: string, text: string): Promise<string> {
   const masked = await maskSecrets(tidy(text), name)
   const unescaped = isJson(name) ? unescapeJson(masked) : masked
   return unescaped === masked ? masked : maskSecrets(normalize(unescaped), name)

@@ -60,7 +60,7 @@ const MAX_DEPTH = 4
 const LIST_MARK = new RegExp(String.raw`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|${COMMENT}|[()[\]{},]`, 'g')
 
 /** Where the text goes on after any spaces and comments. */
-export function pastComments(text: string, position: number): number {
+function pastComments(text: string, position: number): number {
   return position + (matchAt(LEADING_COMMENTS, text, position)?.[0].length ?? 0)
 }
 

@@ -7,7 +7,7 @@ import type { Span } from './values.ts'
 const REPLACED = /-(?:filter-comments|basicauth|database-connection-string|privatekey|gcp)$/
 const REPLACED_MESSAGES = ['AWSSecretAccessKey', 'Npmrc_authToken', 'PackageJSON_xOauthToken']
 
-export const tokenRules = rules.filter((rule) => !REPLACED.test(rule.meta.id))
+const tokenRules = rules.filter((rule) => !REPLACED.test(rule.meta.id))
 
 export async function tokenSpans(content: string): Promise<Span[]> {
   const spans: Span[] = []
