@@ -27,7 +27,9 @@ describe.skipIf(process.platform === 'win32')('the commands of', () => {
     const bare = ({ line }) => line.replace(/ +#.*/, '')
     expect(stepsOf('docs/install.md').slice(0, 2).map(bare)).toEqual([demo, install].map(bare))
     // `npm run demo` builds, and then runs this. test/package installs.
-    expect(await run('alone', demo.line.replace('npm run demo', 'agentbridge demo'))).toContain('A relay cannot read')
+    expect(await run('alone', demo.line.replace('npm run demo', 'agentbridge demo'))).toContain(
+      'but not read, alter or forge',
+    )
     await follow(team)
     await follow([question])
   })
