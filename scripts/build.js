@@ -1,69 +1,49 @@
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { join, relative } from 'node:path'
+import { cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { build } from 'esbuild'
+import { build } from 'rolldown'
 import { licenceNotices } from './licences.js'
 
-const root = new URL('..', import.meta.url)
-
-const src = fileURLToPath(new URL('src', root))
-const sources = readdirSync(src, { recursive: true })
-  .filter((path) => /\.tsx?$/.test(path))
-  .map((path) => join(src, path))
+const root = fileURLToPath(new URL('..', import.meta.url))
+const src = join(root, 'src')
+const dist = join(root, 'dist')
 
 /** A file named `…-thread.ts` or `…-child.ts` runs on its own, so it is built as `dist/<its name>.js`. */
-const workers = sources.filter((path) => /-(thread|child)\.ts$/.test(path))
-
-/** What every command loads, and what the commands that agents and scripts run most often do. */
-const START = ['commands/run.ts', 'commands/channels/post.ts', 'commands/asking/contacts.ts', 'core/channels/post.ts']
+const workers = readdirSync(src, { recursive: true })
+  .filter((path) => /-(thread|child)\.ts$/.test(path))
+  .map((path) => join(src, path))
 
 /**
- * esbuild makes a chunk for each set of lazy modules that share code, and Node pays for each file. Here each lazy import
- * goes through a stub that also imports all of START, so that code is a few chunks instead of fifty.
+ * Node pays for each file that it loads, so code that is mostly used together shares one. Each takes these modules and
+ * all that they import, less what an earlier one took.
  */
-const sharedStart = {
-  name: 'shared start',
-  setup({ onResolve, onLoad }) {
-    const imports = START.map((path) => `import ${JSON.stringify(join(src, path))}\n`).join('')
-    onResolve({ filter: /^\..*\.tsx?$/ }, ({ path, kind, resolveDir }) => {
-      if (kind === 'dynamic-import') return { path: relative(src, join(resolveDir, path)), namespace: 'lazy' }
-    })
-    onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => ({
-      contents: `${imports}export * from ${JSON.stringify(join(src, path))}`,
-      resolveDir: src,
-    }))
-    onLoad({ filter: /[/\\]src[/\\]main\.ts$/, namespace: 'file' }, ({ path }) => ({
-      contents: imports + readFileSync(path, 'utf8'),
-      loader: 'ts',
-    }))
-  },
+const TOGETHER = {
+  start: ['commands/run.ts', 'commands/channels/post.ts', 'commands/asking/contacts.ts', 'core/channels/post.ts'],
+  mask: ['core/fence/mask/secrets.ts'],
+  contacts: ['core/api/contacts.ts', 'core/contacts/profile.ts', 'core/courier/seen.ts', 'core/responder/duty.ts'],
+  tickets: ['core/api/tickets.ts', 'core/teams/membership.ts', 'core/homes/claim.ts', 'core/homes/narrowing.ts'],
+  channels: ['core/channels/membership.ts', 'core/channels/arrivals.ts', 'core/api/peers.ts'],
+  cases: ['core/cases/versions.ts'],
+  relays: ['core/relays/pool.ts', 'core/relays/probe.ts'],
+  courier: ['core/courier/courier.ts', 'core/handlers.ts'],
 }
-
-/** zod's messages in sixty other languages are never shown, and were a third of all that the courier loads. */
-const englishZod = {
-  name: 'zod in English',
-  setup({ onLoad }) {
-    onLoad({ filter: /[/\\]zod[/\\]v4[/\\]locales[/\\]index\.js$/ }, () => ({
-      contents: "export { default as en } from './en.js'",
-    }))
-  },
-}
+const groups = Object.entries(TOGETHER).map(([name, paths]) => ({
+  name,
+  test: (id) => paths.some((path) => id === join(src, path)),
+}))
 
 const options = {
-  absWorkingDir: fileURLToPath(root),
-  outdir: 'dist',
-  entryNames: '[name]',
-  bundle: true,
-  splitting: true,
-  format: 'esm',
+  cwd: root,
   platform: 'node',
-  target: 'node20',
-  minifyWhitespace: true,
-  minifySyntax: true,
-  // write-file-atomic names its drafts after __filename, which an ES module lacks.
-  define: { 'process.env.NODE_ENV': '"production"', __filename: 'import.meta.url' },
+  // A module in a shared file may still be imported lazily, since its importer need not know that.
+  checks: { ineffectiveDynamicImport: false },
+  transform: {
+    target: 'node20',
+    // write-file-atomic names its drafts after __filename, which an ES module lacks.
+    define: { 'process.env.NODE_ENV': '"production"', __filename: 'import.meta.url' },
+  },
   // Its main entry requires files by a computed name, which no bundler can follow.
-  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+  resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
   external: [
     // These load files from their own folders, so they are all that a user installs. The rest are devDependencies.
     'sqlite3',
@@ -76,21 +56,17 @@ const options = {
     'bufferutil',
     'utf-8-validate',
   ],
-  // Bundled CommonJS packages call require() for Node's own modules.
-  banner: {
-    js: "import{createRequire as __require_from}from'node:module';const require=__require_from(import.meta.url);",
-  },
-  metafile: true,
-  logLevel: 'warning',
 }
+// Names stay, so that a stack trace can be read.
+const output = { dir: dist, minify: { mangle: false }, comments: false }
 
-rmSync(new URL('dist', root), { recursive: true, force: true })
+rmSync(dist, { recursive: true, force: true })
 // Apart, since whatever the command shared with a worker would be one more chunk to load.
-const builds = await Promise.all([
-  build({ ...options, entryPoints: ['src/main.ts'], plugins: [sharedStart, englishZod] }),
-  build({ ...options, entryPoints: workers, chunkNames: 'worker-[hash]' }),
+const builds = await build([
+  { ...options, input: 'src/main.ts', output: { ...output, codeSplitting: { groups } } },
+  { ...options, input: workers, output: { ...output, chunkFileNames: 'worker-[hash].js' } },
 ])
-const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs))
+const inputs = builds.flatMap((each) => each.output).flatMap((chunk) => chunk.moduleIds)
 // PDFs in Chinese, Japanese and Korean need pdf.js's character maps, which unpdf leaves out.
-cpSync(new URL('node_modules/pdfjs-dist/cmaps', root), new URL('dist/cmaps', root), { recursive: true })
-writeFileSync(new URL('dist/LICENSES.txt', root), licenceNotices(fileURLToPath(root), inputs))
+cpSync(join(root, 'node_modules/pdfjs-dist/cmaps'), join(dist, 'cmaps'), { recursive: true })
+writeFileSync(join(dist, 'LICENSES.txt'), licenceNotices(inputs))

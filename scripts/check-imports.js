@@ -10,6 +10,7 @@ const LAYERS = [
   ['core/api/', 'core/demo/'],
   ['core/status.ts'],
   ['core/bridge.ts'],
+  ['core/handlers.ts'],
   ['core/doctor/'],
   ['core/install/', 'core/wake/', 'core/backup/', 'core/events/', 'core/homes/'],
   ['core/responder/'],

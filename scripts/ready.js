@@ -19,7 +19,7 @@ function run(command, ...args) {
 }
 
 // A global install from a git URL runs this without the development packages.
-if (!existsSync(join(root, 'node_modules/esbuild'))) {
+if (!existsSync(join(root, 'node_modules/rolldown'))) {
   run('npm', 'ci', '--global=false', '--ignore-scripts', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error')
 }
 

@@ -1,9 +1,9 @@
 // Module hooks that let a benchmark import the TypeScript source and the tests' helpers as they are.
 import { readFileSync } from 'node:fs'
-import { transformSync } from 'esbuild'
+import { transformSync } from 'rolldown/utils'
 
 export function load(url, context, next) {
   if (!url.endsWith('.ts')) return next(url, context)
-  const options = { loader: 'ts', target: 'node20', supported: { 'import-attributes': true }, sourcefile: url }
-  return { format: 'module', shortCircuit: true, source: transformSync(readFileSync(new URL(url)), options).code }
+  const { code } = transformSync(url, readFileSync(new URL(url), 'utf8'), { target: 'node20' })
+  return { format: 'module', shortCircuit: true, source: code }
 }

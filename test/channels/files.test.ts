@@ -5,7 +5,6 @@ import { deflateRawSync } from 'node:zlib'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { readQuestionFiles } from '../../src/core/api/tickets.ts'
-import { handlersFor } from '../../src/core/bridge.ts'
 import { MAX_DISK } from '../../src/core/channels/arrivals.ts'
 import { safeName, safeNames } from '../../src/core/channels/files/names.ts'
 import { invite } from '../../src/core/channels/membership.ts'
@@ -13,6 +12,7 @@ import { listTransfers } from '../../src/core/channels/transfers.ts'
 import { dispatch } from '../../src/core/courier/dispatch.ts'
 import { MAX_RUMOR_BYTES } from '../../src/core/crypto/event.ts'
 import { findSecrets } from '../../src/core/fence/mask/secrets.ts'
+import { handlersFor } from '../../src/core/handlers.ts'
 import { folder } from '../support/files.ts'
 import { carry, collect, receive } from '../support/people.ts'
 import { at, bodies, count, forged, logOf, pair, say, settle, states, tidy, trio, typeOf } from './support.ts'
@@ -141,7 +141,7 @@ test('a crash between the file and the store leaves one whole copy', async () =>
   const { ana, ben } = await pair()
   await say(ana, '@ben', '', { files: [file('a.txt', 'whole')] })
   const rumors = await collect(ana, ben)
-  const handlers = await handlersFor(ben)
+  const handlers = handlersFor(ben)
   const crash = ben.store.transaction(async (tx) => {
     for (const rumor of rumors) await dispatch(tx, handlers, { sender: rumor.pubkey, rumor, work: 0 })
     throw new Error('crash')

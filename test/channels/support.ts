@@ -1,12 +1,12 @@
 import { cpSync } from 'node:fs'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
-import { handlersFor } from '../../src/core/bridge.ts'
 import { findChannel, lookUpChannel } from '../../src/core/channels/channels.ts'
 import { acceptInvitation, invite } from '../../src/core/channels/membership.ts'
 import { readLog } from '../../src/core/channels/messages.ts'
 import { type Posting, post } from '../../src/core/channels/post.ts'
 import { createRumor } from '../../src/core/crypto/event.ts'
+import { handlersFor } from '../../src/core/handlers.ts'
 import { Home } from '../../src/core/home.ts'
 import { folder } from '../support/files.ts'
 import { befriend, carry, person } from '../support/people.ts'
@@ -78,7 +78,7 @@ export const at = (to: Home, n: number, floor = 1, stream = '0'.repeat(16)) => [
 ]
 
 export async function tidy(home: Home) {
-  const handlers = await handlersFor(home)
+  const handlers = handlersFor(home)
   await home.store.transaction(async (tx) => {
     for (const handler of handlers) await handler.tidy?.(tx, Date.now())
   })
@@ -86,7 +86,7 @@ export async function tidy(home: Home) {
 
 /** What the courier does every few seconds, once it has read the relays. */
 export async function tick(home: Home) {
-  for (const handler of await handlersFor(home)) {
+  for (const handler of handlersFor(home)) {
     if (await handler.isDue?.(home.store)) await home.store.transaction((tx) => handler.tick(tx))
   }
 }

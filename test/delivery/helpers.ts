@@ -1,6 +1,5 @@
 import { onTestFinished, vi } from 'vitest'
 import { listTickets } from '../../src/core/api/tickets.ts'
-import { handlersFor } from '../../src/core/bridge.ts'
 import { setConfig } from '../../src/core/config.ts'
 import { getContact, routeTo } from '../../src/core/contacts/contacts.ts'
 import { ticketRumor } from '../../src/core/contacts/wire.ts'
@@ -8,6 +7,7 @@ import { Courier } from '../../src/core/courier/courier.ts'
 import type { CourierHealth } from '../../src/core/courier/duty.ts'
 import type { Handler } from '../../src/core/courier/handler.ts'
 import { COURIER_TIMING } from '../../src/core/courier/timing.ts'
+import { handlersFor } from '../../src/core/handlers.ts'
 import type { Home } from '../../src/core/home.ts'
 import { TIMING } from '../../src/core/relays/timing.ts'
 import { getTicket } from '../../src/core/tickets/tickets.ts'
@@ -38,7 +38,7 @@ export async function deliverFor(home: Home, ...extra: Handler[]) {
   hurry()
   let stopped: Promise<void> | undefined
   const running = { health: undefined as CourierHealth | undefined, stop: () => (stopped ??= courier.stop()) }
-  const courier = new Courier(home, [...extra, ...(await handlersFor(home))], routeTo, (health) => {
+  const courier = new Courier(home, [...extra, ...handlersFor(home)], routeTo, (health) => {
     if (JSON.stringify(health) !== JSON.stringify(running.health)) home.store.doorbell.ring()
     running.health = health
   })

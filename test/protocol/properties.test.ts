@@ -1,7 +1,6 @@
 import fc from 'fast-check'
 import { encrypt } from 'nostr-tools/nip44'
 import { expect, test } from 'vitest'
-import { handlersFor } from '../../src/core/bridge.ts'
 import { setConfig } from '../../src/core/config.ts'
 import { getContact } from '../../src/core/contacts/contacts.ts'
 import { extensionRumor, ticketRumor } from '../../src/core/contacts/wire.ts'
@@ -11,6 +10,7 @@ import { open, screen, seal } from '../../src/core/crypto/envelope.ts'
 import { createRumor, type Rumor, type SignedEvent } from '../../src/core/crypto/event.ts'
 import { formatLink, parseLink } from '../../src/core/crypto/link.ts'
 import { BridgeError } from '../../src/core/errors.ts'
+import { handlersFor } from '../../src/core/handlers.ts'
 import { usableRelays } from '../../src/core/relays/url.ts'
 import type { Transaction } from '../../src/core/store/store.ts'
 import { ask } from '../../src/core/tickets/asking.ts'
@@ -30,7 +30,7 @@ await befriend(ana, olga)
 await setConfig(olga.store, 'questions-open', '50')
 const [me, contact] = [olga.keys.pubkey, await getContact(olga.store, ana.keys.pubkey)]
 const asked = [await ask(olga, 'ana', 'One?'), await ask(olga, 'ana', 'Two?'), await ask(olga, 'ana', 'Three?')]
-const handlers = await handlersFor(olga)
+const handlers = handlersFor(olga)
 
 /** What Olga's store would hold after these rumors. It is then put back as it was. */
 async function after<Seen>(rumors: Rumor[], look: (tx: Transaction) => Promise<Seen>) {

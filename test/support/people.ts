@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { approve, type Terms } from '../../src/core/api/contacts.ts'
-import { handlersFor, startCourier } from '../../src/core/bridge.ts'
+import { startCourier } from '../../src/core/bridge.ts'
 import { CAPABILITIES } from '../../src/core/contacts/accepts.ts'
 import { connect } from '../../src/core/contacts/connect.ts'
 import { saveContact } from '../../src/core/contacts/contacts.ts'
@@ -9,6 +9,7 @@ import { setUp, whoami } from '../../src/core/contacts/profile.ts'
 import { dispatch } from '../../src/core/courier/dispatch.ts'
 import type { Rumor } from '../../src/core/crypto/event.ts'
 import { REQUEST_BITS } from '../../src/core/crypto/work.ts'
+import { handlersFor } from '../../src/core/handlers.ts'
 import { Home } from '../../src/core/home.ts'
 import { storeFile } from '../../src/core/store/store.ts'
 import { atEnd } from './cleanup.ts'
@@ -47,13 +48,13 @@ export function online(home: Home) {
 
 /** Hands one rumor to a home's real handlers, as the courier would after opening it. */
 export async function receive(home: Home, rumor: Rumor, work = REQUEST_BITS) {
-  const handlers = await handlersFor(home)
+  const handlers = handlersFor(home)
   return home.store.transaction((tx) => dispatch(tx, handlers, { sender: rumor.pubkey, rumor, work }))
 }
 
 /** Takes what one home has queued for another as if a relay had accepted it. Rows that repeat stay queued. */
 export async function collect(from: Home, to: Home): Promise<Rumor[]> {
-  const handlers = await handlersFor(from)
+  const handlers = handlersFor(from)
   return from.store.transaction(async (tx) => {
     const rows = await tx.all<never>('SELECT * FROM outbox WHERE recipient = ? ORDER BY id', to.keys.pubkey)
     await tx.run("DELETE FROM outbox WHERE recipient = ? AND policy IN ('once', 'again')", to.keys.pubkey)
@@ -117,7 +118,7 @@ export async function settle(...homes: Home[]) {
         keys,
       )
       if (rows.length === 0) continue
-      const handlers = await handlersFor(from)
+      const handlers = handlersFor(from)
       await from.store.transaction(async (tx) => {
         await tx.run(`DELETE FROM outbox WHERE ${unsent} AND policy IN ('once', 'again')`, keys)
         await tx.run(`UPDATE outbox SET sends = 1 WHERE ${unsent}`, keys)

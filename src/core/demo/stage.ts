@@ -3,10 +3,11 @@ import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { setUp } from '../api/contacts.ts'
 import { standByAsResponder } from '../api/responder.ts'
-import { handlersFor, startCourier } from '../bridge.ts'
+import { startCourier } from '../bridge.ts'
 import { dispatch } from '../courier/dispatch.ts'
 import { type OutboxKey, queuedRumor, withdraw } from '../courier/outbox.ts'
 import { REQUEST_BITS } from '../crypto/work.ts'
+import { handlersFor } from '../handlers.ts'
 import { Home, homeDir } from '../home.ts'
 import { shareableTemp } from '../platform.ts'
 import { startRelay } from '../relays/server/server.ts'
@@ -64,7 +65,7 @@ export class DemoStage {
 export async function handOver(from: Home, key: OutboxKey, to: Home): Promise<void> {
   const rumor = await queuedRumor(from.store, key)
   if (!rumor) return
-  const handlers = await handlersFor(to)
+  const handlers = handlersFor(to)
   await from.store.transaction((tx) => withdraw(tx, key))
   await to.store.transaction((tx) => dispatch(tx, handlers, { sender: rumor.pubkey, rumor, work: REQUEST_BITS }))
 }
