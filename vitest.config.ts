@@ -9,12 +9,16 @@ export default defineConfig({
   test: {
     // Most tests wait on sockets and child processes, so more workers than cores is faster.
     maxWorkers: 4,
+    // Little of a test's code runs often enough to repay being optimised early.
+    execArgv: ['--interrupt-budget=600000', '--min-semi-space-size=16'],
+    experimental: { fsModuleCache: true },
     expect: { poll: { timeout: 40_000, interval: 25 } },
     projects: [
       project('main', {
         include: ['test/**/*.test.{ts,tsx}'],
         exclude: slow.map((name) => `test/${name}/**`),
         isolate: false,
+        env: { TEST_PROCESSES: process.env.TEST_PROCESSES ?? 'reused' },
       }),
       ...slow.map((name) => project(name, { include: [`test/${name}/**/*.test.ts`], testTimeout: 900_000 })),
     ].map((entry) => ({ extends: true, ...entry })),

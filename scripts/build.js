@@ -57,8 +57,8 @@ const options = {
     'utf-8-validate',
   ],
 }
-// Names stay, so that a stack trace can be read.
-const output = { dir: dist, minify: { mangle: false }, comments: false }
+// Names stay, so that a stack trace can be read. Node reads ASCII faster than UTF-8.
+const output = { dir: dist, minify: { mangle: false }, comments: false, charset: 'ascii' }
 
 rmSync(dist, { recursive: true, force: true })
 // Apart, since whatever the command shared with a worker would be one more chunk to load.

@@ -1,7 +1,7 @@
 import { parseJson } from './text.ts'
 
 /**
- * Tests shorten waits, and the mining that takes as long, by name and in every process that they start:
+ * Tests shorten waits, and the mining and stretching that take as long, by name and in every process that they start:
  * `AGENTBRIDGE_TIMING='{"sendWait":300}'`.
  */
 export function withOverrides<Waits extends Record<string, number>>(waits: Waits): Waits {

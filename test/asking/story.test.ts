@@ -1,17 +1,19 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
+import { saveEngineSettings } from '../../src/core/responder/settings.ts'
 import { SqliteConnection } from '../../src/core/store/connection.ts'
-import { json, run, start } from '../support/command.ts'
+import { run, start } from '../support/command.ts'
 import { folder } from '../support/files.ts'
 import { mcp } from '../support/mcp.ts'
 import { introduce, person } from '../support/people.ts'
 import { testRelay } from '../support/relay.ts'
 import { FACT, QUESTION, story } from '../support/story.ts'
+import { share } from './pair.ts'
 
 // The same story runs with a request's full 22 bits in test/chaos/other-relay.test.ts.
 test('two people connect, ask, answer and revoke, and the relay learns neither text nor sender', async () => {
   const relay = await testRelay()
-  const { keys, texts } = await story(relay.url, { requestBits: 17 })
+  const { keys, texts } = await story(relay.url, { requestBits: 12 })
 
   const db = await SqliteConnection.open(relay.file, 1000)
   const events = (await db.all<{ json: string }>('SELECT json FROM events')).map((row) => JSON.parse(row.json))
@@ -42,7 +44,8 @@ test('the official MCP client asks a contact, and gets the answer marked as thei
   const { url } = await testRelay()
   const [mobile, backend] = [await person('mobile', url), await person('backend', url)]
   await introduce(mobile, backend)
-  await json(backend, 'setup-responder', '--share', folder({ 'reader.md': FACT }), '--engine', 'excerpts', '--yes')
+  await share(backend, 'default', { 'reader.md': FACT })
+  await saveEngineSettings(backend, { engine: 'excerpts' })
   start(backend, 'responder')
   const { call } = await mcp(mobile)
 

@@ -1,4 +1,4 @@
-import { existsSync, statSync } from 'node:fs'
+import { existsSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { nsecEncode } from 'nostr-tools/nip19'
 import * as nip49 from 'nostr-tools/nip49'
@@ -15,6 +15,7 @@ import { readEngineSettings, saveEngineSettings } from '../../src/core/responder
 import { answerByHand } from '../../src/core/tickets/answering.ts'
 import { ask } from '../../src/core/tickets/asking.ts'
 import { revoke } from '../../src/core/tickets/revoke.ts'
+import { share } from '../asking/pair.ts'
 import { logOf } from '../channels/support.ts'
 import { failure, json, run, start } from '../support/command.ts'
 import { folder } from '../support/files.ts'
@@ -139,10 +140,15 @@ test('the password comes from the environment or a terminal, and a wrong one cre
 
 test('parallel CI jobs import one bundle into fresh homes, and each gets the answer to its own question', async () => {
   const file = join(folder(), 'ci.key')
-  const shared = folder({ 'staging.md': 'Staging uses port 8443.\n', 'billing.md': 'Billing closes on Friday.\n' })
-  await run(olga, 'setup-responder', '--share', shared, '--engine', 'excerpts', '--yes')
+  await share(olga, 'default', {
+    'staging.md': 'Staging uses port 8443.\n',
+    'billing.md': 'Billing closes on Friday.\n',
+  })
+  await saveEngineSettings(olga, { engine: 'excerpts' })
   const responder = start(olga, 'responder')
   await json({ dir: ana.dir, env }, 'key', 'export', file)
+  // These letters spell NIP-49's version and 2^16 rounds.
+  expect(readFileSync(file, 'utf8')).toContain(':ncryptsec1qgg')
   if (process.platform !== 'win32') expect(statSync(file).mode & 0o777).toBe(0o600)
   expect(await failure({ dir: ana.dir, env }, 'key', 'export', file)).toMatchObject({ code: 'bundle_exists' })
 

@@ -18,12 +18,12 @@ import { mcp } from '../support/mcp.ts'
 import { befriend, collect, online, person } from '../support/people.ts'
 import { testRelay } from '../support/relay.ts'
 import { quirkyRelay } from '../support/relay-quirky.ts'
-import { shorten } from '../support/waits.ts'
+import { shorten, timeCommands } from '../support/waits.ts'
 import { bodies, count, forged, logOf, pair, say, states } from './support.ts'
 
 const QUICK = { repeat: 500, quiet: 200, grace: 50 }
 shorten(COURIER_TIMING, QUICK)
-process.env.AGENTBRIDGE_TIMING = JSON.stringify(QUICK)
+timeCommands({ ...QUICK, messageBits: 8 })
 
 const SOON = ['--settle', '0', '--timeout', '50']
 const linesOf = ({ output }) =>

@@ -1,3 +1,4 @@
+import { scryptSync } from 'node:crypto'
 import { readdirSync, statSync } from 'node:fs'
 import fc from 'fast-check'
 import { getPow } from 'nostr-tools/nip13'
@@ -6,6 +7,7 @@ import { getConversationKey } from 'nostr-tools/nip44'
 import { unwrapEvent, wrapEvent } from 'nostr-tools/nip59'
 import { getPublicKey, verifyEvent } from 'nostr-tools/pure'
 import { describe, expect, test } from 'vitest'
+import { codeKeys } from '../../src/core/crypto/code.ts'
 import { conversationKey, throwawayKeys } from '../../src/core/crypto/curve.ts'
 import { open, screen, seal } from '../../src/core/crypto/envelope.ts'
 import { createRumor, fitsEnvelope, MAX_RUMOR_BYTES } from '../../src/core/crypto/event.ts'
@@ -107,4 +109,10 @@ test('a rumor with an empty `sig` or other fields, as some clients write, opens 
   const rumor = createRumor(sender.pubkey, { kind: 14, tags: [], content: 'hello' })
   const wrap = await seal(sender, recipient.pubkey, { ...rumor, sig: '', client: 'other' } as typeof rumor)
   expect(open(recipient, wrap)).toEqual(rumor)
+})
+
+test('a pairing code is stretched as the protocol says', async () => {
+  const code = 'amount-lecture-vital-orbit-salad-wolf'
+  const stretched = scryptSync(code, 'agentbridge pairing v1', 32, { N: 65_536, r: 8, p: 1, maxmem: 2 ** 27 })
+  expect(await codeKeys(code)).toEqual(keysFrom(stretched))
 })

@@ -7,6 +7,9 @@ import { packagePath } from '../../src/core/package.ts'
 import { json, run, start } from '../support/command.ts'
 import { folder } from '../support/files.ts'
 import { testRelay } from '../support/relay.ts'
+import { pairQuickly } from '../support/waits.ts'
+
+pairQuickly()
 
 function textsUnder(name: string) {
   const files = readdirSync(packagePath(name), { recursive: true }).filter((file) => /\.(md|ts)$/.test(file))

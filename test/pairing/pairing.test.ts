@@ -12,6 +12,9 @@ import { failure, json, run, start } from '../support/command.ts'
 import { folder } from '../support/files.ts'
 import { introduce, person } from '../support/people.ts'
 import { testRelay } from '../support/relay.ts'
+import { pairQuickly } from '../support/waits.ts'
+
+pairQuickly()
 
 const { url } = await testRelay()
 PAIRING_TIMING.offer = 500

@@ -18,8 +18,11 @@ import { json } from '../support/command.ts'
 import { folder } from '../support/files.ts'
 import { befriend, carry, online, person } from '../support/people.ts'
 import { testRelay } from '../support/relay.ts'
+import { pairQuickly } from '../support/waits.ts'
 import { fillMessages } from './history.ts'
 import { dashboard, ENTER, ESC } from './screen.ts'
+
+pairQuickly()
 
 async function peers(...relays: string[]) {
   const [home, ana] = [await person('olga', ...relays), await person('ana', ...relays)]

@@ -13,10 +13,13 @@ import { BIN } from '../support/command.ts'
 import { folder } from '../support/files.ts'
 import { carry, introduce, online, person } from '../support/people.ts'
 import { testRelay } from '../support/relay.ts'
+import { timeCommands } from '../support/waits.ts'
 import { fillTickets } from './history.ts'
 import { LONG_ANSWER } from './long-answer.ts'
 import { owner } from './owner.ts'
 import { hasTmux, terminal } from './tmux.ts'
+
+timeCommands({ requestBits: 12 })
 
 const [FULL_SCREEN, AS_IT_WAS] = ['1 0 0', '0 1 1']
 const [INVERSE, COLOUR] = ['[7m', /\[(\d+;)*(3[0-8]|9\d)m/]

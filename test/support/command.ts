@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { atEnd } from './cleanup.ts'
+import { runReusing } from './reusing.ts'
 
 export const BIN = fileURLToPath(new URL('../../bin/agentbridge.js', import.meta.url))
 
@@ -43,6 +44,9 @@ export function start(where: Where, ...args: string[]) {
 
 /** Runs the built command to its end. */
 export async function run(where: Where, ...args: string[]) {
+  if (process.env.TEST_PROCESSES === 'reused' && where.bin === undefined && where.input === undefined) {
+    return runReusing([process.execPath, BIN, ...args], environment(where), where.cwd)
+  }
   const { output, ended } = start(where, ...args)
   const code = await ended
   return { code, ...output }

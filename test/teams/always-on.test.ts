@@ -12,10 +12,11 @@ import { failure, json, run, start } from '../support/command.ts'
 import { folder } from '../support/files.ts'
 import { carry, person, settle } from '../support/people.ts'
 import { testRelay } from '../support/relay.ts'
+import { timeCommands } from '../support/waits.ts'
 import { standIns } from '../system/managers.ts'
 
 // The command gives up on the relays after ten seconds, which a busy machine can take.
-process.env.AGENTBRIDGE_TIMING = JSON.stringify({ sendWait: 120_000, catchUp: 120_000 })
+timeCommands({ sendWait: 120_000, catchUp: 120_000 })
 vi.setConfig({ testTimeout: 300_000 })
 
 const refunds = (time: string) => ({ 'refunds.md': `# Refunds\n\nA card refund takes ${time}.\n` })

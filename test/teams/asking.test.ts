@@ -15,12 +15,13 @@ import { failure, json, run } from '../support/command.ts'
 import { folder } from '../support/files.ts'
 import { carry, online, person } from '../support/people.ts'
 import { testRelay } from '../support/relay.ts'
+import { timeCommands } from '../support/waits.ts'
 
 const REFUNDS = { 'refunds.md': '# Refunds\n\nA card refund takes five working days.\n' }
 const QUESTION = 'How long does a card refund take?'
 
 // The command gives up on the relays after ten seconds, which a busy machine can take.
-process.env.AGENTBRIDGE_TIMING = JSON.stringify({ sendWait: 120_000, catchUp: 120_000 })
+timeCommands({ sendWait: 120_000, catchUp: 120_000 })
 vi.setConfig({ testTimeout: 300_000 })
 
 const { url } = await testRelay()

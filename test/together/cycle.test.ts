@@ -5,6 +5,9 @@ import { json, run, start } from '../support/command.ts'
 import { folder } from '../support/files.ts'
 import { online, person } from '../support/people.ts'
 import { testRelay } from '../support/relay.ts'
+import { pairQuickly } from '../support/waits.ts'
+
+pairQuickly()
 
 async function team(name, relay, files) {
   const home = await person(name, relay)

@@ -2,6 +2,7 @@
 import { randomInt, scrypt } from 'node:crypto'
 import { wordlist } from '@scure/bip39/wordlists/english.js'
 import { BridgeError } from '../errors.ts'
+import { withOverrides } from '../overrides.ts'
 import { fold } from '../text.ts'
 import { type Keys, keysFrom } from './keys.ts'
 
@@ -14,6 +15,8 @@ declare module '../errors.ts' {
 
 const WORDS = 6
 const SALT = 'agentbridge pairing v1'
+/** Two sides meet only if they stretch the code alike. */
+export const STRETCHING = withOverrides({ codeRounds: 2 ** 16 })
 
 export function createCode(): string {
   return Array.from({ length: WORDS }, () => wordlist[randomInt(wordlist.length)]).join('-')
@@ -34,7 +37,7 @@ export function parseCode(typed: string): string {
 /** The one-time key on which the two sides meet. */
 export function codeKeys(code: string): Promise<Keys> {
   return new Promise((resolve, reject) => {
-    const cost = { N: 2 ** 16, r: 8, p: 1, maxmem: 2 ** 27 }
+    const cost = { N: STRETCHING.codeRounds, r: 8, p: 1, maxmem: 2 ** 27 }
     scrypt(code, SALT, 32, cost, (error, secretKey) => (error ? reject(error) : resolve(keysFrom(secretKey))))
   })
 }
