@@ -43,6 +43,21 @@ function cellOf(text: string, from: number, to: number): TableCell {
   return { value: trimmed.slice(wrapping, trimmed.length - wrapping), start }
 }
 
+/** The cells of a row that the parser has read. A quoted value keeps its delimiters, so counting them finds its end. */
+function locate(values: readonly string[], text: string, from: number, to: number, delimiter: string): TableCell[] {
+  const pieces = text.slice(from, to).split(delimiter)
+  let used = 0
+  let cellStart = from
+  return values.map((value) => {
+    const count = value.split(delimiter).length
+    const cellEnd = cellStart + pieces.slice(used, used + count).join(delimiter).length
+    const cell = cellOf(text, cellStart, cellEnd)
+    used += count
+    cellStart = cellEnd + 1
+    return cell
+  })
+}
+
 /** Gives where the table ended. */
 function readUnquoted(text: string, start: number, cellEnd: RegExp, take: RowTaker): number {
   let rowStart = start
@@ -64,8 +79,6 @@ function readUnquoted(text: string, start: number, cellEnd: RegExp, take: RowTak
 /** The same. `bytes` has one byte for each character of the text, so that the parser's positions are the text's. */
 function readQuoted(text: string, bytes: Buffer, start: number, delimiter: string, take: RowTaker): number {
   let rowStart = start
-  let cellStart = start
-  let row: TableCell[] = []
   try {
     parse(bytes.subarray(start), {
       delimiter,
@@ -73,14 +86,10 @@ function readQuoted(text: string, bytes: Buffer, start: number, delimiter: strin
       ltrim: delimiter !== '\t',
       relax_quotes: true,
       relax_column_count: true,
-      cast(_value, { bytes: read }) {
-        row.push(cellOf(text, cellStart, start + read))
-        cellStart = start + read + 1
-      },
-      on_record(_record, { bytes: read }) {
-        if (!take(row, start + read)) throw ENDED
-        rowStart = cellStart = start + read
-        row = []
+      on_record(values, { bytes: read }) {
+        const next = start + read
+        if (!take(locate(values, text, rowStart, next, delimiter), next)) throw ENDED
+        rowStart = next
         return null
       },
     })
