@@ -45,6 +45,8 @@ export const scopeWords = catalogue(
       ref: (folder: string, ref: string) => `${folder}, as it is on ${ref}`,
       history: (folder: string, ref: string, since?: string) =>
         `the history of ${folder} on ${ref}${since ? ` since ${since}` : ''}, with lines since deleted from its open files`,
+      uncovered: (folder: string, example: string) => `files in ${folder} that are closed now, such as ${example}`,
+      unchecked: (folder: string) => `perhaps more of ${folder}, which is too large to check`,
       unexcluded: (exclusion: string) => `whatever the exclusion ${exclusion} closes now`,
       negation: (pattern: string) => `whatever matches ${pattern}, though it is excluded now`,
     },
@@ -128,6 +130,8 @@ export const scopeWords = catalogue(
       ref: (folder, ref) => `${folder}, tal como está en ${ref}`,
       history: (folder, ref, since) =>
         `el historial de ${folder} en ${ref}${since ? ` desde el ${since}` : ''}, con las líneas ya borradas de sus archivos abiertos`,
+      uncovered: (folder, example) => `archivos de ${folder} que ahora están cerrados, como ${example}`,
+      unchecked: (folder) => `quizá más de ${folder}, que es demasiado grande para comprobarlo`,
       unexcluded: (exclusion) => `todo lo que ahora cierra la exclusión ${exclusion}`,
       negation: (pattern) => `lo que coincida con ${pattern}, aunque ahora esté excluido`,
     },
@@ -213,6 +217,8 @@ function describeGain(gain: Gain): string {
       return gain.exclusion.startsWith('!') ? words.negation(gain.exclusion.slice(1)) : words.unexcluded(gain.exclusion)
     case 'ref':
       return words.ref(gain.folder, refName(gain.ref))
+    case 'uncovered':
+      return gain.example ? words.uncovered(gain.folder, oneLine(gain.example)) : words.unchecked(gain.folder)
     case 'history':
       return words.history(gain.folder, refName(gain.ref), dayOf(gain.since))
     default:

@@ -1,5 +1,5 @@
 // What the owner believes to be closed is closed, as seen through a real question.
-import { renameSync, symlinkSync } from 'node:fs'
+import { renameSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { overviewOfScope, projectsAmong } from '../../src/core/api/scopes.ts'
@@ -229,6 +229,19 @@ test('sharing names each rule that closes what git would list, and doctor each t
   ])
 })
 
+test.skipIf(!posix)(
+  'the file that a .env links to is closed, however deep the link, until the link is gone',
+  async () => {
+    const { shares, quoted } = await asking()
+    const dir = folder({ 'settings/local.txt': CLOSED, 'apps/web/page.md': OPEN })
+    symlinkSync('../../settings/local.txt', join(dir, 'apps/web/.env.local'))
+    await shares(dir)
+    expect(await quoted()).toEqual(['apps/web/page.md'])
+    rmSync(join(dir, 'apps/web/.env.local'))
+    expect(await quoted()).toContain('settings/local.txt')
+  },
+)
+
 describe('widening a scope', () => {
   test('names who gains what and needs a yes, while dropping a folder keeps the exclusions', async () => {
     const { owner, shared, quoted } = await asking()
@@ -256,11 +269,39 @@ describe('widening a scope', () => {
       (await planScopeChange(olga, { name: 'default', ...request })).gains
     await change(olga, { folders: [top] })
     expect(await gains({ folders: [docs], replace: true })).toEqual([])
-    for (const each of [hr, site])
-      expect(await gains({ folders: [each], replace: true })).toEqual([{ kind: 'folder', folder: each }])
+    for (const [each, example] of [
+      [hr, 'a.md'],
+      [site, 'pay.md'],
+    ])
+      expect(await gains({ folders: [each], replace: true })).toEqual([{ kind: 'uncovered', folder: each, example }])
     expect(await gains({ folders: [hr] })).toEqual([])
     await change(olga, { folders: [hr] })
-    expect(await gains({ drop: top })).toEqual([{ kind: 'folder', folder: hr }])
+    expect(await gains({ drop: top })).toEqual([{ kind: 'uncovered', folder: hr, example: 'a.md' }])
+  })
+
+  test('by dropping a history whose ignore file closed something needs a yes', async () => {
+    const { owner, quoted } = await asking({ PATH: process.env.PATH })
+    const { dir } = history([{ message: 'Start', files: { '.agentbridgeignore': 'pay.md', 'pay.md': CLOSED } }])
+    await change(owner, { folders: [dir], replace: true, history: true })
+    git(dir, 'checkout', '-b', 'work')
+    git(dir, 'rm', '.agentbridgeignore')
+    expect(await failure(owner, 'scope', 'add', 'default', '--no-history')).toMatchObject({
+      code: 'scope_widens',
+      message: `ana will be able to read:\n- files in ${dir} that are closed now, such as pay.md`,
+    })
+    expect(await quoted()).toEqual([])
+  })
+
+  test("by dropping the folder that kept a worktree's twin closed needs a yes, and no other drop does", async () => {
+    const olga = await person('olga')
+    const { dir } = history([{ message: 'Start', files: { 'pay.md': CLOSED } }])
+    const [trees, other] = [folder(), folder({ 'a.md': '' })]
+    git(dir, 'worktree', 'add', '-b', 'fix', join(trees, 'fix'))
+    write(dir, { '.agentbridgeignore': 'pay.md' })
+    await change(olga, { folders: [dir, trees, other] })
+    const gains = async (drop: string) => (await planScopeChange(olga, { name: 'default', drop })).gains
+    expect(await gains(dir)).toEqual([{ kind: 'uncovered', folder: trees, example: 'fix/pay.md' }])
+    expect([await gains(trees), await gains(other)]).toEqual([[], []])
   })
 
   test('is refused where the shell has spread a pattern that was meant for --exclude', async () => {

@@ -63,10 +63,9 @@ async function plan(home: Home, change: ScopeChange, profile?: string | null): P
   const { draftChange } = await import('../scopes/drafting.ts')
   const draft = await draftChange(before, change, profile ? { ...around, ours: [...around.ours, profile] } : around)
   const readers = await readersOf(store, draft.scope.name)
-  const gains = gainsOf(before, draft.scope)
-  const { uncoveredFolders } = await import('../scopes/uncovering.ts')
-  for (const folder of before ? await uncoveredFolders(before, draft.scope, around) : [])
-    if (!gains.some((gain) => gain.kind === 'folder' && gain.folder === folder)) gains.push({ kind: 'folder', folder })
+  const { uncoveredBy } = await import('../scopes/uncovering.ts')
+  const uncovered = before ? await uncoveredBy(before, draft.scope, around) : []
+  const gains = [...gainsOf(before, draft.scope), ...uncovered]
   const hasReaders = readers.contacts.length + readers.teams.length > 0
   const widens = gains.some((gain) => hasReaders || gain.kind === 'unexcluded')
   return { ...draft, before, readers, gains, widens }

@@ -3,7 +3,7 @@ import { join, resolve, sep } from 'node:path'
 import { BridgeError } from '../errors.ts'
 import { attempt, below, entriesOf, realPath } from './gate/disk.ts'
 import { unquoted } from './gate/spellings.ts'
-import { isVersionStore, personalFolder, vaultOf } from './gate/vault.ts'
+import { isVaultName, isVersionStore, personalFolder, vaultOf } from './gate/vault.ts'
 import { Pace } from './gate/walk.ts'
 import type { Surroundings } from './types.ts'
 
@@ -30,6 +30,8 @@ export interface FolderAudit {
   /** Its real path. */
   readonly folder: string
   readonly warnings: readonly FolderWarning[]
+  /** The links in it that have one of the vault's names, as a project's `.env` often does. */
+  readonly vaultLinks?: readonly string[]
 }
 
 const LIMITS = { depth: 20, entries: 50_000 }
@@ -71,6 +73,7 @@ export async function auditFolder(input: string, surroundings: Surroundings, lim
   const note = (kind: FolderWarningKind, path: string): void => {
     if (!found.get(kind)?.push(path)) found.set(kind, [path || '.'])
   }
+  const vaultLinks: string[] = []
   const pace = new Pace()
   const queue = [{ path: '', depth: 0 }]
   let seen = 0
@@ -84,6 +87,7 @@ export async function auditFolder(input: string, surroundings: Surroundings, lim
     if (!entries) note('unreadable', path)
     for (const entry of entries ?? []) {
       const inner = path ? `${path}/${entry.name}` : entry.name
+      if (entry.kind === 'link' && isVaultName(entry.name)) vaultLinks.push(join(folder, inner))
       if (entry.name === '.git') note('git', inner)
       else if (entry.name === 'node_modules') note('node_modules', inner)
       else if (AGENT_CONFIG.test(entry.name)) note('agent_config', inner)
@@ -96,5 +100,6 @@ export async function auditFolder(input: string, surroundings: Surroundings, lim
   return {
     folder,
     warnings: [...found].map(([kind, paths]) => ({ kind, count: paths.length, examples: paths.slice(0, EXAMPLES) })),
+    ...(vaultLinks.length > 0 && { vaultLinks }),
   }
 }

@@ -8,7 +8,7 @@ export interface Scope {
   readonly exclude: readonly string[]
   /** The places that exclusions were meant for, as absolute patterns. These stay closed however the folders change. */
   readonly anchors?: readonly Anchor[]
-  /** Places in the folders that a variable had moved into the vault at sharing. The responder may run without it. */
+  /** Noted at sharing, since no later call could find them: links with the vault's names, and what a variable had moved. */
   readonly vaulted?: readonly string[]
   /** The folders that are shared with a ref or with history. */
   readonly pins?: readonly Pin[]

@@ -13,7 +13,7 @@ import { withFolders } from '../scopes/drafting.ts'
 import { gainsOf } from '../scopes/gains.ts'
 import { DEFAULT_SCOPE, readScope, removeScope, saveScope } from '../scopes/scopes.ts'
 import { surroundings } from '../scopes/surroundings.ts'
-import { uncoveredFolders } from '../scopes/uncovering.ts'
+import { uncoveredBy } from '../scopes/uncovering.ts'
 import type { Reader, Transaction } from '../store/store.ts'
 import { narrowTeam } from '../teams/membership.ts'
 import { getTeam } from '../teams/teams.ts'
@@ -27,7 +27,7 @@ export async function obey(tx: Transaction, home: Home, restriction: Restriction
 
 async function opensNoMore(db: Reader, home: Home, before: Scope | undefined, after: Scope): Promise<boolean> {
   if (gainsOf(before, after).length > 0) return false
-  return !before || (await uncoveredFolders(before, after, await surroundings(home, db))).length === 0
+  return !before || (await uncoveredBy(before, after, await surroundings(home, db))).length === 0
 }
 
 /** Whether someone who is moved from one scope to the other gains nothing. */

@@ -89,10 +89,12 @@ function refuseSpreadPattern({ folders }: Scope, added: readonly string[], exclu
     throw new BridgeError('folder_refused', { path: inner, problem: 'spread_pattern' })
 }
 
-function rememberMovedPlaces(scope: Scope, env: NodeJS.ProcessEnv): Scope {
-  const places = movedPlaces(env).map((place) => realPath(place) ?? place)
-  const inside = places.filter((place) => scope.folders.some((folder) => below(folder, place)))
-  return inside.length > 0 ? { ...scope, vaulted: [...new Set([...(scope.vaulted ?? []), ...inside])] } : scope
+function rememberVaulted(scope: Scope, audits: readonly FolderAudit[], env: NodeJS.ProcessEnv): Scope {
+  const moved = movedPlaces(env).map((place) => realPath(place) ?? place)
+  const inside = moved.filter((place) => scope.folders.some((folder) => below(folder, place)))
+  const links = audits.flatMap((audit) => audit.vaultLinks ?? [])
+  const vaulted = [...new Set([...(scope.vaulted ?? []), ...inside, ...links])]
+  return vaulted.length > 0 ? { ...scope, vaulted } : scope
 }
 
 export async function draftChange(
@@ -113,5 +115,5 @@ export async function draftChange(
   if (change.drop !== undefined) scope = without(scope, change.drop, env)
   for (const typed of change.exclude ?? []) scope = addExclusion(scope, typed, env)
   scope = await pinFolders(before, scope, added, change, surroundings)
-  return { scope: rememberMovedPlaces(scope, env), audits: audits.filter((audit) => audit.warnings.length > 0) }
+  return { scope: rememberVaulted(scope, audits, env), audits: audits.filter((audit) => audit.warnings.length > 0) }
 }

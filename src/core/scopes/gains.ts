@@ -6,6 +6,7 @@ export type Gain =
   | { readonly kind: 'folder' | 'working_tree'; readonly folder: string }
   | { readonly kind: 'ref'; readonly folder: string; readonly ref: string }
   | { readonly kind: 'history'; readonly folder: string; readonly ref: string; readonly since?: number }
+  | { readonly kind: 'uncovered'; readonly folder: string; readonly example?: string }
   | { readonly kind: 'unexcluded'; readonly exclusion: string }
 
 /** How a scope shares a path: undefined if it does not, or else with the pin of the deepest folder that holds it. */
