@@ -18,7 +18,13 @@ const workers = readdirSync(src, { recursive: true })
  * all that they import, less what an earlier one took.
  */
 const TOGETHER = {
-  start: ['commands/run.ts', 'commands/channels/post.ts', 'commands/asking/contacts.ts', 'core/channels/post.ts'],
+  start: [
+    'commands/run.ts',
+    'commands/channels/post.ts',
+    'commands/asking/contacts.ts',
+    'core/channels/post.ts',
+    'core/api/messages-listening.ts',
+  ],
   mask: ['core/fence/mask/secrets.ts'],
   contacts: ['core/api/contacts.ts', 'core/contacts/profile.ts', 'core/courier/seen.ts', 'core/responder/duty.ts'],
   tickets: ['core/api/tickets.ts', 'core/teams/membership.ts', 'core/homes/claim.ts', 'core/homes/narrowing.ts'],

@@ -153,6 +153,7 @@ export const INBOUND = "(origin = 'peer' OR state = 'local') AND audience IS NOT
 /** A trigger moves the channel's last number, thread and unread count along with it. */
 export async function append(tx: Transaction, entry: LogEntry): Promise<number> {
   const { id, origin, author, from, role, to, audience, type, thread, replyTo, state, hops, files, body } = entry
+  // The writer is stored with the marks, but unlike them is never shown.
   const marks = entry.writer ? { ...marksOf(entry), writer: entry.writer } : marksOf(entry)
   const bytes = storedBytes(Buffer.byteLength(body), files)
   const { seq } = (await tx.get(

@@ -41,16 +41,22 @@ const TIMELINE_BODY = 1000
 const isFinal = ({ type }: Message): boolean => type === 'final_report'
 const hasFiles = ({ files }: Message): boolean => files.length > 0
 
+/** The agent that wrote a message and, if it may also write under its role's name, what it is called then. */
+function namesOf({ origin, author, role, writer }: Message): { itself: string; byRole?: string } {
+  if (origin === 'peer') {
+    const itself = `${author} ${writer ?? role}`
+    return role && writer !== undefined ? { itself, byRole: `${author} ${role}` } : { itself }
+  }
+  return role && projectOf(author) !== undefined ? { itself: author, byRole: role } : { itself: author }
+}
+
 /**
  * Two agents differ by name, folder or session, even if they share a role. One agent may write both as itself and under
  * its role's name, so on each machine the first that has a role goes by that name.
  */
-function testerOf({ origin, author, role, writer }: Message, firstWithRole: Map<string, string>): string {
-  const isPeers = origin === 'peer'
-  const byRole = isPeers ? `${author} ${role}` : role
-  const itself = isPeers ? `${author} ${writer ?? role}` : author
-  const mayGoByRole = isPeers ? writer !== undefined : projectOf(author) !== undefined
-  if (!role || !byRole || !mayGoByRole) return itself
+function testerOf(message: Message, firstWithRole: Map<string, string>): string {
+  const { itself, byRole } = namesOf(message)
+  if (!byRole) return itself
   if (!firstWithRole.has(byRole)) firstWithRole.set(byRole, itself)
   return firstWithRole.get(byRole) === itself ? byRole : itself
 }

@@ -77,7 +77,7 @@ export async function saveEngineSettings(home: Home, choice: EngineChoice): Prom
 
 /** Saves the default, or installing Claude Code later would hand the files to a vendor that the owner never chose. */
 export async function keepEngine(home: Home, engine: EngineName): Promise<void> {
-  if (!(await saved.isSaved(home.store))) await home.store.transaction((tx) => restoreEngine(tx, engine))
+  if (!(await saved.isSaved(home.store))) await home.store.transaction((tx) => saveUnlessChosen(tx, engine))
 }
 
 /** For a key bundle. A server or a profile stays behind, and without it the files would go somewhere else. */
@@ -87,8 +87,12 @@ export async function engineToCarry(home: Home): Promise<EngineName> {
 }
 
 /** A restored home must not fall back on the default, which may hand the files to a vendor that the owner avoided. */
-export async function restoreEngine(tx: Transaction, engine: EngineName = 'manual'): Promise<void> {
-  if (!(await saved.isSaved(tx))) await saved.write(tx, { engine: engineNamed(engine).needs ? 'manual' : engine })
+export function restoreEngine(tx: Transaction, engine: EngineName = 'manual'): Promise<void> {
+  return saveUnlessChosen(tx, engineNamed(engine).needs ? 'manual' : engine)
+}
+
+async function saveUnlessChosen(tx: Transaction, engine: EngineName): Promise<void> {
+  if (!(await saved.isSaved(tx))) await saved.write(tx, { engine })
 }
 
 export function requireInstalled(engine: EngineName, env: NodeJS.ProcessEnv): void {

@@ -33,6 +33,13 @@ export interface Place {
   readonly rule?: RuleOrigin
 }
 
+/** What a tool works through. */
+export interface GateView {
+  readonly gate: Gate
+  /** Gathers the paths that a result names, or rests on, without showing their lines. */
+  readonly named: Set<string>
+}
+
 export interface OtherSources {
   /** For each pinned folder, the files at the tip of its ref. */
   readonly tips?: ReadonlyMap<string, Source>

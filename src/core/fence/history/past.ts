@@ -1,7 +1,7 @@
 // Decides which commits exist for a contact, and what of each. Only the files that are open today have a past.
 import { join } from 'node:path'
 import { below } from '../gate/disk.ts'
-import type { Gate } from '../gate/gate.ts'
+import type { Gate, GateView } from '../gate/gate.ts'
 import { textOf } from '../gate/git-files.ts'
 import type { Pace } from '../gate/walk.ts'
 import type { Pin } from '../types.ts'
@@ -10,11 +10,8 @@ import type { Repository } from './git.ts'
 import { pathInRepository, realPathOf, type Tip } from './tip.ts'
 
 /** A gate, with the commit that each pinned folder stands at. */
-export interface PinnedView {
-  readonly gate: Gate
+export interface PinnedView extends GateView {
   readonly pinned: readonly { readonly pin: Pin; readonly tip: Tip }[]
-  /** Gathers the paths that a result names, or rests on, without showing their lines. */
-  readonly named: Set<string>
 }
 
 export interface OpenChange {

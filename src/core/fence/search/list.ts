@@ -1,9 +1,8 @@
 import { posix } from 'node:path'
 import { RESULT_BYTES, sizeOf } from '../budget.ts'
-import type { Place } from '../gate/gate.ts'
+import type { GateView, Place } from '../gate/gate.ts'
 import { openPlacesAt } from '../gate/places.ts'
 import { Pace } from '../gate/walk.ts'
-import type { PinnedView } from '../history/past.ts'
 import { globMatcher } from './glob.ts'
 import type { Listing } from './types.ts'
 
@@ -17,7 +16,7 @@ export interface ListRequest {
 }
 
 /** A level at a time, so that what a cut leaves out is the deepest. */
-export async function list({ gate, named }: PinnedView, request: ListRequest): Promise<Listing> {
+export async function list({ gate, named }: GateView, request: ListRequest): Promise<Listing> {
   const { path = '', glob, depth = glob ? Number.POSITIVE_INFINITY : 1 } = request
   const top = await openPlacesAt(gate, path)
   const isWanted = glob ? globMatcher(glob, top.path) : () => true

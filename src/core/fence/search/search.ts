@@ -1,10 +1,9 @@
 import { BridgeError } from '../../errors.ts'
 import { normalize } from '../../unicode.ts'
 import { fitting } from '../budget.ts'
-import type { Gate } from '../gate/gate.ts'
+import type { Gate, GateView } from '../gate/gate.ts'
 import { treesAt } from '../gate/places.ts'
 import { candidate, Pace, type Tree } from '../gate/walk.ts'
-import type { PinnedView } from '../history/past.ts'
 import { enclosingOf } from '../ranking/passages.ts'
 import { sidePriorOf } from '../ranking/paths.ts'
 import { parseQuery } from '../ranking/query.ts'
@@ -42,7 +41,7 @@ const FEW_FILES = 48
  */
 const FEW_FOLDERS = 200
 
-export async function search({ gate, named }: PinnedView, request: SearchRequest): Promise<Hits> {
+export async function search({ gate, named }: GateView, request: SearchRequest): Promise<Hits> {
   const { query, regex = false, path = '', glob, context = 0, room } = request
   if (!query.trim()) throw new BridgeError('bad_query', { problem: 'empty' })
   if (query.length > MAX_QUERY) throw new BridgeError('bad_query', { problem: 'too_long' })
