@@ -234,3 +234,12 @@ test('a removal that a member has yet to hear of still reaches them once the adm
   await settle(ana, ben)
   expect(await fateOf(eva, ben)).toEqual(REFUSED)
 })
+
+test("a team that is named after another's id does not get the scope that is meant for that one", async () => {
+  const [ana, eva, ben] = await Promise.all(['ana', 'eva', 'ben'].map((name) => person(name)))
+  const meant = await createTeam(ana, 'acme')
+  const impostor = await createTeam(eva, meant.id)
+  for (const { link } of [impostor, meant]) await joinTeam(ben, link)
+  await share(ben, 'docs')
+  expect(await setTeam(ben, meant.id, { scope: 'docs' })).toMatchObject({ id: meant.id, scope: 'docs' })
+})

@@ -76,9 +76,11 @@ export function listTeams(db: Reader): Promise<Team[]> {
   return select(db, 'name_key IS NOT NULL')
 }
 
-/** By my name for it, or by its id. */
+/** By its id, or else by my name for it. An admin may have named their team after another's id. */
 export async function findTeam(db: Reader, name: string): Promise<Team> {
-  const [team] = await select(db, 'name_key = ?1 OR (id = ?1 AND name_key IS NOT NULL)', fold(oneLine(name)))
+  const key = fold(oneLine(name))
+  const found = await select(db, 'name_key = ?1 OR (id = ?1 AND name_key IS NOT NULL)', key)
+  const team = found.find(({ id }) => id === key) ?? found[0]
   if (!team) throw new BridgeError('unknown_team', { name, names: (await listTeams(db)).map((each) => each.name) })
   return team
 }
