@@ -4,7 +4,7 @@ import { hasUnsentRestrictions } from '../restrictions.ts'
 
 /** Queues the notes to my own key that keep what was just restricted from being undone by a restore. */
 export async function queueNarrowingNotes(home: Home): Promise<OutboxKey[]> {
-  if (!home.hasIdentity || !(await hasUnsentRestrictions(home.store))) return []
+  if (!(await hasUnsentRestrictions(home.store)) || !home.hasIdentity) return []
   const { announceRestrictions } = await import('../homes/narrowing.ts')
   return home.store.transaction((tx) => announceRestrictions(tx, home))
 }
