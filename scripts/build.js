@@ -1,5 +1,5 @@
 import { cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, relative, sep } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build } from 'rolldown'
 import { licenceNotices } from './licences.js'
@@ -72,7 +72,8 @@ const builds = await build([
   { ...options, input: 'src/main.ts', output: { ...output, codeSplitting: { groups } } },
   { ...options, input: workers, output: { ...output, chunkFileNames: 'worker-[hash].js' } },
 ])
-const inputs = builds.flatMap((each) => each.output).flatMap((chunk) => chunk.moduleIds)
+const modules = builds.flatMap((each) => each.output).flatMap((chunk) => chunk.moduleIds)
+const inputs = modules.map((path) => relative(root, path).replaceAll(sep, '/'))
 // PDFs in Chinese, Japanese and Korean need pdf.js's character maps, which unpdf leaves out.
 cpSync(join(root, 'node_modules/pdfjs-dist/cmaps'), join(dist, 'cmaps'), { recursive: true })
-writeFileSync(join(dist, 'LICENSES.txt'), licenceNotices(inputs))
+writeFileSync(join(dist, 'LICENSES.txt'), licenceNotices(root, inputs))

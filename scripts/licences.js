@@ -3,12 +3,12 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 
 /** The notices of every package that one of these files belongs to. */
-export function licenceNotices(files) {
+export function licenceNotices(root, files) {
   const folders = new Set(files.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []))
   const notices = [...folders].map((folder) => {
-    const read = (name) => readFileSync(join(folder, name), 'utf8').trim()
+    const read = (name) => readFileSync(join(root, folder, name), 'utf8').trim()
     const { name, version, license = 'see below', author } = JSON.parse(read('package.json'))
-    const texts = readdirSync(folder)
+    const texts = readdirSync(join(root, folder))
       .filter((file) => /^(licen[cs]e|notice|copying)/i.test(file))
       .map(read)
     const holder = author ? `, by ${author.name ?? author}` : ''

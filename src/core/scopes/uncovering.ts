@@ -24,7 +24,7 @@ function takesAway(before: Scope, after: Scope): boolean {
   return !before.folders.every((folder) => after.folders.includes(folder)) || !(before.pins ?? []).every(keepsRef)
 }
 
-/** The folders that were shared before a change, and in which it opens a file that was closed. */
+/** A gain for each folder that was shared already, and in which the change opens a file that was closed. */
 export async function uncoveredBy(before: Scope, after: Scope, surroundings: Surroundings): Promise<Gain[]> {
   const inner = after.folders.filter((folder) => before.folders.some((outer) => below(outer, folder)))
   const kept = takesAway(before, after) ? after.folders.filter((folder) => before.folders.includes(folder)) : []
