@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { updateContact } from '../../src/core/contacts/contacts.ts'
 import { enqueue } from '../../src/core/courier/outbox.ts'
 import { pauseAfterFailure, pauseAfterSend } from '../../src/core/courier/states.ts'
@@ -79,6 +79,19 @@ test('a question is not called sent while no relay has it, and leaves when one i
   await expect.poll(() => getTicket(ana.store, id)).toMatchObject({ state: 'sending', trouble: 'unreachable' })
   await relay.start()
   await expect.poll(() => getTicket(ana.store, id)).toMatchObject({ state: 'sent', trouble: null })
+})
+
+test('a try that falls due while the store is read sets no negative timer, which newer Node warns of', async () => {
+  const { ana } = await couple(await quirkyRelay())
+  const get = ana.store.get.bind(ana.store)
+  let looks = 0
+  ana.store.get = async (sql, ...values) =>
+    sql.includes('min(due_at)') && ++looks < 3 ? { at: Date.now() - 5 } : get(sql, ...values)
+  const timers = vi.spyOn(globalThis, 'setTimeout')
+  onTestFinished(() => timers.mockRestore())
+  await deliverFor(ana)
+  await expect.poll(() => looks).toBeGreaterThan(2)
+  expect(timers.mock.calls.filter(([, delay]) => delay < 0)).toEqual([])
 })
 
 test('a relay that refuses old dates gets a new one, and the others still get a back-dated wrap', async () => {

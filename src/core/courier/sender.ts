@@ -124,7 +124,8 @@ export class Sender implements Running {
     }
     for (const key of this.#lanes.keys()) this.#advance(key)
     // Anything further off is found by the doorbell's poll, which also outlasts a sleep.
-    if (early > 1 || next?.at) this.#scanIn(early > 1 ? early : (next?.at as number) - Date.now())
+    if (early > 1) this.#scanIn(early)
+    else if (next?.at) this.#scanIn(Math.max(0, next.at - Date.now()))
   }
 
   #awaitsReading(topic: string): boolean {
