@@ -1,9 +1,12 @@
+import { utimesSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
 import { lookUpChannel } from '../../src/core/channels/channels.ts'
 import { readLog } from '../../src/core/channels/messages.ts'
 import { post } from '../../src/core/channels/post.ts'
 import { ClockWatch } from '../../src/core/courier/clock.ts'
 import { listSetAside } from '../../src/core/courier/dispatch.ts'
+import { isClockConfirmed } from '../../src/core/courier/duty.ts'
 import { seal } from '../../src/core/crypto/envelope.ts'
 import { tagValue } from '../../src/core/crypto/event.ts'
 import type { Home } from '../../src/core/home.ts'
@@ -11,7 +14,7 @@ import { answerByHand } from '../../src/core/tickets/answering.ts'
 import { ask } from '../../src/core/tickets/asking.ts'
 import { DAY, HOUR, toSeconds } from '../../src/core/time.ts'
 import { states } from '../channels/support.ts'
-import { befriend, carry } from '../support/people.ts'
+import { befriend, carry, online } from '../support/people.ts'
 import { type Quirks, quirkyRelay } from '../support/relay-quirky.ts'
 import { held } from '../support/wire.ts'
 import { couple, deliverFor, moveClock, outboxOf, questionsAt, stateOf } from './helpers.ts'
@@ -205,4 +208,14 @@ test('a recipient who missed the word that my clock was corrected gets it again 
   })
   await Promise.all([deliverFor(ana), deliverFor(olga)])
   await expect.poll(() => stateOf(ana, id)).toBe('received')
+})
+
+test('a clock that was confirmed is not after a jump, even before the courier has noticed', async () => {
+  const { olga } = await couple(await quirkyRelay())
+  online(olga)
+  await expect.poll(() => isClockConfirmed(olga.store)).toBe(true)
+  moveClock(10 * DAY)
+  // A heartbeat, which renews the health's date and not what it says.
+  utimesSync(join(olga.dir, 'duties', 'courier.beat'), new Date(), new Date())
+  expect(await isClockConfirmed(olga.store)).toBe(false)
 })

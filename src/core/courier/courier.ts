@@ -8,7 +8,7 @@ import { HOUR, MINUTE } from '../time.ts'
 import { advertise } from './advertise.ts'
 import { ClockWatch, recoverFromFastClock, recoverFromSlowClock, wasClockPutBack } from './clock.ts'
 import { anyCameDue, anySetAside, forgetSetAside, retrySetAside } from './dispatch.ts'
-import { type CourierHealth, readingsWanted } from './duty.ts'
+import { type CourierHealth, readingsWanted, today } from './duty.ts'
 import type { Directory, Handler } from './handler.ts'
 import { Intake } from './intake.ts'
 import { Listening } from './listening.ts'
@@ -106,6 +106,7 @@ export class Courier implements Running {
 
   #report(): void {
     const listening = this.#listening
+    const day = today()
     this.#noticeJump()
     this.report({
       // Not while every relay is being dialled again, or a command would say that it could not look.
@@ -113,6 +114,7 @@ export class Courier implements Running {
       listening: listening.anyIsRead,
       readAt: listening.readAt,
       clockConfirmed: this.#clock.isConfirmed(listening.clockOffsets),
+      day,
       mayGiveUp: this.#mayGiveUp(),
       relays: listening.health,
       error: this.#error && performance.now() - this.#error.at < MINUTE ? this.#error.text : null,

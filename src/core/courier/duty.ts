@@ -3,6 +3,7 @@ import type { RelayHealth } from '../relays/types.ts'
 import { Duty } from '../store/duty.ts'
 import { setting } from '../store/settings.ts'
 import type { Reader, Store, WaitOptions } from '../store/store.ts'
+import { DAY } from '../time.ts'
 import { COURIER_TIMING } from './timing.ts'
 
 export interface CourierHealth {
@@ -17,6 +18,8 @@ export interface CourierHealth {
   readonly readAt: number | null
   /** A relay's date agrees with this machine's clock or, where none gives one, it has run for a day with no jump. */
   readonly clockConfirmed: boolean
+  /** The day that the clock showed then. */
+  readonly day: number
   /** The relays have been read with nothing let go, and the clock is confirmed. */
   readonly mayGiveUp: boolean
   /** Each relay that is listened on. */
@@ -24,6 +27,8 @@ export interface CourierHealth {
   /** The last thing that went wrong on this machine, such as a full disk, for a minute afterwards. */
   readonly error: string | null
 }
+
+export const today = (): number => Math.floor(Date.now() / DAY)
 
 export const courierDuty = new Duty<CourierHealth>('courier', true)
 
@@ -67,5 +72,7 @@ export async function awaitRelaysRead(store: Store, since: number, options?: Wai
 
 /** It is known before the relays' history is read, so a handler may ask. */
 export async function isClockConfirmed(store: Store): Promise<boolean> {
-  return (await courierDuty.health(store))?.clockConfirmed ?? false
+  const health = await courierDuty.health(store)
+  // The clock may have jumped since the courier last looked at it.
+  return health?.day === today() && health.clockConfirmed
 }
