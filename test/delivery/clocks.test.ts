@@ -1,20 +1,19 @@
-import { utimesSync } from 'node:fs'
-import { join } from 'node:path'
-import { expect, test, vi } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { listTickets } from '../../src/core/api/tickets.ts'
 import { lookUpChannel } from '../../src/core/channels/channels.ts'
 import { readLog } from '../../src/core/channels/messages.ts'
 import { post } from '../../src/core/channels/post.ts'
 import { ClockWatch } from '../../src/core/courier/clock.ts'
 import { listSetAside } from '../../src/core/courier/dispatch.ts'
-import { isClockConfirmed } from '../../src/core/courier/duty.ts'
+import { courierDuty } from '../../src/core/courier/duty.ts'
 import { seal } from '../../src/core/crypto/envelope.ts'
 import { tagValue } from '../../src/core/crypto/event.ts'
 import type { Home } from '../../src/core/home.ts'
 import { answerByHand } from '../../src/core/tickets/answering.ts'
 import { ask } from '../../src/core/tickets/asking.ts'
-import { DAY, HOUR, toSeconds } from '../../src/core/time.ts'
+import { DAY, HOUR, LIFETIME, MINUTE, toSeconds } from '../../src/core/time.ts'
 import { states } from '../channels/support.ts'
-import { befriend, carry, online } from '../support/people.ts'
+import { befriend, carry, receive } from '../support/people.ts'
 import { type Quirks, quirkyRelay } from '../support/relay-quirky.ts'
 import { held } from '../support/wire.ts'
 import { couple, deliverFor, moveClock, outboxOf, questionsAt, stateOf } from './helpers.ts'
@@ -128,7 +127,7 @@ test.each(['is down', 'gives no date'])(
     moveClock(10 * DAY)
     const tidy = vi.fn()
     const courier = await deliverFor(ana, { receive: async () => false, tidy })
-    await expect.poll(() => courier.health).toMatchObject({ caughtUp: true, clockConfirmed: false, mayGiveUp: false })
+    await expect.poll(() => courier.health).toMatchObject({ caughtUp: true, confirmedTime: null, mayGiveUp: false })
     await courier.stop()
     expect([await stateOf(ana, id), tidy.mock.calls]).toEqual(['sending', []])
   },
@@ -210,12 +209,19 @@ test('a recipient who missed the word that my clock was corrected gets it again 
   await expect.poll(() => stateOf(ana, id)).toBe('received')
 })
 
-test('a clock that was confirmed is not after a jump, even before the courier has noticed', async () => {
-  const { olga } = await couple(await quirkyRelay())
-  online(olga)
-  await expect.poll(() => isClockConfirmed(olga.store)).toBe(true)
-  moveClock(10 * DAY)
-  // A heartbeat, which renews the health's date and not what it says.
-  utimesSync(join(olga.dir, 'duties', 'courier.beat'), new Date(), new Date())
-  expect(await isClockConfirmed(olga.store)).toBe(false)
+test.each([
+  { age: 0, jump: 10 * DAY, state: 'queued' },
+  { age: LIFETIME - 10 * MINUTE, jump: 20 * MINUTE, state: 'queued' },
+  { age: LIFETIME + 10 * MINUTE, jump: 20 * MINUTE, state: 'rejected' },
+])('a question $age ms old is $state after a jump of $jump ms that the courier has yet to notice', async (row) => {
+  const { olga, question } = await couple(await quirkyRelay())
+  const courier = await deliverFor(olga)
+  await expect.poll(() => courier.health?.mayGiveUp).toBe(true)
+  const published = vi.spyOn(courierDuty, 'health').mockResolvedValue(courier.health)
+  onTestFinished(() => published.mockRestore())
+  await courier.stop()
+  const asked = question('Still on?', Date.now() - row.age)
+  moveClock(row.jump)
+  await receive(olga, asked)
+  expect(await listTickets(olga)).toMatchObject([{ state: row.state }])
 })

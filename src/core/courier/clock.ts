@@ -14,6 +14,9 @@ const JUMP = 30 * SECOND
 /** A clock this close to a relay's is right enough for limits that are counted in days. */
 const AGREEMENT = 5 * MINUTE
 
+/** Rounded down, so that a report that holds it seldom changes. */
+export const coarseTime = (): number => Math.floor(Date.now() / AGREEMENT) * AGREEMENT
+
 /** Compares the wall clock with one that only runs forward. Sleep looks like a jump ahead, and is treated as one. */
 export class ClockWatch {
   #wall = Date.now()

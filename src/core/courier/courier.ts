@@ -6,9 +6,9 @@ import type { RelayPool } from '../relays/types.ts'
 import type { Running } from '../store/duty.ts'
 import { HOUR, MINUTE } from '../time.ts'
 import { advertise } from './advertise.ts'
-import { ClockWatch, recoverFromFastClock, recoverFromSlowClock, wasClockPutBack } from './clock.ts'
+import { ClockWatch, coarseTime, recoverFromFastClock, recoverFromSlowClock, wasClockPutBack } from './clock.ts'
 import { anyCameDue, anySetAside, forgetSetAside, retrySetAside } from './dispatch.ts'
-import { type CourierHealth, readingsWanted, today } from './duty.ts'
+import { type CourierHealth, readingsWanted } from './duty.ts'
 import type { Directory, Handler } from './handler.ts'
 import { Intake } from './intake.ts'
 import { Listening } from './listening.ts'
@@ -106,15 +106,14 @@ export class Courier implements Running {
 
   #report(): void {
     const listening = this.#listening
-    const day = today()
+    const reading = coarseTime()
     this.#noticeJump()
     this.report({
       // Not while every relay is being dialled again, or a command would say that it could not look.
       caughtUp: this.#caughtUp && (listening.anyIsRead || listening.allHaveEnded),
       listening: listening.anyIsRead,
       readAt: listening.readAt,
-      clockConfirmed: this.#clock.isConfirmed(listening.clockOffsets),
-      day,
+      confirmedTime: this.#clock.isConfirmed(listening.clockOffsets) ? reading : null,
       mayGiveUp: this.#mayGiveUp(),
       relays: listening.health,
       error: this.#error && performance.now() - this.#error.at < MINUTE ? this.#error.text : null,

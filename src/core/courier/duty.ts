@@ -3,7 +3,6 @@ import type { RelayHealth } from '../relays/types.ts'
 import { Duty } from '../store/duty.ts'
 import { setting } from '../store/settings.ts'
 import type { Reader, Store, WaitOptions } from '../store/store.ts'
-import { DAY } from '../time.ts'
 import { COURIER_TIMING } from './timing.ts'
 
 export interface CourierHealth {
@@ -16,10 +15,11 @@ export interface CourierHealth {
    * while that does not hold, as after a lost connection.
    */
   readonly readAt: number | null
-  /** A relay's date agrees with this machine's clock or, where none gives one, it has run for a day with no jump. */
-  readonly clockConfirmed: boolean
-  /** The day that the clock showed then. */
-  readonly day: number
+  /**
+   * A time that has certainly come: the clock's recent reading, when a relay's date agrees with it or, where none gives
+   * one, it has run for a day with no jump. Otherwise null.
+   */
+  readonly confirmedTime: number | null
   /** The relays have been read with nothing let go, and the clock is confirmed. */
   readonly mayGiveUp: boolean
   /** Each relay that is listened on. */
@@ -27,8 +27,6 @@ export interface CourierHealth {
   /** The last thing that went wrong on this machine, such as a full disk, for a minute afterwards. */
   readonly error: string | null
 }
-
-export const today = (): number => Math.floor(Date.now() / DAY)
 
 export const courierDuty = new Duty<CourierHealth>('courier', true)
 
@@ -70,9 +68,10 @@ export async function awaitRelaysRead(store: Store, since: number, options?: Wai
   return Boolean(await store.until(isRead, options))
 }
 
-/** It is known before the relays' history is read, so a handler may ask. */
-export async function isClockConfirmed(store: Store): Promise<boolean> {
-  const health = await courierDuty.health(store)
-  // The clock may have jumped since the courier last looked at it.
-  return health?.day === today() && health.clockConfirmed
+/**
+ * Whether this time has passed for certain, since the clock itself may have jumped a moment ago. It is known before the
+ * relays' history is read, so a handler may ask.
+ */
+export async function hasSurelyPassed(store: Store, time: number): Promise<boolean> {
+  return time < Date.now() && time < ((await courierDuty.health(store))?.confirmedTime ?? 0)
 }

@@ -6,7 +6,7 @@ import type { Contact } from '../contacts/contacts.ts'
 import { believable } from '../contacts/dates.ts'
 import { type Grant, grantsOf } from '../contacts/grants.ts'
 import { announceApproval, announceRevocation, grantOffer } from '../contacts/requests.ts'
-import { isClockConfirmed } from '../courier/duty.ts'
+import { hasSurelyPassed } from '../courier/duty.ts'
 import type { Incoming } from '../courier/handler.ts'
 import { enqueue } from '../courier/outbox.ts'
 import { collectParcel } from '../courier/parcels.ts'
@@ -134,8 +134,8 @@ async function refusalAtDoor(db: Reader, arrival: QuestionArrival, grant: Grant)
   const { home, contact, incoming, toTeam } = arrival
   const overQuota = await dailyRefusal(db, contact, toTeam)
   if (overQuota) return overQuota
-  const seemsOld = believable(incoming.rumor.created_at * SECOND) < Date.now() - LIFETIME
-  if (seemsOld && (await isClockConfirmed(home.store))) return { reason: 'expired' }
+  const expiry = believable(incoming.rumor.created_at * SECOND) + LIFETIME
+  if (await hasSurelyPassed(home.store, expiry)) return { reason: 'expired' }
   // With no search, since a pass after one would tell someone under review what my files lack.
   return toTeam && grant.review ? PASS : undefined
 }
