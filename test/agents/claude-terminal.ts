@@ -4,6 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished } from 'vitest'
 import { folder } from '../support/files.ts'
+import { hangUp } from '../support/tmux.ts'
 
 export const hasTmux = spawnSync('tmux', ['-V']).status === 0
 
@@ -26,13 +27,7 @@ export async function openClaude(env: Record<string, string>, cwd: string, ...mo
   const shows = (text: string) => expect.poll(screen, { timeout: 90_000, interval: 200 }).toContain(text)
   const flags = ['--permission-mode', 'default', ...more]
   tmux('new-session', '-d', '-x', '160', '-y', '100', 'claude', ...flags)
-  const pid = Number(tmux('display-message', '-p', '#{pane_pid}'))
-  const close = async () => {
-    spawnSync('tmux', ['-S', socket, 'kill-server'])
-    await expect
-      .poll(() => spawnSync('ps', ['-o', 'stat=', '-p', String(pid)]).stdout.toString())
-      .toMatch(/^(Z.*)?\s*$/)
-  }
+  const close = () => hangUp(socket)
   onTestFinished(close)
   await shows('❯')
   return {

@@ -10,7 +10,7 @@ import { offerText } from '../../src/core/channels/files/offers.ts'
 import { COURIER_TIMING } from '../../src/core/courier/timing.ts'
 import { createRumor } from '../../src/core/crypto/event.ts'
 import { untrust } from '../../src/core/pairing/peers.ts'
-import { closedAtEnd } from '../support/cleanup.ts'
+import { atEnd, kill } from '../support/cleanup.ts'
 import { failure, json, start } from '../support/command.ts'
 import { folder } from '../support/files.ts'
 import { carry, receive } from '../support/people.ts'
@@ -162,7 +162,7 @@ describe.skipIf(!installed)('with magic-wormhole and its servers installed', () 
   /** Gives the first match in what a program says. */
   async function launch(command: string, args: string[], pattern: RegExp, cwd = folder()) {
     const child = spawn(command, args, { cwd, env: { ...process.env, ...env, PYTHONUNBUFFERED: '1' } })
-    closedAtEnd({ close: () => child.kill('SIGKILL') })
+    atEnd(() => kill(child))
     let said = ''
     for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (said += text))
     await vi.waitFor(() => expect(said).toMatch(pattern), { timeout: 50_000 })

@@ -9,6 +9,7 @@ import { beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import which from 'which'
 import { managerFor } from '../../src/core/install/service/service.ts'
 import { folder } from '../support/files.ts'
+import { hangUp } from '../support/tmux.ts'
 import { standIns } from '../system/managers.ts'
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url))
@@ -47,7 +48,7 @@ async function opensTheDashboard({ run, env, cwd }, agentbridge) {
   const screen = () => tmux('capture-pane', '-p')
   const script = '"$@"; echo "ended with $?"; read line'
   tmux('-f', '/dev/null', 'new-session', '-d', '-x', '120', '-y', '35', 'sh', '-c', script, 'sh', ...agentbridge)
-  onTestFinished(() => void tmux('kill-server'))
+  onTestFinished(() => hangUp(socket))
   await expect.poll(screen, { timeout: 120_000 }).toMatch(/newcomer.*1 Contacts/s)
   tmux('send-keys', 'q')
   await expect.poll(screen).toContain('ended with 0')

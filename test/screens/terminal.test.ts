@@ -192,8 +192,8 @@ describe.skipIf(!hasTmux)('the built command in tmux', () => {
     const shell = terminal({ dir: folder(), env: { TMPDIR: temporary } })
     await shell.run('PATH= agentbridge demo', /backend · demo[\s\S]*q quit/)
     expect(readdirSync(temporary)).toHaveLength(1)
-    shell.close()
-    await expect.poll(() => readdirSync(temporary)).toEqual([])
+    await shell.close()
+    expect(readdirSync(temporary)).toEqual([])
   })
 
   test('a screen reader gets one pane at a time, as plain lines', async () => {

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { expect, onTestFinished } from 'vitest'
 import { BIN, environment } from '../support/command.ts'
 import { folder } from '../support/files.ts'
+import { hangUp } from '../support/tmux.ts'
 
 export const hasTmux = spawnSync('tmux', ['-V']).status === 0
 
@@ -14,7 +15,7 @@ export function terminal(where: Parameters<typeof environment>[0]) {
     execFileSync('tmux', ['-u', '-f', '/dev/null', '-S', join(scratch, 's'), ...args], { env, encoding: 'utf8' })
   tmux('new', '-d', '-x', '80', '-y', '24', `bash --noprofile --rcfile ${join(scratch, 'rc')}`)
   tmux('set', 'status', 'off', ';', 'resize-window', '-x', '80', '-y', '24')
-  const close = () => void spawnSync('tmux', ['-S', join(scratch, 's'), 'kill-server'])
+  const close = () => hangUp(join(scratch, 's'))
   onTestFinished(close)
   const screen = (...flags: string[]) => tmux('capture-pane', '-p', ...flags)
   const sees = (wanted: string | RegExp) => expect.poll(() => screen(), { interval: 100 }).toMatch(wanted)

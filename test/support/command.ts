@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { atEnd } from './cleanup.ts'
+import { atEnd, kill } from './cleanup.ts'
 import { runReusing } from './reusing.ts'
 
 export const BIN = fileURLToPath(new URL('../../bin/agentbridge.js', import.meta.url))
@@ -26,7 +26,7 @@ export function environment({ dir, env }: Where) {
 /** Starts the built command for a Home, or for `{ dir }`. It is killed when the test file ends. */
 export function start(where: Where, ...args: string[]) {
   const child = spawn(process.execPath, [where.bin ?? BIN, ...args], { env: environment(where), cwd: where.cwd })
-  atEnd(() => child.kill('SIGKILL'))
+  atEnd(() => kill(child))
   const output = { stdout: '', stderr: '' }
   for (const name of ['stdout', 'stderr'] as const) {
     child[name].setEncoding('utf8').on('data', (text) => {

@@ -1,6 +1,6 @@
 // Starting Node and loading the bundle is most of what a command costs, so commands take turns in a few processes.
 import { type ChildProcess, fork } from 'node:child_process'
-import { atEnd } from './cleanup.ts'
+import { atEnd, kill } from './cleanup.ts'
 
 const MARKER = '\0ended with '
 
@@ -39,7 +39,7 @@ export async function runReusing(argv: string[], env: NodeJS.ProcessEnv, cwd = p
   idle.set(key, waiting)
   const child = waiting.pop() ?? startChild(env)
   let hasEnded = false
-  atEnd(() => hasEnded || child.kill('SIGKILL'))
+  atEnd(() => hasEnded || kill(child))
   child.send({ argv, env, cwd, marker: MARKER })
   const [stdout, stderr] = await Promise.all([readToEnd(child.stdout), readToEnd(child.stderr)])
   hasEnded = true

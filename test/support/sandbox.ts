@@ -1,4 +1,5 @@
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
+import { mkdtempSync, realpathSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { shareableTemp } from '../../src/core/platform.ts'
 import { atEnd } from './cleanup.ts'
@@ -10,7 +11,8 @@ const temp = shareableTemp()
 /** The default relays are public and the default home is real, so neither may be reached. */
 export function enterSandbox() {
   const root = realpathSync.native(mkdtempSync(join(temp, 'agentbridge-test-')))
-  atEnd(() => rmSync(root, { recursive: true, force: true, maxRetries: 3 }))
+  // What a killed process had started may still be writing. `rm` empties a folder again on each try, as `rmSync` does not.
+  atEnd(() => rm(root, { recursive: true, force: true, maxRetries: 10 }))
   for (const name of Object.keys(process.env)) {
     if (SETTINGS.test(name)) delete process.env[name]
   }

@@ -13,6 +13,7 @@ import { saveScope } from '../../src/core/scopes/scopes.ts'
 import { BIN, environment, failure, run } from '../support/command.ts'
 import { folder } from '../support/files.ts'
 import { person } from '../support/people.ts'
+import { hangUp } from '../support/tmux.ts'
 
 const has = (program) => process.platform !== 'win32' && Boolean(which.sync(program, { nothrow: true }))
 const ODD = `x$(touch ran);touch ran (touch ran) 'a' "b" !! * \\n:c`
@@ -115,7 +116,7 @@ printf '%s\\n' "$@" > '${record}.new'; mv '${record}.new' '${record}'`
       tmux('-f', '/dev/null', 'new-session', '-d', '-x', '200', `exec ${command}`)
       await typing(`${load}; agentbridge ready`)
     })
-    afterAll(() => tmux('kill-server'))
+    afterAll(() => hangUp(join(bin, 's')))
 
     test('completes commands, names with spaces in any case, channels and files', async () => {
       expect(await typing('agentbridge servi\tunins\t')).toEqual(['service', 'uninstall'])

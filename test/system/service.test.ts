@@ -20,6 +20,7 @@ import { appendLog, logFile, MAX_LOG_BYTES } from '../../src/core/install/servic
 import { installService, managerFor, readService, uninstallService } from '../../src/core/install/service/service.ts'
 import { keepRunning } from '../../src/core/install/service/supervisor.ts'
 import { office, QUESTION } from '../responder/office.ts'
+import { kill } from '../support/cleanup.ts'
 import { BIN, environment, failure, run, start } from '../support/command.ts'
 import { folder } from '../support/files.ts'
 import { person } from '../support/people.ts'
@@ -161,7 +162,7 @@ test('an upgrade ends the service, so that its manager starts the new program', 
   const service = spawn(process.execPath, [join(copy, 'bin/agentbridge.js'), 'service', 'run'], {
     env: environment(home),
   })
-  onTestFinished(() => void service.kill())
+  onTestFinished(() => kill(service))
   await expect.poll(() => readService(home)).toMatchObject({ answering: true })
 
   utimesSync(join(copy, 'dist/main.js'), 1, 1)
