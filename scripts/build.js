@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { cpSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { join, relative, sep } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build } from 'rolldown'
@@ -33,10 +33,11 @@ const TOGETHER = {
   relays: ['core/relays/pool.ts', 'core/relays/probe.ts'],
   courier: ['core/courier/courier.ts', 'core/handlers.ts'],
 }
-const groups = Object.entries(TOGETHER).map(([name, paths]) => ({
-  name,
-  test: (id) => paths.some((path) => id === join(src, path)),
-}))
+const groups = Object.entries(TOGETHER).map(([name, paths]) => {
+  // This throws for a module that has moved, which would otherwise only make the command slower.
+  const files = paths.map((path) => realpathSync(join(src, path)))
+  return { name, test: (id) => files.includes(id) }
+})
 
 const options = {
   cwd: root,
