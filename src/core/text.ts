@@ -48,3 +48,6 @@ export function oneOf<Value extends string>(name: string, typed: string, values:
   if (!found) throw new BridgeError('invalid_value', { name, value: typed, expected: values.join(', ') })
   return found
 }
+
+/** `main` for `refs/heads/main`. */
+export const shortRef = (ref: string): string => ref.replace(/^refs\/(?:heads|tags|remotes)\//, '')

@@ -1,6 +1,6 @@
 import type { FolderAudit, FolderWarningKind, Pin, Withheld } from '../core/api/scopes.ts'
 import type { Gain, Widening } from '../core/api/sharing.ts'
-import { oneLine, shellWord } from '../core/text.ts'
+import { oneLine, shellWord, shortRef } from '../core/text.ts'
 import { catalogue, plural } from './catalogue.ts'
 
 export const scopeWords = catalogue(
@@ -185,9 +185,6 @@ export function warningLines({ folder, warnings }: FolderAudit): string[] {
   return [words.holds(folder), ...lines].map(oneLine)
 }
 
-/** `main` for `refs/heads/main`. */
-export const refName = (ref: string): string => ref.replace(/^refs\/(?:heads|tags|remotes)\//, '')
-
 /** The day in this machine's time zone, as `2026-01-31`. */
 export const dayOf = (time?: number): string | undefined =>
   time === undefined ? undefined : new Date(time).toLocaleDateString('sv')
@@ -196,8 +193,8 @@ export const dayOf = (time?: number): string | undefined =>
 export function pinLines({ pins = [] }: { readonly pins?: readonly Pin[] }): string[] {
   const words = scopeWords()
   const lines = pins.flatMap(({ folder, ref, files, history, since }) => [
-    ...(files === 'ref' ? [words.byRef(folder, refName(ref))] : []),
-    ...(history ? [words.withHistory(folder, refName(ref), dayOf(since))] : []),
+    ...(files === 'ref' ? [words.byRef(folder, shortRef(ref))] : []),
+    ...(history ? [words.withHistory(folder, shortRef(ref), dayOf(since))] : []),
   ])
   return [...lines, ...(pins.some((pin) => pin.history) ? [words.historyNotice] : [])].map(oneLine)
 }
@@ -206,7 +203,7 @@ export function pinLines({ pins = [] }: { readonly pins?: readonly Pin[] }): str
 export function folderLabel({ pins }: { readonly pins?: readonly Pin[] }, folder: string): string {
   const pin = pins?.find((each) => each.folder === folder)
   if (!pin) return folder
-  const terms = [pin.files === 'ref' && refName(pin.ref), pin.history && scopeWords().history]
+  const terms = [pin.files === 'ref' && shortRef(pin.ref), pin.history && scopeWords().history]
   return `${folder} (${terms.filter(Boolean).join(', ')})`
 }
 
@@ -216,11 +213,11 @@ function describeGain(gain: Gain): string {
     case 'unexcluded':
       return gain.exclusion.startsWith('!') ? words.negation(gain.exclusion.slice(1)) : words.unexcluded(gain.exclusion)
     case 'ref':
-      return words.ref(gain.folder, refName(gain.ref))
+      return words.ref(gain.folder, shortRef(gain.ref))
     case 'uncovered':
       return gain.example ? words.uncovered(gain.folder, oneLine(gain.example)) : words.unchecked(gain.folder)
     case 'history':
-      return words.history(gain.folder, refName(gain.ref), dayOf(gain.since))
+      return words.history(gain.folder, shortRef(gain.ref), dayOf(gain.since))
     default:
       return words[gain.kind](gain.folder)
   }

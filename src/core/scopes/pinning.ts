@@ -4,8 +4,9 @@ import { repositoryTopOf } from '../fence/gate/git-files.ts'
 import { parseDate } from '../fence/history/dates.ts'
 import { openRepository, type Repository, type RepositoryProblem } from '../fence/history/git.ts'
 import { tipOf } from '../fence/history/pins.ts'
-import { currentBranch, readRefs, shortRef } from '../fence/history/refs.ts'
+import { currentBranch, readRefs } from '../fence/history/refs.ts'
 import type { Pin, Scope, Surroundings } from '../fence/types.ts'
+import { shortRef } from '../text.ts'
 
 /** As the owner typed it. What is left out stays as it is. */
 export interface PinChoice {

@@ -1,13 +1,13 @@
 // What a contact is shown of a commit: masked, without addresses, and with the tags that point at it.
 import { decodeText } from '../../decode.ts'
-import { clip, inert, oneLine } from '../../text.ts'
+import { clip, inert, oneLine, shortRef } from '../../text.ts'
 import { normalize } from '../../unicode.ts'
 import { MASK, maskSecrets } from '../mask/secrets.ts'
 import { Recent } from '../recent.ts'
 import type { RawCommit } from './commits.ts'
 import { commitBehind } from './objects.ts'
 import type { OpenCommit, Past, PinnedView } from './past.ts'
-import { readRefs, shortRef } from './refs.ts'
+import { readRefs } from './refs.ts'
 import type { CommitEntry } from './types.ts'
 
 const MAX_AUTHOR = 100

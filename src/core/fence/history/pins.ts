@@ -1,9 +1,10 @@
 // From the name of a pinned ref to its files as they are now.
 import { BridgeError } from '../../errors.ts'
+import { shortRef } from '../../text.ts'
 import type { Pin, Surroundings } from '../types.ts'
 import { openRepository, type RepositoryProblem } from './git.ts'
 import { commitBehind } from './objects.ts'
-import { readRefs, shortRef } from './refs.ts'
+import { readRefs } from './refs.ts'
 import { type Tip, tipAt } from './tip.ts'
 
 /** Throws `repository_unreadable`, which is for the owner's eyes only. */

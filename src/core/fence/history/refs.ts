@@ -8,8 +8,6 @@ import { allFieldsFrom, makeEmptyRepository, type Repository } from './git.ts'
 
 const MAX_PACKED_BYTES = 256 * 1024 * 1024
 
-export const shortRef = (ref: string): string => ref.replace(/^refs\/(?:heads|tags|remotes)\//, '')
-
 function looseRefs(common: string, name: string): [string, string][] {
   const path = join(common, name)
   if (!inspect(path)) return []

@@ -1,5 +1,6 @@
 // Which commit an answer was read from. Only open files count, so that `dirty` says nothing of closed ones.
 import { createHash } from 'node:crypto'
+import { shortRef } from '../../text.ts'
 import { linesOf } from '../documents/contents.ts'
 import { foldersAbove } from '../gate/disk.ts'
 import type { Gate } from '../gate/gate.ts'
@@ -8,7 +9,6 @@ import { candidate, Pace, walk } from '../gate/walk.ts'
 import { Recent } from '../recent.ts'
 import type { Lines, Revision } from '../types.ts'
 import type { PinnedView } from './past.ts'
-import { shortRef } from './refs.ts'
 import type { Tip, TipFile } from './tip.ts'
 import { matchLines, versionOf } from './versions.ts'
 
