@@ -1,9 +1,9 @@
 // The process in which documents are parsed. It gets bytes and gives text, and opens no shared file.
+import { Worker } from 'node:worker_threads'
+import { packagePath } from '../../package.ts'
 import type { Extraction } from './extract.ts'
 import { type DocumentFormat, MAX_TEXT_BYTES } from './formats.ts'
 import { TooLarge } from './parsers/lines.ts'
-
-const MAX_MEMORY = 2 ** 30
 
 const PARSERS: Record<DocumentFormat, (bytes: Uint8Array) => Promise<string>> = {
   pdf: async (bytes) => (await import('./parsers/pdf.ts')).pdfText(bytes),
@@ -36,4 +36,4 @@ process.on('message', async ({ format, bytes }: { format: DocumentFormat; bytes:
   process.send?.(await extraction(format, bytes))
 })
 process.on('disconnect', () => process.exit())
-setInterval(() => process.memoryUsage.rss() > MAX_MEMORY && process.exit(), 100)
+new Worker(packagePath('dist/watchdog-thread.js'), { workerData: process.ppid, execArgv: [] })
