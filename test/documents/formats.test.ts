@@ -150,7 +150,7 @@ describe('a PDF', () => {
 describe('a page of HTML', () => {
   test('is read as its text', async () => {
     const page = `<html><head><title>Caf&eacute;</title><style>p{}</style></head><body><script>start()</script>
-      <!-- unseen --><p hidden>unseen</p><p>See <a href="https://example.com">this</a>.</p>
+      <!-- unseen --><p hidden>unseen</p><p style="Visibility: hidden">unseen</p><p>See <a href="https://example.com">this</a>.</p>
       <table><tr><th>User</th><th>Password</th></tr><tr><td><p>ana</p></td><td><b>pumpkin</b></td></tr></table></body></html>`
     expect(await lines('a.html', page)).toEqual([
       ...['# Café', 'See this (https://example.com).'],
@@ -211,4 +211,49 @@ test('the shapes of a hidden group are not shown', async () => {
 test("a line break in a workbook's cell keeps its words apart", async () => {
   const file = workbook([{ name: 'Desks', xml: `<sheetData>${sheetRow('floor 3_x000D_\n25 desks')}</sheetData>` }])
   expect(await lines('a.xlsx', file)).toContain('| floor 3 25 desks |')
+})
+
+test.each([
+  ['in the selection pane', '<w:drawing><wp:docPr hidden="1"/><wps:wsp>%</wps:wsp></w:drawing>'],
+  [
+    'with its group',
+    '<w:drawing><wp:docPr hidden="1"/><wpg:wgp><wps:wsp><wps:cNvPr/>%</wps:wsp></wpg:wgp></w:drawing>',
+  ],
+  [
+    'with an inner group',
+    '<w:drawing><wpg:grpSp><wpg:cNvPr hidden="1"/><wps:wsp><wps:cNvPr/>%</wps:wsp></wpg:grpSp></w:drawing>',
+  ],
+  ['in an older drawing', '<w:pict><v:shape style="width:9pt;visibility:hidden">%</v:shape></w:pict>'],
+])("Word's text box is not shown once it is hidden %s", async (_, drawing) => {
+  const box = `<w:txbxContent>${paragraph(run('Lowest price'))}</w:txbxContent>`
+  const file = (around: string) => word(paragraph(`<w:r>${around.replace('%', box)}</w:r>`, run('Offer')))
+  expect(await lines('a.docx', file(drawing))).toEqual(['Offer'])
+  expect(await lines('a.docx', file(drawing.replace('hidden', 'other')))).toEqual(['Lowest price', 'Offer'])
+})
+
+const FILTER = '<autoFilter ref="A2:A3"><filterColumn colId="0"><filters/></filterColumn></autoFilter>'
+
+test.each([
+  ['only those in its range', FILTER, ['| Item |', '| filtered |']],
+  ['none while it filters nothing', FILTER.replace('<filters/>', ''), ['| Item |']],
+  ['none from a saved view', `<customSheetViews>${FILTER}</customSheetViews>`, ['| Item |']],
+])("of a sheet's hidden rows, a filter brings back %s", async (_, filter, shown) => {
+  const hidden = (text: string) => sheetRow(text).replace('<row>', '<row hidden="1">')
+  const rows = [hidden('above'), sheetRow('Item'), hidden('filtered'), hidden('below')]
+  const file = workbook([{ name: 'Costs', xml: `<sheetData>${rows.join('')}</sheetData>${filter}` }])
+  expect(await lines('a.xlsx', file)).toEqual(['# Costs', ...shown])
+})
+
+test.each([
+  [';;;', '| Margin |'],
+  [';;;**', '| Margin |'],
+  ['0;;;', '| Margin | 41 |'],
+])('a cell in the format %s gives the row %s', async (format, shown) => {
+  const xml = `<sheetData>${sheetRow('Margin', '<c s="1"><v>41</v></c>')}</sheetData>`
+  const styles = `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="${format}"/></numFmts>
+    <cellXfs><xf numFmtId="0"/><xf numFmtId="164"/></cellXfs></styleSheet>`
+  expect(await lines('a.xlsx', workbook([{ name: 'Costs', xml }], { 'xl/styles.xml': styles }))).toEqual([
+    '# Costs',
+    shown,
+  ])
 })

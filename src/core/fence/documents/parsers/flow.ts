@@ -28,6 +28,8 @@ interface FlowTable {
 
 /** Deleted or moved text, former formatting, a copy for old programs, and the readings above Japanese words. */
 const NEVER_SHOWN = /^(?:del|moveFrom|\w+PrChange|Fallback|rt|tabs|tabLst)$/
+/** What can be hidden as a whole, with all that is in it. The last four are Word's older kind of drawing. */
+const SHAPE = /^(?:drawing|sp|wsp|grpSp|wgp|graphicFrame|pic|cxnSp|shape|group|rect|roundrect)$/
 const CHARACTERS = new Map(Object.entries({ br: '\n', cr: '\n', tab: '\t', ptab: '\t', noBreakHyphen: '-' }))
 const MAX_SPAN = 64
 
@@ -52,11 +54,10 @@ export class Flow implements XmlVisitor {
   /** In a slide, a link belongs to one run. */
   readonly #runs: (TextStyle & { isLink?: boolean })[] = []
   readonly #tables: FlowTable[] = []
-  /** For each group of shapes that is open, whether it is hidden. */
-  readonly #groups: boolean[] = []
+  /** For each shape that is open, whether it is hidden. */
+  readonly #shapes: boolean[] = []
   #link: { address: string; from: number } | undefined
   #instruction = ''
-  #isShapeHidden = false
 
   constructor(
     private readonly budget: TextBudget,
@@ -68,8 +69,8 @@ export class Flow implements XmlVisitor {
     const table = this.#tables.at(-1)
     if (name === 'del' && parent === 'trPr' && table) table.isRowDeleted = true
     if (NEVER_SHOWN.test(name)) return 'skip'
-    if (name === 'cNvPr') this.#isShapeHidden = isOn(attributes.hidden ?? '0')
-    if (name === 'cNvPr' && parent === 'nvGrpSpPr') this.#groups.push(this.#isShapeHidden)
+    if (SHAPE.test(name)) this.#shapes.push(/visibility: ?hidden/.test(attributes.style ?? ''))
+    if (name === 'cNvPr' || name === 'docPr') this.#shapes.fill(isOn(attributes.hidden ?? '0'), -1)
     if (name === 'titlePg') this.hasTitlePage ||= isOn(attributes.val)
     if (this.#isHidden() && /^(?:txBody|txbxContent|tbl)$/.test(name)) return 'skip'
     // The format of the mark that ends a paragraph says nothing of its text.
@@ -82,7 +83,7 @@ export class Flow implements XmlVisitor {
   }
 
   #isHidden(): boolean {
-    return this.#isShapeHidden || this.#groups.includes(true) || this.#runs.some((run) => run.hidden)
+    return this.#shapes.includes(true) || this.#runs.some((run) => run.hidden)
   }
 
   #openText(name: string, attributes: XmlAttributes, parent: string): void {
@@ -160,8 +161,7 @@ export class Flow implements XmlVisitor {
     if (name === 'hyperlink') this.#closeLink()
     else if (name === 'r') this.#closeRun()
     else if (name === 'p') this.#closeParagraph()
-    else if (name === 'sp' || name === 'drawing') this.#isShapeHidden = false
-    else if (name === 'grpSp') this.#groups.pop()
+    else if (SHAPE.test(name)) this.#shapes.pop()
     else if (name === 'tc' && table) {
       table.row.push(this.budget.spend(table.isMerged ? (table.above[table.row.length] ?? '') : table.cell.join('\n')))
       for (let extra = 1; extra < table.span; extra++) table.row.push(this.budget.spend(''))

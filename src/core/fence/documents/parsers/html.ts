@@ -8,8 +8,7 @@ const UNSEEN = [
   'template',
   'svg',
   '[hidden]',
-  '[style*="display:none" i]',
-  '[style*="display: none" i]',
+  ...['display:none', 'display: none', 'visibility:hidden', 'visibility: hidden'].map((rule) => `[style*="${rule}" i]`),
 ]
 const MAX_SPAN = 64
 

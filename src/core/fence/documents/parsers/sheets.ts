@@ -12,7 +12,15 @@ interface Workbook {
   readonly epoch: number
 }
 
+interface SheetRow {
+  readonly number: number
+  readonly isHidden: boolean
+  readonly cells: string[]
+}
+
 const MAX_COLUMNS = 16_384
+/** The usual ways to hide one cell: `;;;` leaves it blank, and `;;;**` fills it with stars. */
+const SHOWS_NOTHING = /^;;;[^@]*$/
 
 /** The formats that a workbook uses without spelling them out, as far as they change what a number means. */
 function builtInFormat(id: number): string {
@@ -67,34 +75,46 @@ const unescaped = (text: string): string =>
   text.replace(/_x([\da-f]{4})_/gi, (_all, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)))
 
 function cellText(value: string, { t: type = 'n', s: style }: XmlAttributes, book: Workbook): string {
+  const format = book.formats[Number(style)] ?? ''
+  if (SHOWS_NOTHING.test(format)) return ''
   if (type === 's') return unescaped(book.strings[Number(value)] ?? '')
   if (type === 'b') return isOn(value) ? 'TRUE' : 'FALSE'
-  return type === 'n' ? numberText(Number(value), book.formats[Number(style)] ?? '', book.epoch) : unescaped(value)
+  return type === 'n' ? numberText(Number(value), format, book.epoch) : unescaped(value)
 }
 
 /** A is 1, and AA is 27. */
 const columnOf = (reference: string): number =>
   [...reference.replace(/\d+$/, '').slice(0, 3)].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0)
 
-/** Hidden columns and rows are left out, but for rows that only a filter hides. So are empty ones. */
+/** The rows under the titles of a range such as `A1:D20`. */
+function bodyOf(range = ''): { from: number; to: number } {
+  const [titles = 0, to = 0] = range.match(/\d+/g)?.map(Number) ?? []
+  return { from: titles + 1, to }
+}
+
+/** Hidden columns and rows are left out, but for the rows of a range that is being filtered. So are empty ones. */
 function sheetLines(path: string, book: Workbook): string[] {
-  const rows: { isHidden: boolean; cells: string[] }[] = []
+  const rows: SheetRow[] = []
   const hiddenColumns = new Uint8Array(MAX_COLUMNS + 1)
   const usedColumns = new Set<number>()
-  let row = { isHidden: false, cells: [] as string[] }
+  let row: SheetRow = { number: 0, isHidden: false, cells: [] }
   let cell: XmlAttributes = {}
   let column = 0
   let value = ''
-  let isFiltered = false
+  let filterRange: string | undefined
+  let filtered = bodyOf()
   book.file.walk(path, {
-    open(name, attributes) {
+    open(name, attributes, parent) {
       const isHidden = isOn(attributes.hidden ?? '0')
       if (name === 'col' && isHidden) hiddenColumns.fill(1, Number(attributes.min), Number(attributes.max) + 1)
-      else if (name === 'filterColumn') isFiltered = true
-      else if (name === 'row') [row, column] = [{ isHidden, cells: [] }, 0]
+      else if (name === 'autoFilter') filterRange = attributes.ref
+      else if (parent === 'filterColumn') filtered = bodyOf(filterRange)
+      else if (name === 'row')
+        [row, column] = [{ number: Number(attributes.r ?? row.number + 1), isHidden, cells: [] }, 0]
       else if (name === 'c')
         [cell, value, column] = [attributes, '', attributes.r ? columnOf(attributes.r) : column + 1]
-      return name === 'rPh' && 'skip'
+      // A saved view has a filter too, which is not in force.
+      return (name === 'rPh' || name === 'customSheetViews') && 'skip'
     },
     text(text, parent) {
       if (parent === 'v' || parent === 't') value += text
@@ -110,7 +130,7 @@ function sheetLines(path: string, book: Workbook): string[] {
   const columns = [...usedColumns].sort((one, other) => one - other)
   const layout = new TextBudget()
   return rows
-    .filter(({ isHidden }) => isFiltered || !isHidden)
+    .filter(({ number, isHidden }) => !isHidden || (number >= filtered.from && number <= filtered.to))
     .map(({ cells }) => layout.spend(tableRow(columns.map((each) => cells[each] ?? ''))))
 }
 
