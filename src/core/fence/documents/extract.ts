@@ -6,6 +6,13 @@ import { packagePath } from '../../package.ts'
 import { MINUTE, SECOND } from '../../time.ts'
 import type { DocumentFormat } from './formats.ts'
 
+export interface ParseRequest {
+  readonly format: DocumentFormat
+  readonly bytes: Uint8Array
+  /** Adds what is hidden or deleted, and comments. It is only for the scan of a file that will be sent. */
+  readonly withUnseen: boolean
+}
+
 export type Extraction =
   | { readonly text: string; readonly problem?: undefined }
   | { readonly text?: undefined; readonly problem: 'damaged' | 'too_large' | 'no_text' }
@@ -37,7 +44,7 @@ function startParser(): ChildProcess {
   return child.on('error', () => {})
 }
 
-async function parse(format: DocumentFormat, bytes: Buffer): Promise<Extraction> {
+async function parse(request: ParseRequest): Promise<Extraction> {
   clearTimeout(lingering)
   const child = parser?.connected ? parser : startParser()
   parser = child
@@ -48,7 +55,7 @@ async function parse(format: DocumentFormat, bytes: Buffer): Promise<Extraction>
       resolve(message)
     }
     const timer = setTimeout(finish, TIME_LIMIT)
-    child.on('message', finish).on('disconnect', finish).send({ format, bytes })
+    child.on('message', finish).on('disconnect', finish).send(request)
   })
   if (reply) lingering = setTimeout(stopParser, LINGER).unref()
   else stopParser()
@@ -56,8 +63,12 @@ async function parse(format: DocumentFormat, bytes: Buffer): Promise<Extraction>
 }
 
 /** The text is not yet masked. The bytes are asked for only when their turn comes. */
-export function extract(format: DocumentFormat, bytes: () => Promise<Buffer>): Promise<Extraction> {
-  return oneAtATime(async () => parse(format, await bytes()))
+export function extract(
+  format: DocumentFormat,
+  bytes: () => Promise<Buffer>,
+  { withUnseen = false } = {},
+): Promise<Extraction> {
+  return oneAtATime(async () => parse({ format, bytes: await bytes(), withUnseen }))
 }
 
 const memory = new Map<string, { readonly text?: string }>()

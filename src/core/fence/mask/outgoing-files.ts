@@ -72,16 +72,23 @@ async function findInDocument(bytes: Buffer, name: string): Promise<FoundSecret[
   const format = formatOf(name)
   if (!format) return []
   const { extract } = await import('../documents/extract.ts')
-  const { text = '' } = await extract(format, async () => bytes)
-  // The lines of the extracted text are not the file's.
-  return (await findSecrets(text)).map(({ kind }) => ({ kind }))
+  // Hidden text can part a name from its value, so what a reader sees is scanned by itself first.
+  for (const withUnseen of isMarkup(format) ? [false] : [false, true]) {
+    const { text = '' } = await extract(format, async () => bytes, { withUnseen })
+    const found = await findSecrets(text)
+    // The lines of the extracted text are not the file's.
+    if (found.length > 0) return found.map(({ kind }) => ({ kind }))
+  }
+  return []
 }
 
 async function findInArchive(bytes: Buffer, name: string): Promise<FoundSecret[]> {
   const found: FoundSecret[] = []
-  for (const entry of await unpacked(bytes, name))
-    for (const { kind } of await findInBytes(entry.bytes, entry.name))
+  for (const entry of await unpacked(bytes, name)) {
+    const inBytes = await findInBytes(entry.bytes, entry.name)
+    for (const { kind } of inBytes.length > 0 ? inBytes : await findInDocument(entry.bytes, entry.name))
       if (found.length < MAX_FOUND) found.push({ kind })
+  }
   return found
 }
 

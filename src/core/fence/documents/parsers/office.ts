@@ -51,6 +51,16 @@ export class OfficeFile {
     return Object.values(unzipSync(this.bytes, { filter }))[0]
   }
 
+  paths(): string[] {
+    const paths: string[] = []
+    const filter = ({ name }: { name: string }): boolean => {
+      paths.push(name.replaceAll('\\', '/'))
+      return false
+    }
+    unzipSync(this.bytes, { filter })
+    return paths
+  }
+
   /** A part that is missing is taken as empty. */
   walk(path: string | undefined, visitor: XmlVisitor): void {
     const part = path === undefined ? undefined : this.#part(path)

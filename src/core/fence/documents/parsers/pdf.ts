@@ -18,6 +18,8 @@ interface PdfField {
   readonly fieldValue?: string | string[] | null
   readonly hidden?: boolean
   readonly password?: boolean
+  /** A comment's text. */
+  readonly contentsObj?: { readonly str: string }
 }
 
 const BROKEN_WORD = /(?<!\p{L})(\p{L}{1,60})[-\u00ad\u2010]\n(\p{Ll}{1,60})(\S{0,60})[ \n]?/gu
@@ -39,7 +41,7 @@ function labelOf({ rect: [left = 0, bottom = 0, , top = 0] }: PdfField, items: r
 /** A field that was filled in, under its names. If one means a secret it stands alone, so that the mask knows the value. */
 function fieldLine(field: PdfField, items: readonly PdfItem[]): string[] {
   const value = [field.fieldValue ?? ''].flat().join(', ').replace(/\s+/g, ' ').trim()
-  if (!value || value === 'Off' || field.hidden || field.password) return []
+  if (!value || value === 'Off') return []
   const names = [labelOf(field, items), field.alternativeText, field.fieldName].flatMap(
     (name) => name?.replace(/[:_ ]{1,200}$/, '') || [],
   )
@@ -56,7 +58,7 @@ function withWholeWords(text: string): string {
   })
 }
 
-export async function pdfText(bytes: Uint8Array): Promise<string> {
+export async function pdfText(bytes: Uint8Array, withUnseen: boolean): Promise<string> {
   // Chinese, Japanese and Korean fonts name a table of characters instead of holding one.
   const options = { isEvalSupported: false, cMapUrl: `${packagePath('dist/cmaps')}/`, cMapPacked: true }
   const pdf = await getDocumentProxy(new Uint8Array(bytes), options)
@@ -66,9 +68,11 @@ export async function pdfText(bytes: Uint8Array): Promise<string> {
     for (let number = 1; number <= pdf.numPages; number++) {
       const page = await pdf.getPage(number)
       const items = (await page.getTextContent()).items.filter((item) => 'str' in item)
-      const fields: PdfField[] = await page.getAnnotations()
-      const filledIn = new Set(fields.flatMap((field) => fieldLine(field, items)))
-      pages.push(budget.spend([items.map(itemText).join(''), ...filledIn].join('\n')))
+      const fields: PdfField[] = await page.getAnnotations({ intent: withUnseen ? 'any' : 'display' })
+      const wanted = fields.filter(({ hidden, password }) => withUnseen || !(hidden || password))
+      const filledIn = new Set(wanted.flatMap((field) => fieldLine(field, items)))
+      const comments = withUnseen ? fields.map(({ contentsObj }) => contentsObj?.str ?? '') : []
+      pages.push(budget.spend([items.map(itemText).join(''), ...filledIn, ...comments].join('\n')))
       page.cleanup()
     }
   } finally {

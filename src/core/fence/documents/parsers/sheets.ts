@@ -1,6 +1,6 @@
 import { DAY } from '../../../time.ts'
 import { TextBudget, tableRow } from './lines.ts'
-import { isOn, OfficeFile, partOfType, type XmlAttributes } from './office.ts'
+import { isOn, type OfficeFile, partOfType, type XmlAttributes } from './office.ts'
 
 interface Workbook {
   readonly file: OfficeFile
@@ -135,8 +135,7 @@ function sheetLines(path: string, book: Workbook): string[] {
 }
 
 /** Each sheet that is not hidden, as a table under its name. A formula gives the result that was saved with it. */
-export function sheetsText(bytes: Uint8Array): string {
-  const file = new OfficeFile(bytes)
+export function sheetsText(file: OfficeFile): string {
   const budget = new TextBudget()
   const main = file.mainPart('xl/workbook.xml')
   const related = file.relationships(main)

@@ -1,6 +1,6 @@
 import { Flow } from './flow.ts'
 import { TextBudget } from './lines.ts'
-import { isOn, OfficeFile, partOfType } from './office.ts'
+import { isOn, type OfficeFile, partOfType } from './office.ts'
 
 /** The lines of a slide or of its notes, or undefined if it is hidden. */
 function linesOf(file: OfficeFile, path: string, budget: TextBudget): string[] | undefined {
@@ -19,8 +19,7 @@ function linesOf(file: OfficeFile, path: string, budget: TextBudget): string[] |
 }
 
 /** Each slide that is not hidden, under its number, with its speaker's notes. */
-export function slidesText(bytes: Uint8Array): string {
-  const file = new OfficeFile(bytes)
+export function slidesText(file: OfficeFile): string {
   const budget = new TextBudget()
   const main = file.mainPart('ppt/presentation.xml')
   const related = file.relationships(main)

@@ -1,6 +1,6 @@
 import { applyFormat, Flow, type TextStyle } from './flow.ts'
 import { TextBudget } from './lines.ts'
-import { isOn, OfficeFile, partOfType } from './office.ts'
+import { isOn, type OfficeFile, partOfType } from './office.ts'
 
 const MAX_ANCESTORS = 20
 
@@ -27,8 +27,7 @@ function readStyles(file: OfficeFile, path: string | undefined, budget: TextBudg
 }
 
 /** Headers, the body, the notes that it refers to, and footers. Comments are left out. */
-export function wordText(bytes: Uint8Array): string {
-  const file = new OfficeFile(bytes)
+export function wordText(file: OfficeFile): string {
   const budget = new TextBudget()
   const main = file.mainPart('word/document.xml')
   const related = file.relationships(main)
