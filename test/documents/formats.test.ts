@@ -223,6 +223,7 @@ test.each([
     'with an inner group',
     '<w:drawing><wpg:grpSp><wpg:cNvPr hidden="1"/><wps:wsp><wps:cNvPr/>%</wps:wsp></wpg:grpSp></w:drawing>',
   ],
+  ['with its canvas', '<w:drawing><wp:docPr hidden="1"/><lc:lockedCanvas><a:cNvPr/>%</lc:lockedCanvas></w:drawing>'],
   ['in an older drawing', '<w:pict><v:shape style="width:9pt;visibility:hidden">%</v:shape></w:pict>'],
 ])("Word's text box is not shown once it is hidden %s", async (_, drawing) => {
   const box = `<w:txbxContent>${paragraph(run('Lowest price'))}</w:txbxContent>`

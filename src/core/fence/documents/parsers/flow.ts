@@ -29,7 +29,7 @@ interface FlowTable {
 /** Deleted or moved text, former formatting, a copy for old programs, and the readings above Japanese words. */
 const NEVER_SHOWN = /^(?:del|moveFrom|\w+PrChange|Fallback|rt|tabs|tabLst)$/
 /** What can be hidden as a whole, with all that is in it. The last four are Word's older kind of drawing. */
-const SHAPE = /^(?:drawing|sp|wsp|grpSp|wgp|graphicFrame|pic|cxnSp|shape|group|rect|roundrect)$/
+const SHAPE = /^(?:drawing|sp|wsp|grpSp|wgp|graphicFrame|pic|cxnSp|contentPart|shape|group|rect|roundrect)$/
 const CHARACTERS = new Map(Object.entries({ br: '\n', cr: '\n', tab: '\t', ptab: '\t', noBreakHyphen: '-' }))
 const MAX_SPAN = 64
 
@@ -70,7 +70,7 @@ export class Flow implements XmlVisitor {
     if (name === 'del' && parent === 'trPr' && table) table.isRowDeleted = true
     if (NEVER_SHOWN.test(name)) return 'skip'
     if (SHAPE.test(name)) this.#shapes.push(/visibility: ?hidden/.test(attributes.style ?? ''))
-    if (name === 'cNvPr' || name === 'docPr') this.#shapes.fill(isOn(attributes.hidden ?? '0'), -1)
+    if ((name === 'cNvPr' || name === 'docPr') && isOn(attributes.hidden ?? '0')) this.#shapes.fill(true, -1)
     if (name === 'titlePg') this.hasTitlePage ||= isOn(attributes.val)
     if (this.#isHidden() && /^(?:txBody|txbxContent|tbl)$/.test(name)) return 'skip'
     // The format of the mark that ends a paragraph says nothing of its text.
