@@ -1,13 +1,16 @@
-// The process that parses documents, while it is too busy for any timer to fire.
-import { spawn } from 'node:child_process'
+// What ends the process that parses documents.
+import { fork, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { pathToFileURL } from 'node:url'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { packagePath } from '../../src/core/package.ts'
+import { kill } from '../support/cleanup.ts'
+
+const CHILD = packagePath('dist/document-child.js')
 
 /** Gives all that a parser says which takes this many bytes and then hangs for 30 s. */
 async function busyParser(bytes: number, isOrphaned: boolean) {
-  const parser = `import(${JSON.stringify(pathToFileURL(packagePath('dist/document-child.js')))}).then(() => {
+  const parser = `import(${JSON.stringify(pathToFileURL(CHILD))}).then(() => {
     fs.writeSync(1, 'busy')
     globalThis.unpacked = Buffer.alloc(${bytes}, ' ')
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 30_000)
@@ -32,4 +35,11 @@ test('a busy parser is ended once it takes 1 GB outside the heap, as pdf.js does
 
 test('a busy parser does not outlive the process that started it', async () => {
   expect(await busyParser(0, true)).toBe('busy')
+})
+
+test('a parser ends whose parent was gone before it had started', async () => {
+  const parser = fork(CHILD, { execArgv: [] })
+  onTestFinished(() => kill(parser))
+  parser.disconnect()
+  await expect.poll(() => parser.exitCode).toBe(0)
 })

@@ -40,4 +40,4 @@ async function extraction(request: ParseRequest): Promise<Extraction> {
 
 process.on('message', async (request: ParseRequest) => process.send?.(await extraction(request)))
 process.on('disconnect', () => process.exit())
-new Worker(packagePath('dist/watchdog-thread.js'), { workerData: process.ppid, execArgv: [] })
+new Worker(packagePath('dist/watchdog-thread.js'), { workerData: process.ppid, execArgv: [] }).unref()
