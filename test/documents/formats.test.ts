@@ -258,3 +258,11 @@ test.each([
     shown,
   ])
 })
+
+test.each([
+  ['color:red;visibility:hidden', ['Offer']],
+  ['color: red; visibility: hidden', ['Offer']],
+  ['backface-visibility: hidden', ['Offer', 'Card']],
+])('a page whose second paragraph has the style "%s" gives %j', async (style, shown) => {
+  expect(await lines('a.html', `<p>Offer</p><p style="${style}">Card</p>`)).toEqual(shown)
+})

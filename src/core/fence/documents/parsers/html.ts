@@ -8,7 +8,14 @@ const UNSEEN = [
   'template',
   'svg',
   '[hidden]',
-  ...['display:none', 'display: none', 'visibility:hidden', 'visibility: hidden'].map((rule) => `[style*="${rule}" i]`),
+  '[style*="display:none" i]',
+  '[style*="display: none" i]',
+  // Only at the start of a rule, since `backface-visibility: hidden` hides nothing that faces the reader.
+  ...['visibility:hidden', 'visibility: hidden'].flatMap((rule) => [
+    `[style^="${rule}" i]`,
+    `[style*=";${rule}" i]`,
+    `[style*=" ${rule}" i]`,
+  ]),
 ]
 const MAX_SPAN = 64
 
